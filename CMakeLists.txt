@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.18)
+project(ttops VERSION 1.0.0 LANGUAGES C)
+
+option(TTOPS_WERROR "Treat compiler warnings as errors" OFF)
+option(TTOPS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes
+                    -Wmissing-prototypes -Wvla -Wwrite-strings -Wundef)
+if(TTOPS_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(TTOPS_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto>=3)
+pkg_check_modules(PQ REQUIRED IMPORTED_TARGET libpq>=14)
+pkg_check_modules(YAJL REQUIRED IMPORTED_TARGET yajl>=2.1)
+
+# One library for each folder, made of all the C files in it. It links to just the folders that it may use.
+function(ttops_library folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+    add_library(ttops_${folder} STATIC ${sources})
+    target_link_libraries(ttops_${folder} PUBLIC ${ARGN})
+endfunction()
+
+ttops_library(base PkgConfig::YAJL PkgConfig::CRYPTO Threads::Threads m)

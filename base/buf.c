@@ -1,0 +1,95 @@
+#include "base/buf.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FIRST_CAPACITY = 128 };
+
+bool ttops_buf_grow(ttops_buf *buf, size_t extra)
+{
+    if (buf->failed || extra >= SIZE_MAX / 4 - buf->size) {
+        buf->failed = true;
+        return false;
+    }
+    size_t capacity = buf->capacity > 0 ? buf->capacity : FIRST_CAPACITY;
+    while (capacity <= buf->size + extra)
+        capacity *= 2;
+
+    char *data = realloc(buf->data, capacity);
+    if (!data) {
+        buf->failed = true;
+        return false;
+    }
+    buf->data = data;
+    buf->capacity = capacity;
+    return true;
+}
+
+void ttops_buf_add_repeated(ttops_buf *buf, char byte, size_t times)
+{
+    if (ttops_buf_reserve(buf, times)) {
+        memset(buf->data + buf->size, byte, times);
+        buf->size += times;
+    }
+}
+
+void ttops_buf_add_integer(ttops_buf *buf, int64_t value)
+{
+    char digits[20];
+    size_t first = sizeof digits;
+    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+
+    do {
+        digits[--first] = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    if (value < 0)
+        digits[--first] = '-';
+    ttops_buf_add(buf, digits + first, sizeof digits - first);
+}
+
+void ttops_buf_vprintf(ttops_buf *buf, const char *format, va_list arguments)
+{
+    va_list measured;
+
+    va_copy(measured, arguments);
+    int size = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+
+    if (size >= 0 && ttops_buf_reserve(buf, (size_t)size) &&
+        vsnprintf(buf->data + buf->size, (size_t)size + 1, format, arguments) == size)
+        buf->size += (size_t)size;
+    else
+        buf->failed = true;
+}
+
+void ttops_buf_printf(ttops_buf *buf, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    ttops_buf_vprintf(buf, format, arguments);
+    va_end(arguments);
+}
+
+const char *ttops_buf_text(ttops_buf *buf)
+{
+    if (!buf->data)
+        return "";
+    buf->data[buf->size] = '\0';
+    return buf->data;
+}
+
+void ttops_buf_consume(ttops_buf *buf, size_t size)
+{
+    if (size == 0)
+        return;
+    buf->size -= size;
+    memmove(buf->data, buf->data + size, buf->size);
+}
+
+void ttops_buf_free(ttops_buf *buf)
+{
+    free(buf->data);
+    *buf = (ttops_buf){0};
+}

@@ -1,0 +1,70 @@
+/* A growing run of bytes. Start from {0}.
+ *
+ * Running out of memory is sticky: the buffer keeps what it had and `failed` is set, so a caller appends freely and
+ * asks ttops_buf_status() once before it uses the result. */
+#ifndef TTOPS_BASE_BUF_H
+#define TTOPS_BASE_BUF_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/error.h"
+
+typedef struct {
+    char *data;
+    size_t size, capacity;
+    bool failed;
+} ttops_buf;
+
+TTOPS_MUST_CHECK bool ttops_buf_grow(ttops_buf *buf, size_t extra);
+
+/* Makes room for `extra` more bytes and a terminator. */
+TTOPS_MUST_CHECK static inline bool ttops_buf_reserve(ttops_buf *buf, size_t extra)
+{
+    return (buf->data && extra < buf->capacity - buf->size) || ttops_buf_grow(buf, extra);
+}
+
+static inline void ttops_buf_add(ttops_buf *buf, const void *bytes, size_t size)
+{
+    if (size > 0 && ttops_buf_reserve(buf, size)) {
+        memcpy(buf->data + buf->size, bytes, size);
+        buf->size += size;
+    }
+}
+
+static inline void ttops_buf_add_char(ttops_buf *buf, char byte)
+{
+    if (ttops_buf_reserve(buf, 1))
+        buf->data[buf->size++] = byte;
+}
+
+static inline void ttops_buf_add_text(ttops_buf *buf, const char *text)
+{
+    ttops_buf_add(buf, text, strlen(text));
+}
+
+static inline void ttops_buf_clear(ttops_buf *buf)
+{
+    buf->size = 0;
+}
+
+void ttops_buf_add_repeated(ttops_buf *buf, char byte, size_t times);
+void ttops_buf_add_integer(ttops_buf *buf, int64_t value);
+void ttops_buf_printf(ttops_buf *buf, const char *format, ...) TTOPS_PRINTF(2, 3);
+void ttops_buf_vprintf(ttops_buf *buf, const char *format, va_list arguments) TTOPS_PRINTF(2, 0);
+
+/* The contents as a C string, valid until the next change. Never NULL. */
+const char *ttops_buf_text(ttops_buf *buf);
+/* Drops the first `size` bytes. */
+void ttops_buf_consume(ttops_buf *buf, size_t size);
+
+TTOPS_MUST_CHECK static inline ttops_status ttops_buf_status(const ttops_buf *buf, ttops_error *err)
+{
+    return buf->failed ? ttops_fail_memory(err) : TTOPS_OK;
+}
+
+void ttops_buf_free(ttops_buf *buf);
+
+#endif

@@ -1,0 +1,25 @@
+/* SHA-256. */
+#ifndef TTOPS_BASE_DIGEST_H
+#define TTOPS_BASE_DIGEST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/error.h"
+
+enum { TTOPS_DIGEST_SIZE = 32, TTOPS_DIGEST_DIGITS = 64 };
+
+typedef struct {
+    unsigned char bytes[TTOPS_DIGEST_SIZE];
+} ttops_digest;
+
+typedef struct {
+    char text[TTOPS_DIGEST_DIGITS + 1];
+} ttops_hex;
+
+TTOPS_MUST_CHECK ttops_status ttops_digest_of(const void *bytes, size_t size, ttops_digest *digest, ttops_error *err);
+ttops_hex ttops_digest_hex(const ttops_digest *digest);
+/* Takes exactly 64 lowercase hex digits. */
+TTOPS_MUST_CHECK bool ttops_digest_parse(const char *text, ttops_digest *digest);
+
+#endif
