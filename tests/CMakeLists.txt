@@ -1,0 +1,32 @@
+# Every test leaves its results here, for support/totals.py.
+set(results ${PROJECT_BINARY_DIR}/test-results)
+file(MAKE_DIRECTORY ${results})
+
+# Each tests/FOLDER/NAME.c is one Check suite, linked to that folder's library.
+pkg_check_modules(CHECK IMPORTED_TARGET check>=0.15)
+if(CHECK_FOUND)
+    add_library(unit_runner STATIC support/unit.c)
+    target_link_libraries(unit_runner PUBLIC PkgConfig::CHECK)
+
+    file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
+    list(FILTER suites EXCLUDE REGEX "^support/")
+    foreach(source IN LISTS suites)
+        get_filename_component(folder ${source} DIRECTORY)
+        get_filename_component(name ${source} NAME_WE)
+        set(suite ${folder}.${name})
+        add_executable(${suite} ${source})
+        target_link_libraries(${suite} PRIVATE unit_runner ttops_${folder})
+        add_test(NAME ${suite} COMMAND ${suite} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+        set_tests_properties(${suite} PROPERTIES ENVIRONMENT CK_TAP_LOG_FILE_NAME=${results}/${suite}.tap)
+    endforeach()
+else()
+    # The program builds without Check, but the tests must not pass without it.
+    add_test(NAME unit-tests-need-check COMMAND ${CMAKE_COMMAND} -E false)
+endif()
+
+# The distribution's pytest is installed for the distribution's Python, which need not be the first on PATH.
+set(TTOPS_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, pytest-xdist and psycopg2")
+add_test(NAME end-to-end
+         COMMAND ${TTOPS_PYTHON} -m pytest -q --numprocesses=auto --maxprocesses=4 --junitxml=${results}/end-to-end.xml
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(end-to-end PROPERTIES ENVIRONMENT TTOPS_BINARY=${PROJECT_BINARY_DIR}/ttops)

@@ -1,0 +1,79 @@
+"""The fixtures of the end-to-end tests. docs/development.md shows how to use them."""
+
+import os
+import signal
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from support import BINARY, SHARED
+from support.oracle import Oracle
+from support.postgres import Server
+from support.runner import Runner
+
+FOREIGN_VARIABLES = ("TTNN_OPS_DATABASE_URL", "NEON_CONNECTION_STRING", "PG", "GITHUB_", "XDG_")
+
+
+def pytest_configure():
+    # From our own environment, so that psycopg2 cannot be led to a real database either.
+    for name in [name for name in os.environ if name.startswith(FOREIGN_VARIABLES)]:
+        del os.environ[name]
+    # Being terminated tears the fixtures down, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session")
+def binary():
+    if not BINARY.is_file():
+        pytest.fail(f"there is no {BINARY}: run './run build', or set TTOPS_BINARY", pytrace=False)
+    return BINARY
+
+
+@pytest.fixture
+def ttops(binary, tmp_path, monkeypatch):
+    """Runs the program. It and the test both work in tmp_path."""
+    monkeypatch.chdir(tmp_path)
+    with tempfile.TemporaryDirectory(prefix="ttops-test-", dir="/tmp") as sandbox:
+        runner = Runner.create(binary, tmp_path, Path(sandbox))
+        yield runner
+        runner.close()
+
+
+@pytest.fixture(scope="session")
+def server():
+    """Shared by all tests. One that stops or reconfigures a server makes a Server of its own."""
+    with Server() as server:
+        yield server
+
+
+@pytest.fixture
+def new_db(server):
+    """Makes an empty database at each call. Takes the options of CREATE DATABASE."""
+    databases = []
+
+    def create(options=""):
+        databases.append(server.create_database(options))
+        return databases[-1]
+
+    yield create
+    for database in databases:
+        server.drop_database(database)
+
+
+@pytest.fixture
+def db(new_db):
+    return new_db()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real traces and reference tools."""
+    if not (SHARED / "tools" / "oracle.py").is_file():
+        pytest.skip(f"needs the real traces and reference tools, which are not in {SHARED} (see TTOPS_SHARED)")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def oracle(shared):
+    return Oracle(shared / "tools" / "oracle.py")
