@@ -14,7 +14,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes
-                    -Wmissing-prototypes -Wvla -Wwrite-strings -Wundef)
+                    -Wmissing-prototypes -Wvla -Wwrite-strings -Wundef
+                    -Wno-unused-parameter) # callbacks have fixed signatures
 if(TTOPS_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -1,0 +1,219 @@
+#include "base/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { DRAIN_SIZE = 256 * 1024, WRITEBACK_SIZE = 4 * 1024 * 1024, MOST_LINKS = 40 };
+
+struct ttops_output {
+    const char *path;
+    ttops_buf pending;
+    int fd;
+    size_t unsynced;
+
+    /* The rest is for a file that is replaced. It starts out nameless where the file system allows, so that not even
+     * SIGKILL leaves anything behind. */
+    int directory;
+    ttops_buf target; /* the path, with links followed */
+    const char *name; /* the last part of the target */
+    char temporary[32];
+    bool has_temporary_name;
+};
+
+bool ttops_write_all(int fd, const char *bytes, size_t size)
+{
+    while (size > 0) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(fd, bytes, size));
+        if (written < 0)
+            return false;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+static ttops_status fail_to_write(const ttops_output *output, ttops_error *err)
+{
+    if (strcmp(output->path, "-") == 0)
+        return ttops_fail_errno(err, TTOPS_IO, "cannot write to standard output");
+    return ttops_fail_errno(err, TTOPS_IO, "cannot write '%s'", output->path);
+}
+
+static size_t directory_size(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+/* realpath() would not do: the last link may point to a file that is yet to be made. */
+static void follow_links(ttops_buf *path)
+{
+    char link[PATH_MAX];
+
+    for (int i = 0; i < MOST_LINKS; i++) {
+        ssize_t size = readlink(ttops_buf_text(path), link, sizeof link);
+        if (size <= 0)
+            return;
+        path->size = link[0] == '/' ? 0 : directory_size(ttops_buf_text(path));
+        ttops_buf_add(path, link, (size_t)size);
+    }
+}
+
+static bool open_directory(ttops_output *output)
+{
+    ttops_buf_add_text(&output->target, output->path);
+    follow_links(&output->target);
+
+    const char *target = ttops_buf_text(&output->target);
+    char *directory = directory_size(target) > 0 ? strndup(target, directory_size(target)) : strdup(".");
+    if (directory && !output->target.failed)
+        output->directory = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    free(directory);
+    output->name = target + directory_size(target);
+    return output->directory >= 0;
+}
+
+static bool open_replacement(ttops_output *output)
+{
+    unsigned long long random = 0;
+
+    if (!open_directory(output) || getrandom(&random, sizeof random, 0) != (ssize_t)sizeof random)
+        return false;
+    (void)snprintf(output->temporary, sizeof output->temporary, ".ttops-%016llx.tmp", random);
+
+    if (access("/proc/self/fd", X_OK) == 0)
+        output->fd = openat(output->directory, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    if (output->fd < 0) {
+        output->fd = openat(output->directory, output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        output->has_temporary_name = output->fd >= 0;
+    }
+    return output->fd >= 0;
+}
+
+static bool open_destination(ttops_output *output)
+{
+    struct stat earlier;
+
+    if (strcmp(output->path, "-") == 0 || strcmp(output->path, "/dev/stdout") == 0) {
+        output->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+        return output->fd >= 0;
+    }
+    if (stat(output->path, &earlier) != 0)
+        return errno == ENOENT && open_replacement(output);
+    if (S_ISREG(earlier.st_mode))
+        return access(output->path, W_OK) == 0 && open_replacement(output) &&
+               fchmod(output->fd, earlier.st_mode & 0777) == 0;
+    output->fd = open(output->path, O_WRONLY | O_CLOEXEC);
+    return output->fd >= 0;
+}
+
+ttops_status ttops_output_open(const char *path, ttops_output **out, ttops_error *err)
+{
+    ttops_output *output = malloc(sizeof *output);
+
+    *out = NULL;
+    if (!output)
+        return ttops_fail_memory(err);
+    *output = (ttops_output){.path = path, .fd = -1, .directory = -1};
+    if (!open_destination(output)) {
+        ttops_status status = fail_to_write(output, err);
+        ttops_output_close(output);
+        return status;
+    }
+    *out = output;
+    return TTOPS_OK;
+}
+
+ttops_buf *ttops_output_buffer(ttops_output *output)
+{
+    return &output->pending;
+}
+
+static ttops_status write_contents(ttops_output *output, const ttops_buf *contents, ttops_error *err)
+{
+    if (contents->failed)
+        return ttops_fail_memory(err);
+    if (!ttops_write_all(output->fd, contents->data, contents->size))
+        return fail_to_write(output, err);
+
+    output->unsynced += contents->size;
+    if (output->directory >= 0 && output->unsynced >= WRITEBACK_SIZE) {
+        /* Only a head start for the final fsync, which reports any failure. */
+        (void)sync_file_range(output->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+        output->unsynced = 0;
+    }
+    return TTOPS_OK;
+}
+
+static ttops_status write_pending(ttops_output *output, ttops_error *err)
+{
+    ttops_status status = write_contents(output, &output->pending, err);
+
+    ttops_buf_clear(&output->pending);
+    return status;
+}
+
+ttops_status ttops_output_drain(ttops_output *output, ttops_error *err)
+{
+    return output->pending.size < DRAIN_SIZE ? ttops_buf_status(&output->pending, err) : write_pending(output, err);
+}
+
+static bool put_in_place(ttops_output *output)
+{
+    char self[32];
+
+    if (fsync(output->fd) != 0)
+        return false;
+    if (!output->has_temporary_name) {
+        (void)snprintf(self, sizeof self, "/proc/self/fd/%d", output->fd);
+        if (linkat(AT_FDCWD, self, output->directory, output->temporary, AT_SYMLINK_FOLLOW) != 0)
+            return false;
+        output->has_temporary_name = true;
+    }
+    if (renameat(output->directory, output->temporary, output->directory, output->name) != 0)
+        return false;
+    output->has_temporary_name = false;
+    return fsync(output->directory) == 0 || errno == EINVAL; /* some file systems cannot sync a directory */
+}
+
+ttops_status ttops_output_commit(ttops_output *output, ttops_error *err)
+{
+    if (write_pending(output, err) != TTOPS_OK)
+        return err->status;
+    return output->directory < 0 || put_in_place(output) ? TTOPS_OK : fail_to_write(output, err);
+}
+
+void ttops_output_close(ttops_output *output)
+{
+    if (!output)
+        return;
+    if (output->has_temporary_name)
+        (void)unlinkat(output->directory, output->temporary, 0);
+    if (output->fd >= 0)
+        (void)close(output->fd);
+    if (output->directory >= 0)
+        (void)close(output->directory);
+    ttops_buf_free(&output->pending);
+    ttops_buf_free(&output->target);
+    free(output);
+}
+
+ttops_status ttops_output_save(const char *path, const ttops_buf *contents, ttops_error *err)
+{
+    ttops_output *output = NULL;
+    ttops_status status = ttops_output_open(path, &output, err);
+
+    if (status == TTOPS_OK)
+        status = write_contents(output, contents, err);
+    if (status == TTOPS_OK)
+        status = ttops_output_commit(output, err);
+    ttops_output_close(output);
+    return status;
+}

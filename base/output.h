@@ -1,0 +1,26 @@
+/* A file that replaces its predecessor whole or not at all. */
+#ifndef TTOPS_BASE_OUTPUT_H
+#define TTOPS_BASE_OUTPUT_H
+
+#include "base/buf.h"
+
+typedef struct ttops_output ttops_output;
+
+/* "-" is standard output. That, a pipe and a device are written directly; a symbolic link is followed.
+ * `path` must outlive the output. On failure *out is NULL. */
+ttops_status ttops_output_open(const char *path, ttops_output **out, ttops_error *err);
+/* Where the caller appends. Calling ttops_output_drain() now and then keeps it small. */
+ttops_buf *ttops_output_buffer(ttops_output *output);
+ttops_status ttops_output_drain(ttops_output *output, ttops_error *err);
+/* Makes the contents durable and puts them in place. */
+ttops_status ttops_output_commit(ttops_output *output, ttops_error *err);
+/* Without a commit, whatever was at the path stays. Accepts NULL. */
+void ttops_output_close(ttops_output *output);
+
+/* All of the above for contents that are in memory. Fails if the buffer has. */
+ttops_status ttops_output_save(const char *path, const ttops_buf *contents, ttops_error *err);
+
+/* write(2) until all is written. On failure errno says why. */
+TTOPS_MUST_CHECK bool ttops_write_all(int fd, const char *bytes, size_t size);
+
+#endif
