@@ -39,3 +39,4 @@ function(ttops_library folder)
 endfunction()
 
 ttops_library(base PkgConfig::YAJL PkgConfig::CRYPTO Threads::Threads m)
+ttops_library(tracer ttops_base)

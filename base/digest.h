@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 #include "base/error.h"
 
@@ -21,5 +22,10 @@ TTOPS_MUST_CHECK ttops_status ttops_digest_of(const void *bytes, size_t size, tt
 ttops_hex ttops_digest_hex(const ttops_digest *digest);
 /* Takes exactly 64 lowercase hex digits. */
 TTOPS_MUST_CHECK bool ttops_digest_parse(const char *text, ttops_digest *digest);
+
+static inline bool ttops_digest_equal(const ttops_digest *left, const ttops_digest *right)
+{
+    return memcmp(left->bytes, right->bytes, TTOPS_DIGEST_SIZE) == 0;
+}
 
 #endif

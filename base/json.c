@@ -179,7 +179,7 @@ static bool rewrite_items(ttops_arena *arena, const ttops_json *container, ttops
         if (edit == TTOPS_JSON_KEEP && ttops_json_is_container(item) &&
             rewrite_items(arena, item, rule, ctx, &replacement))
             edit = TTOPS_JSON_REPLACE;
-        if (edit != TTOPS_JSON_KEEP && !copy) {
+        if ((edit == TTOPS_JSON_REPLACE || edit == TTOPS_JSON_DROP) && !copy) {
             copy = ttops_arena_alloc(arena, container->size * sizeof *copy);
             if (!copy)
                 return false;
@@ -187,7 +187,7 @@ static bool rewrite_items(ttops_arena *arena, const ttops_json *container, ttops
             kept = i;
         }
         if (copy && edit != TTOPS_JSON_DROP)
-            copy[kept++] = edit == TTOPS_JSON_KEEP ? *item : ttops_json_in_place_of(item, replacement);
+            copy[kept++] = edit == TTOPS_JSON_REPLACE ? ttops_json_in_place_of(item, replacement) : *item;
     }
     if (!copy)
         return false;

@@ -114,6 +114,7 @@ size_t ttops_json_sort_members(ttops_json *members, size_t count);
 
 typedef enum {
     TTOPS_JSON_KEEP,    /* and apply the rule to what it contains */
+    TTOPS_JSON_SPARE,   /* keep, with all that it contains */
     TTOPS_JSON_REPLACE, /* with *replacement, which the rule does not see */
     TTOPS_JSON_DROP,
 } ttops_json_edit;

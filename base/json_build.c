@@ -58,10 +58,11 @@ static bool ask_visitor(ttops_json_stream *stream, ttops_json_type type)
     ttops_json_step step = {stream->depth, parent->item.key, parent->count, type};
 
     ttops_json_move_anchor(stream, stream->token_end);
-    stream->action = TTOPS_JSON_SKIP;
+    stream->action = stream->visitor->begin ? TTOPS_JSON_SKIP : TTOPS_JSON_CAPTURE;
     stream->action_depth = stream->depth;
     stream->captured_values = 0;
-    return proceed(stream, stream->visitor->begin(stream->ctx, stream, &step, &stream->action, stream->err));
+    return !stream->visitor->begin ||
+           proceed(stream, stream->visitor->begin(stream->ctx, stream, &step, &stream->action, stream->err));
 }
 
 /* Gives `value` its key and offset. */

@@ -298,13 +298,6 @@ ttops_status ttops_json_read_file(const char *path, const ttops_json_visitor *vi
     return status;
 }
 
-static ttops_status capture_document(void *ctx, ttops_json_stream *stream, const ttops_json_step *step,
-                                     ttops_json_action *action, ttops_error *err)
-{
-    *action = TTOPS_JSON_CAPTURE;
-    return TTOPS_OK;
-}
-
 static ttops_status keep_document(void *ctx, ttops_json_stream *stream, const ttops_json *value, ttops_arena *arena,
                                   ttops_error *err)
 {
@@ -315,7 +308,7 @@ static ttops_status keep_document(void *ctx, ttops_json_stream *stream, const tt
 ttops_status ttops_json_parse(ttops_arena *arena, const char *name, ttops_span text, ttops_json *value,
                               ttops_error *err)
 {
-    static const ttops_json_visitor visitor = {.begin = capture_document, .value = keep_document};
+    static const ttops_json_visitor visitor = {.value = keep_document};
     ttops_json_stream stream = {
         .name = name, .visitor = &visitor, .ctx = value, .err = err, .arena = arena, .keep_arena = true};
 

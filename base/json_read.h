@@ -32,7 +32,8 @@ typedef enum { TTOPS_JSON_SKIP, TTOPS_JSON_ENTER, TTOPS_JSON_CAPTURE } ttops_jso
 
 /* Any status but TTOPS_OK stops the read and is passed up unchanged. */
 typedef struct {
-    /* Called for the document and each item of an entered container. *action starts as TTOPS_JSON_SKIP. */
+    /* Called for the document and each item of an entered container. *action starts as TTOPS_JSON_SKIP.
+     * When NULL, the whole document is captured. */
     ttops_status (*begin)(void *ctx, ttops_json_stream *stream, const ttops_json_step *step, ttops_json_action *action,
                           ttops_error *err);
     /* Receives a captured value. It and all else in `arena` last until the call returns. */

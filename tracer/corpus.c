@@ -1,0 +1,149 @@
+/* A finished corpus, and what can be asked of it. corpus_add.c builds one. */
+#include "tracer/corpus.h"
+
+static int execution_order(const ttops_corpus_execution *first, const ttops_corpus_execution *second)
+{
+    if (first->config != second->config)
+        return TTOPS_ORDER(first->config, second->config);
+    return first->key != second->key ? TTOPS_ORDER(first->key, second->key) : TTOPS_ORDER(first->run, second->run);
+}
+
+static int by_execution_then_file(const void *left, const void *right)
+{
+    const ttops_corpus_execution *first = left;
+    const ttops_corpus_execution *second = right;
+    int order = execution_order(first, second);
+
+    return order != 0 ? order : TTOPS_ORDER(first->file, second->file);
+}
+
+static void keep_largest_counts(ttops_corpus *corpus)
+{
+    ttops_corpus_execution *items = corpus->executions.items;
+    size_t kept = 0;
+
+    ttops_list_sort(&corpus->executions, by_execution_then_file);
+    for (size_t i = 0; i < corpus->executions.count; i++) {
+        if (kept == 0 || execution_order(&items[kept - 1], &items[i]) != 0)
+            items[kept++] = items[i];
+        else if (items[i].count > items[kept - 1].count)
+            items[kept - 1].count = items[i].count;
+    }
+    corpus->executions.count = kept;
+}
+
+static int previous_order(const void *left, const void *right)
+{
+    const ttops_corpus_previous *first = left;
+    const ttops_corpus_previous *second = right;
+
+    if (first->config != second->config)
+        return TTOPS_ORDER(first->config, second->config);
+    return first->hash != second->hash ? TTOPS_ORDER(first->hash, second->hash) : TTOPS_ORDER(first->run, second->run);
+}
+
+static void drop_repeated_hashes(ttops_corpus *corpus)
+{
+    ttops_corpus_previous *items = corpus->previous.items;
+    size_t kept = 0;
+
+    ttops_list_sort(&corpus->previous, previous_order);
+    for (size_t i = 0; i < corpus->previous.count; i++) {
+        if (kept == 0 || previous_order(&items[kept - 1], &items[i]) != 0)
+            items[kept++] = items[i];
+        items[kept - 1].unexplained |= items[i].unexplained;
+        items[kept - 1].reproduced |= items[i].reproduced;
+    }
+    corpus->previous.count = kept;
+}
+
+ttops_status ttops_corpus_finish(ttops_corpus *corpus, ttops_error *err)
+{
+    if (corpus->files > 1) /* a single file's executions are in order already */
+        keep_largest_counts(corpus);
+    drop_repeated_hashes(corpus);
+    return corpus->bodies ? ttops_spool_flush(corpus->bodies, err) : TTOPS_OK;
+}
+
+/* The first row of a configuration, in a sorted list of rows that begin with its number. */
+static size_t first_row(const void *rows, size_t count, size_t row_size, uint32_t config)
+{
+    size_t low = 0;
+
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        uint32_t number = 0;
+        memcpy(&number, (const char *)rows + middle * row_size, sizeof number);
+        if (number < config)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+static bool list_executions(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry)
+{
+    const ttops_corpus_execution *rows = corpus->executions.items;
+    size_t count = corpus->executions.count;
+
+    entry->executions.count = 0;
+    for (size_t i = first_row(rows, count, sizeof *rows, config); i < count && rows[i].config == config; i++) {
+        ttops_entry_execution execution = {corpus->keys.items[rows[i].key],
+                                           ttops_intern_text(&corpus->spellings, rows[i].spelling), rows[i].count,
+                                           rows[i].file, rows[i].origin};
+        if (!ttops_list_push(&entry->executions, execution))
+            return false;
+    }
+    return true;
+}
+
+static bool list_previous(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry)
+{
+    const ttops_corpus_previous *rows = corpus->previous.items;
+    size_t count = corpus->previous.count;
+
+    entry->previous.count = 0;
+    for (size_t i = first_row(rows, count, sizeof *rows, config); i < count && rows[i].config == config; i++) {
+        ttops_previous_hash hash = {ttops_intern_text(&corpus->previous_hashes, rows[i].hash), rows[i].unexplained,
+                                    rows[i].reproduced};
+        if (!ttops_list_push(&entry->previous, hash))
+            return false;
+    }
+    return true;
+}
+
+ttops_status ttops_corpus_entry(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry, ttops_buf *body,
+                                ttops_error *err)
+{
+    const ttops_corpus_config *stored = &corpus->configs.items[config];
+
+    if (ttops_spool_read(corpus->bodies, stored->body, body, err) != TTOPS_OK)
+        return err->status;
+    if (!list_executions(corpus, config, entry) || !list_previous(corpus, config, entry))
+        return ttops_fail_memory(err);
+    entry->operation = ttops_intern_text(&corpus->operations, stored->operation);
+    memcpy(entry->hash.bytes, ttops_intern_text(&corpus->hashes, config), TTOPS_DIGEST_SIZE);
+    entry->body = (ttops_span){body->data, body->size};
+    entry->origin = stored->origin;
+    ttops_entry_settle(entry);
+    return TTOPS_OK;
+}
+
+void ttops_corpus_free(ttops_corpus *corpus)
+{
+    ttops_intern_free(&corpus->hashes);
+    ttops_list_free(&corpus->configs);
+    ttops_intern_free(&corpus->run_names);
+    ttops_list_free(&corpus->runs);
+    ttops_intern_free(&corpus->key_texts);
+    ttops_list_free(&corpus->keys);
+    ttops_intern_free(&corpus->operations);
+    ttops_intern_free(&corpus->spellings);
+    ttops_intern_free(&corpus->previous_hashes);
+    ttops_list_free(&corpus->executions);
+    ttops_list_free(&corpus->previous);
+    ttops_spool_close(corpus->bodies);
+    ttops_arena_free(&corpus->texts);
+    *corpus = (ttops_corpus){0};
+}

@@ -1,0 +1,76 @@
+/* Any number of traces, merged without a database. For one key, counts add up within a file and the largest wins across
+ * files; of all other spellings the first stays.
+ *
+ * The text of configurations goes to a spool. Memory holds about 150 bytes for a configuration, 40 for an execution,
+ * and each distinct spelling of an execution once. Things refer to each other by their numbers in the sets below. */
+#ifndef TTOPS_TRACER_CORPUS_H
+#define TTOPS_TRACER_CORPUS_H
+
+#include "base/spool.h"
+#include "tracer/entry.h"
+#include "tracer/reader.h"
+
+typedef struct {
+    ttops_extent body;
+    uint32_t operation;
+    ttops_origin origin;
+} ttops_corpus_config;
+
+typedef struct {
+    uint32_t config, key, run, spelling;
+    int64_t count;
+    uint32_t file;
+    ttops_origin origin;
+} ttops_corpus_execution;
+
+typedef struct {
+    uint32_t config, hash, run;
+    bool unexplained, reproduced; /* as in ttops_previous_hash */
+} ttops_corpus_previous;
+
+typedef struct {
+    ttops_trace_header header; /* of the first file that had the run */
+    bool anonymous;            /* its executions have no uid, and its name is a digest of them */
+} ttops_corpus_run;
+
+/* Start from {0}. The members are for reading. */
+typedef struct {
+    ttops_intern hashes; /* raw digests, numbered as `configs` */
+    TTOPS_LIST(ttops_corpus_config) configs;
+    ttops_intern run_names; /* numbered as `runs` */
+    TTOPS_LIST(ttops_corpus_run) runs;
+    ttops_intern key_texts; /* numbered as `keys` */
+    TTOPS_LIST(ttops_execution_key) keys;
+    ttops_intern operations, spellings, previous_hashes;
+
+    /* After ttops_corpus_finish(), both are in order of configuration and have each row once. */
+    TTOPS_LIST(ttops_corpus_execution) executions;
+    TTOPS_LIST(ttops_corpus_previous) previous;
+
+    uint32_t files;
+    size_t recorded[TTOPS_RECIPE_UNKNOWN + 1]; /* how many recorded hashes each recipe explains */
+    ttops_spool *bodies;
+    ttops_arena texts;
+} ttops_corpus;
+
+/* Both are optional. */
+typedef struct {
+    /* An identity that the corpus did not have; it is the last of corpus->configs. */
+    ttops_status (*added)(void *ctx, const ttops_config *config, const ttops_identity *identity, ttops_error *err);
+    /* After each configuration, with how many bytes of the file have been taken. */
+    ttops_status (*progress)(void *ctx, uint64_t position, ttops_error *err);
+    void *ctx;
+} ttops_corpus_watcher;
+
+/* After a failure the corpus can only be freed. `watcher` may be NULL. */
+ttops_status ttops_corpus_add_file(ttops_corpus *corpus, const char *path, const ttops_read_options *options,
+                                   const ttops_corpus_watcher *watcher, ttops_error *err);
+/* Call after the last file, and before asking for entries. */
+ttops_status ttops_corpus_finish(ttops_corpus *corpus, ttops_error *err);
+
+/* Fills in `entry`, reusing its lists. Its body is put in `body`. */
+ttops_status ttops_corpus_entry(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry, ttops_buf *body,
+                                ttops_error *err);
+void ttops_corpus_free(ttops_corpus *corpus);
+
+#endif

@@ -1,0 +1,29 @@
+/* `machine_info`, and the part of it that belongs to a configuration's identity. */
+#ifndef TTOPS_TRACER_MACHINE_H
+#define TTOPS_TRACER_MACHINE_H
+
+#include "base/buf.h"
+#include "tracer/canonical.h"
+
+/* A value that is not what it must be. */
+typedef struct {
+    const ttops_json *value;
+    const char *expected; /* such as "a string" */
+} ttops_misfit;
+
+/* Checks the members that ttops interprets, and turns numbers written as strings into numbers. */
+TTOPS_MUST_CHECK bool ttops_machine_canonical(ttops_arena *arena, const ttops_json *written, ttops_json *machine,
+                                              ttops_misfit *misfit);
+
+/* The "hardware" and "mesh" of the hashed text. Either may be null. */
+typedef struct {
+    ttops_json hardware, mesh;
+} ttops_platform;
+
+/* `machine` may be NULL. */
+ttops_platform ttops_platform_of(ttops_arena *arena, const ttops_json *machine, ttops_recipe recipe);
+bool ttops_platform_equal(const ttops_platform *left, const ttops_platform *right);
+/* Appends [shape or null, device count] as compact JSON; or null. */
+void ttops_platform_write_mesh(ttops_buf *out, const ttops_platform *platform);
+
+#endif

@@ -1,0 +1,28 @@
+/* Reads a trace as checked and hashed configurations, one at a time. */
+#ifndef TTOPS_TRACER_READER_H
+#define TTOPS_TRACER_READER_H
+
+#include "tracer/config.h"
+
+typedef struct {
+    const ttops_json *default_machine; /* for executions that have no machine_info; may be NULL */
+    const ttops_notices *notices;
+} ttops_read_options;
+
+/* What the file says of itself. It may stand after the configurations, so it is known only at the end. */
+typedef struct {
+    const char *metadata;        /* compact JSON, or NULL */
+    const char *trace_uid, *sha; /* from the metadata, or NULL */
+} ttops_trace_header;
+
+/* `config` is borrowed until the call returns. Any status but TTOPS_OK stops the read and is passed up unchanged. */
+typedef ttops_status ttops_config_fn(void *ctx, const ttops_config *config, ttops_error *err);
+
+/* Memory follows the largest configuration, not the file. The header's strings are put in `arena`; both may be NULL. */
+ttops_status ttops_trace_read(const char *path, const ttops_read_options *options, ttops_config_fn *receive, void *ctx,
+                              ttops_arena *arena, ttops_trace_header *header, ttops_error *err);
+
+/* Reads a file that holds one machine_info object, for `default_machine`. */
+ttops_status ttops_machine_read(const char *path, ttops_arena *arena, ttops_json *machine, ttops_error *err);
+
+#endif

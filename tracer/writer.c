@@ -1,0 +1,213 @@
+#include "tracer/writer.h"
+
+#include "base/json_text.h"
+#include "base/json_write.h"
+#include "base/output.h"
+
+enum { METADATA_DEPTH = 1, CONFIGURATION_DEPTH = 4 };
+
+struct ttops_writer {
+    ttops_output *output;
+    ttops_buf operation; /* the one that is open */
+    int64_t config_id;
+    ttops_buf added, count, joined; /* scratch */
+
+    ttops_recipe recipe;
+    ttops_hasher hasher;
+    ttops_arena arena;
+    ttops_intern older_hashes;
+    size_t collisions;
+    ttops_hex first_collision;
+};
+
+ttops_status ttops_contents_add_operation(ttops_contents *contents, const char *name, size_t configurations,
+                                          ttops_error *err)
+{
+    const char *key = ttops_arena_text(&contents->arena, name);
+    ttops_json count = ttops_json_make_integer(&contents->arena, (int64_t)configurations);
+
+    contents->configurations += configurations;
+    return key && ttops_list_push(&contents->operations, ttops_json_named(key, count)) ? TTOPS_OK
+                                                                                       : ttops_fail_memory(err);
+}
+
+static int by_text(const void *left, const void *right)
+{
+    return strcmp(((const ttops_json *)left)->text, ((const ttops_json *)right)->text);
+}
+
+ttops_status ttops_contents_metadata(ttops_contents *contents, ttops_json *metadata, ttops_error *err)
+{
+    ttops_arena *arena = &contents->arena;
+    size_t operations = ttops_json_sort_members(contents->operations.items, contents->operations.count);
+    ttops_json summary = {.type = TTOPS_JSON_OBJECT, .items = contents->operations.items, .size = (uint32_t)operations};
+    ttops_json *sources = NULL;
+    ttops_json models =
+        ttops_json_make_container(arena, TTOPS_JSON_ARRAY, ttops_intern_count(&contents->sources), &sources);
+
+    if (!sources)
+        return ttops_fail_memory(err);
+    for (size_t i = 0; i < models.size; i++)
+        sources[i] = ttops_json_make_string(ttops_intern_text(&contents->sources, i));
+    qsort(sources, models.size, sizeof *sources, by_text);
+
+    *metadata = ttops_json_with(arena, NULL, "models", models);
+    *metadata = ttops_json_with(arena, metadata, "operations_summary", summary);
+    *metadata = ttops_json_with(arena, metadata, "total_configurations",
+                                ttops_json_make_integer(arena, (int64_t)contents->configurations));
+    *metadata =
+        ttops_json_with(arena, metadata, "unique_operations", ttops_json_make_integer(arena, (int64_t)operations));
+    return ttops_arena_status(arena, err);
+}
+
+void ttops_contents_free(ttops_contents *contents)
+{
+    ttops_intern_free(&contents->sources);
+    ttops_list_free(&contents->operations);
+    ttops_arena_free(&contents->arena);
+}
+
+static ttops_span span_of(const ttops_buf *buf)
+{
+    return buf->data ? (ttops_span){buf->data, buf->size} : ttops_span_of("");
+}
+
+ttops_status ttops_writer_open(const char *path, const ttops_json *metadata, ttops_recipe recipe, ttops_writer **out,
+                               ttops_error *err)
+{
+    ttops_writer *writer = calloc(1, sizeof *writer);
+
+    *out = NULL;
+    if (!writer)
+        return ttops_fail_memory(err);
+    writer->recipe = recipe;
+
+    ttops_status status = ttops_output_open(path, &writer->output, err);
+    if (status != TTOPS_OK) {
+        ttops_writer_close(writer);
+        return status;
+    }
+    ttops_buf *text = ttops_output_buffer(writer->output);
+    ttops_json_write(&writer->joined, metadata, TTOPS_JSON_COMPACT);
+    ttops_buf_add_text(text, "{\n  \"metadata\": ");
+    ttops_json_indent(text, span_of(&writer->joined), METADATA_DEPTH);
+    ttops_buf_add_text(text, ",\n  \"operations\": {");
+    *out = writer;
+    return TTOPS_OK;
+}
+
+static void start_configuration(ttops_writer *writer, const char *operation, ttops_buf *text)
+{
+    if (writer->config_id > 0 && strcmp(ttops_buf_text(&writer->operation), operation) == 0) {
+        ttops_buf_add_text(text, ",\n        ");
+        writer->config_id++;
+        return;
+    }
+    ttops_buf_add_text(text, writer->config_id > 0 ? "\n      ]\n    },\n    " : "\n    ");
+    ttops_json_write_string(text, operation, TTOPS_JSON_PYTHON);
+    ttops_buf_add_text(text, ": {\n      \"configurations\": [\n        ");
+    ttops_buf_clear(&writer->operation);
+    ttops_buf_add_text(&writer->operation, operation);
+    writer->config_id = 1;
+}
+
+static ttops_status hash_with_older_recipe(ttops_writer *writer, const ttops_entry *entry, ttops_digest *hash,
+                                           ttops_error *err)
+{
+    size_t known = ttops_intern_count(&writer->older_hashes);
+    uint32_t number = 0;
+    ttops_call call;
+
+    ttops_arena_reset(&writer->arena);
+    if (ttops_entry_call(entry, &writer->arena, &call, err) != TTOPS_OK ||
+        ttops_hash_call(&writer->hasher, &writer->arena, &call, writer->recipe, hash, err) != TTOPS_OK ||
+        ttops_intern_add(&writer->older_hashes, hash->bytes, sizeof hash->bytes, &number, err) != TTOPS_OK)
+        return err->status;
+    if (number < known && writer->collisions++ == 0)
+        writer->first_collision = ttops_digest_hex(hash);
+    return TTOPS_OK;
+}
+
+static void put_executions(ttops_writer *writer, const ttops_entry *entry)
+{
+    ttops_json_put_raw(&writer->added, "executions", "[");
+    for (size_t i = 0; i < entry->executions.count; i++) {
+        ttops_buf_clear(&writer->count);
+        ttops_buf_add_char(&writer->count, '{');
+        ttops_json_put_integer(&writer->count, "count", entry->executions.items[i].count);
+        ttops_buf_add_char(&writer->count, '}');
+        ttops_json_put_key(&writer->added, NULL);
+        ttops_json_join_objects(&writer->added, ttops_span_of(entry->executions.items[i].spelling),
+                                span_of(&writer->count));
+    }
+    ttops_buf_add_char(&writer->added, ']');
+}
+
+static void put_previous_hashes(ttops_buf *added, const ttops_entry *entry, const char *written_hash)
+{
+    if (entry->previous.count == (size_t)ttops_entry_has_previous(entry, written_hash))
+        return;
+    ttops_json_put_raw(added, "previous_hashes", "[");
+    for (size_t i = 0; i < entry->previous.count; i++)
+        if (strcmp(entry->previous.items[i].text, written_hash) != 0)
+            ttops_json_put_string(added, NULL, entry->previous.items[i].text);
+    ttops_buf_add_char(added, ']');
+}
+
+ttops_status ttops_writer_add(void *ctx, const ttops_entry *entry, ttops_error *err)
+{
+    ttops_writer *writer = ctx;
+    ttops_buf *text = ttops_output_buffer(writer->output);
+    ttops_digest hash = entry->hash;
+
+    if (writer->recipe != TTOPS_RECIPE_CURRENT && hash_with_older_recipe(writer, entry, &hash, err) != TTOPS_OK)
+        return err->status;
+    start_configuration(writer, entry->operation, text);
+
+    ttops_hex hex = ttops_digest_hex(&hash);
+    ttops_buf_clear(&writer->added);
+    ttops_buf_add_char(&writer->added, '{');
+    ttops_json_put_string(&writer->added, "config_hash", hex.text);
+    ttops_json_put_integer(&writer->added, "config_id", writer->config_id);
+    put_executions(writer, entry);
+    put_previous_hashes(&writer->added, entry, hex.text);
+    ttops_buf_add_char(&writer->added, '}');
+
+    ttops_buf_clear(&writer->joined);
+    ttops_json_join_objects(&writer->joined, entry->body, span_of(&writer->added));
+    ttops_json_indent(text, span_of(&writer->joined), CONFIGURATION_DEPTH);
+    text->failed |= writer->operation.failed || writer->added.failed || writer->count.failed || writer->joined.failed;
+    return ttops_output_drain(writer->output, err);
+}
+
+ttops_status ttops_writer_commit(ttops_writer *writer, const ttops_notices *notices, ttops_error *err)
+{
+    ttops_buf *text = ttops_output_buffer(writer->output);
+
+    text->failed |= writer->joined.failed;
+    ttops_buf_add_text(text, writer->config_id > 0 ? "\n      ]\n    }\n  }\n}\n" : "}\n}\n");
+    if (ttops_output_commit(writer->output, err) != TTOPS_OK)
+        return err->status;
+    if (writer->collisions > 0)
+        ttops_notify(
+            notices, TTOPS_WARNING,
+            "under recipe %s, %zu configuration%s the hash of another (the first is %s), so sweep results cannot tell them apart",
+            ttops_recipe_name(writer->recipe), writer->collisions, writer->collisions == 1 ? " shares" : "s share",
+            writer->first_collision.text);
+    return TTOPS_OK;
+}
+
+void ttops_writer_close(ttops_writer *writer)
+{
+    if (!writer)
+        return;
+    ttops_output_close(writer->output);
+    ttops_buf_free(&writer->operation);
+    ttops_buf_free(&writer->added);
+    ttops_buf_free(&writer->count);
+    ttops_buf_free(&writer->joined);
+    ttops_hasher_free(&writer->hasher);
+    ttops_arena_free(&writer->arena);
+    ttops_intern_free(&writer->older_hashes);
+    free(writer);
+}
