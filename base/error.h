@@ -31,8 +31,8 @@ void ttops_error_set_errno(ttops_error *err, ttops_status status, const char *fo
 
 /* Both record a failure and evaluate to `status`; the second appends the text of errno. They are macros so that
  * static analysis sees which status a caller returns. */
-#define ttops_fail(err, status, ...) (ttops_error_set(err, status, __VA_ARGS__), (status))
-#define ttops_fail_errno(err, status, ...) (ttops_error_set_errno(err, status, __VA_ARGS__), (status))
+#define ttops_fail(err, status, ...) (ttops_error_set(err, status, __VA_ARGS__), (ttops_status)(status))
+#define ttops_fail_errno(err, status, ...) (ttops_error_set_errno(err, status, __VA_ARGS__), (ttops_status)(status))
 
 static inline ttops_status ttops_fail_memory(ttops_error *err)
 {

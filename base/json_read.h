@@ -58,7 +58,8 @@ void ttops_json_write_place(ttops_buf *out, const ttops_json_stream *stream, con
 void ttops_json_error_at(const ttops_json_stream *stream, const ttops_json *value, ttops_error *err, const char *format,
                          ...) TTOPS_PRINTF(4, 5);
 /* Records bad input at that place, and evaluates to TTOPS_INPUT. */
-#define ttops_json_fail(stream, value, err, ...) (ttops_json_error_at(stream, value, err, __VA_ARGS__), TTOPS_INPUT)
+#define ttops_json_fail(stream, value, err, ...) \
+    (ttops_json_error_at(stream, value, err, __VA_ARGS__), (ttops_status)TTOPS_INPUT)
 /* How many bytes of the file have been taken so far. */
 uint64_t ttops_json_progress(const ttops_json_stream *stream);
 

@@ -38,9 +38,14 @@ bool ttops_write_all(int fd, const char *bytes, size_t size)
     return true;
 }
 
+bool ttops_output_is_standard(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
 static ttops_status fail_to_write(const ttops_output *output, ttops_error *err)
 {
-    if (strcmp(output->path, "-") == 0)
+    if (ttops_output_is_standard(output->path))
         return ttops_fail_errno(err, TTOPS_IO, "cannot write to standard output");
     return ttops_fail_errno(err, TTOPS_IO, "cannot write '%s'", output->path);
 }
@@ -101,7 +106,7 @@ static bool open_destination(ttops_output *output)
 {
     struct stat earlier;
 
-    if (strcmp(output->path, "-") == 0 || strcmp(output->path, "/dev/stdout") == 0) {
+    if (ttops_output_is_standard(output->path)) {
         output->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
         return output->fd >= 0;
     }

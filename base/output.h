@@ -20,6 +20,8 @@ void ttops_output_close(ttops_output *output);
 /* All of the above for contents that are in memory. Fails if the buffer has. */
 ttops_status ttops_output_save(const char *path, const ttops_buf *contents, ttops_error *err);
 
+bool ttops_output_is_standard(const char *path);
+
 /* write(2) until all is written. On failure errno says why. */
 TTOPS_MUST_CHECK bool ttops_write_all(int fd, const char *bytes, size_t size);
 

@@ -24,6 +24,13 @@ void ttops_table_add_integer(ttops_table *table, int64_t integer)
         table->texts.failed = true;
 }
 
+void ttops_table_add_buf(ttops_table *table, ttops_buf *text)
+{
+    ttops_table_add(table, ttops_buf_text(text));
+    table->texts.failed |= text->failed;
+    ttops_buf_free(text);
+}
+
 size_t ttops_table_rows(const ttops_table *table)
 {
     return table->columns.count > 0 ? table->cells.count / table->columns.count : 0;
@@ -48,6 +55,20 @@ int64_t ttops_table_get_integer(const ttops_table *table, size_t row, const char
     int64_t integer = 0;
 
     return text && ttops_parse_integer(ttops_span_of(text), &integer) ? integer : 0;
+}
+
+bool ttops_table_is_true(const ttops_table *table, size_t row, const char *column)
+{
+    return ttops_text_order(ttops_table_get(table, row, column), "true") == 0;
+}
+
+size_t ttops_table_count_true(const ttops_table *table, const char *column)
+{
+    size_t count = 0;
+
+    for (size_t row = 0; row < ttops_table_rows(table); row++)
+        count += ttops_table_is_true(table, row, column);
+    return count;
 }
 
 void ttops_table_put_members(ttops_buf *out, const ttops_table *table, size_t row)

@@ -28,6 +28,7 @@ typedef struct {
 void ttops_table_add_column(ttops_table *table, const char *name, ttops_column_kind kind);
 void ttops_table_add(ttops_table *table, const char *text);
 void ttops_table_add_integer(ttops_table *table, int64_t integer);
+void ttops_table_add_buf(ttops_table *table, ttops_buf *text); /* and frees it */
 
 size_t ttops_table_rows(const ttops_table *table);
 const char *ttops_table_cell(const ttops_table *table, size_t row, size_t column);
@@ -35,6 +36,8 @@ const char *ttops_table_cell(const ttops_table *table, size_t row, size_t column
 const char *ttops_table_get(const ttops_table *table, size_t row, const char *column);
 /* The same as an integer, with 0 for NULL. */
 int64_t ttops_table_get_integer(const ttops_table *table, size_t row, const char *column);
+bool ttops_table_is_true(const ttops_table *table, size_t row, const char *column);
+size_t ttops_table_count_true(const ttops_table *table, const char *column);
 
 /* Compact JSON, added as by ttops_json_put(): the rows as an array of objects, or one row's members. */
 void ttops_table_put_json(ttops_buf *out, const char *key, const ttops_table *table);

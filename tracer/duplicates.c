@@ -94,9 +94,7 @@ static void add_list(ttops_table *table, const occurrence *group, size_t count, 
     for (size_t i = 0; i < count; i++)
         ttops_json_put_integer(&list, NULL, (int64_t)(lines ? group[i].line : group[i].index));
     ttops_buf_add_char(&list, ']');
-    ttops_table_add(table, ttops_buf_text(&list));
-    table->texts.failed |= list.failed;
-    ttops_buf_free(&list);
+    ttops_table_add_buf(table, &list);
 }
 
 static void list_groups(census *seen, ttops_table *table)

@@ -1,0 +1,22 @@
+/* What the files of loader/ know of a ttops_db. */
+#ifndef TTOPS_LOADER_CONNECTION_H
+#define TTOPS_LOADER_CONNECTION_H
+
+#include <libpq-fe.h>
+
+#include "loader/db.h"
+
+struct ttops_db {
+    const char *schema;
+    const ttops_notices *notices;
+    bool is_private;
+    ttops_buf url, name;
+    PGconn *connection; /* NULL until needed, and after a transaction is abandoned */
+    char sqlstate[6];   /* of the last failure; empty if the server gave none */
+};
+
+ttops_status ttops_db_connect(ttops_db *db, ttops_error *err);
+/* Records the failure that `result`, or for NULL the connection, tells of. Returns TTOPS_DATABASE. */
+ttops_status ttops_db_fail(ttops_db *db, const PGresult *result, ttops_error *err);
+
+#endif

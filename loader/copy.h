@@ -1,0 +1,27 @@
+/* COPY FROM STDIN in binary format, which needs no escaping. It starts with the first row, so no rows cost nothing. */
+#ifndef TTOPS_LOADER_COPY_H
+#define TTOPS_LOADER_COPY_H
+
+#include "loader/connection.h"
+
+/* Set the first two members and zero the rest. */
+typedef struct {
+    ttops_db *db;
+    const char *sql;
+    ttops_buf pending;
+    size_t rows;
+} ttops_copy;
+
+/* Begins a row; add exactly that many fields after it. */
+ttops_status ttops_copy_row(ttops_copy *copy, uint16_t fields, ttops_error *err);
+void ttops_copy_null(ttops_copy *copy);
+void ttops_copy_int32(ttops_copy *copy, int32_t value);
+void ttops_copy_int64(ttops_copy *copy, int64_t value);
+/* For text and json columns. */
+void ttops_copy_text(ttops_copy *copy, const char *text, size_t size);
+void ttops_copy_int32_array(ttops_copy *copy, const int32_t *values, size_t count);
+
+/* Ends the COPY if `status`, the outcome of adding the rows, is TTOPS_OK. Frees it either way. */
+ttops_status ttops_copy_end(ttops_copy *copy, ttops_status status, ttops_error *err);
+
+#endif

@@ -1,0 +1,14 @@
+\ir parts/selection.sql
+SELECT operation_name,
+       config_hash,
+       full_config_json,
+       ARRAY(SELECT ARRAY[run_source_id, spelling_id, execution_count]
+             FROM selected_execution WHERE configuration_id = ttnn_configuration_id) AS executions,
+       (SELECT json_agg(hash) FROM previous_hash WHERE configuration_id = ttnn_configuration_id) AS previous_hashes,
+       hardware_id,
+       mesh_config_id,
+       signature_id,
+       tensor_extents
+FROM selected
+JOIN ttnn_operation ON ttnn_operation_id = operation_id
+ORDER BY operation_name, config_hash

@@ -1,0 +1,1 @@
+SELECT coalesce(max(ttnn_configuration_id), 0) AS id FROM ttnn_configuration

@@ -1,0 +1,8 @@
+-- Configurations traced on a mesh
+-- mesh: a shape such as 2x4
+-- op=: an operation
+SELECT operation_name AS operation, config_hash, hardware_name AS hardware, mesh_name AS mesh
+FROM ttnn_configuration_summary
+WHERE mesh_matches(mesh_name, :'mesh')
+  AND (:'op' = '' OR operation_matches(operation_name, :'op'))
+ORDER BY operation_name, config_hash;
