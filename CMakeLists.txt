@@ -15,7 +15,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes
                     -Wmissing-prototypes -Wvla -Wwrite-strings -Wundef
-                    -Wno-unused-parameter) # callbacks have fixed signatures
+                    -Wno-unused-parameter # callbacks have fixed signatures
+                    -Wno-missing-field-initializers) # zero is the default throughout
 if(TTOPS_WERROR)
     add_compile_options(-Werror)
 endif()
@@ -40,3 +41,37 @@ endfunction()
 
 ttops_library(base PkgConfig::YAJL PkgConfig::CRYPTO Threads::Threads m)
 ttops_library(tracer ttops_base)
+ttops_library(loader ttops_tracer PkgConfig::PQ)
+
+# Compiles a folder of SQL files into a library, behind the generated header <name>.h.
+function(ttops_embed target name folder)
+    set(output ${PROJECT_BINARY_DIR}/generated/${name})
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.sql)
+    file(CONFIGURE OUTPUT ${output}.list CONTENT "${files}" @ONLY) # so that removing a file is noticed too
+    add_custom_command(
+        OUTPUT ${output}.c
+        BYPRODUCTS ${output}.h
+        COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/${folder} -DNAME=${name} -DOUTPUT=${output}
+                -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+        DEPENDS ${files} ${output}.list ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+        COMMENT "Embedding ${folder}"
+        VERBATIM)
+    add_library(${name} OBJECT ${output}.c)
+    add_dependencies(${target} ${name})
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+ttops_embed(ttops_loader ttops_schema schema)
+ttops_embed(ttops_loader ttops_queries queries)
+ttops_embed(ttops_loader ttops_sql loader/sql)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(ttops ${cli_sources})
+target_compile_definitions(ttops PRIVATE TTOPS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ttops PRIVATE ttops_loader)
+
+option(BUILD_TESTING "Build the tests, if Check is installed" ON)
+if(BUILD_TESTING AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,39 @@
+/* The command table, which drives dispatch and help. */
+#ifndef TTOPS_CLI_COMMANDS_H
+#define TTOPS_CLI_COMMANDS_H
+
+#include "cli/options.h"
+#include "loader/db.h"
+
+#define CLI_MASTER "model_tracer/traced_operations/ttnn_operations_master.json"
+#define CLI_RECONSTRUCTED "ttnn_operations_reconstructed.json"
+
+/* A command that returns TTOPS_UNMET has printed its findings, and leaves `err` alone. */
+typedef ttops_status cli_run_fn(const cli_args *args, ttops_error *err);
+
+struct cli_command {
+    const char *group; /* a heading in the list of commands, on the first of each */
+    const char *name, *operands, *summary;
+    const char *details, *example;
+    size_t min_operands, max_operands;
+    bool uses_database;
+    cli_option_id options[20]; /* besides those that every command takes */
+    cli_run_fn *run;
+};
+
+extern const cli_command cli_commands[]; /* ends with a null name */
+
+bool cli_command_takes(const cli_command *command, cli_option_id option);
+
+/* The database that the options name. Begin a transaction on it, or have the second function do both. */
+ttops_status cli_open_db(const cli_args *args, ttops_db **db, ttops_error *err);
+ttops_status cli_begin(const cli_args *args, ttops_db_access access, ttops_db **db, ttops_error *err);
+/* The line, or the JSON members, with which a write says where it went. */
+void cli_print_database(const ttops_db *db);
+void cli_put_database(ttops_buf *json, const ttops_db *db);
+
+cli_run_fn cli_load, cli_reconstruct, cli_reconstruct_op, cli_verify;
+cli_run_fn cli_hash, cli_duplicates, cli_find_lines;
+cli_run_fn cli_show, cli_query, cli_db;
+
+#endif

@@ -1,0 +1,77 @@
+#include "cli/help.h"
+
+#include "base/text.h"
+#include "cli/print.h"
+
+enum { WIDTH = 100, COMMAND_COLUMN = 24, OPTION_COLUMN = 28 };
+
+/* Prints `lead`, then `text` from `column` on, wrapped between words. */
+static void print_wrapped(const char *lead, size_t column, const char *text)
+{
+    if (strlen(lead) >= column && column > 0) {
+        cli_line("%s", lead);
+        lead = "";
+    }
+    while (*text != '\0') {
+        size_t size = strcspn(text, " ");
+        while (text[size] != '\0' && column + size + 1 + strcspn(text + size + 1, " ") <= WIDTH)
+            size += 1 + strcspn(text + size + 1, " ");
+        cli_line("%-*s%.*s", (int)column, lead, (int)size, text);
+        text += size + (text[size] == ' ');
+        lead = "";
+    }
+}
+
+static void print_option(cli_option_id id)
+{
+    const cli_option *option = &cli_options[id];
+    ttops_buf lead = {0};
+
+    ttops_buf_add_text(&lead, "  ");
+    if (option->letter)
+        ttops_buf_printf(&lead, "-%c, ", option->letter);
+    ttops_buf_printf(&lead, "--%s %s", option->name, option->value ? option->value : "");
+    print_wrapped(ttops_buf_text(&lead), OPTION_COLUMN, option->help);
+    ttops_buf_free(&lead);
+}
+
+static void print_command(const cli_command *command)
+{
+    cli_line("Usage: ttops %s %s [OPTION...]", command->name, command->operands);
+    cli_blank_line();
+    cli_line("%s.", command->summary);
+    print_wrapped("", 0, command->details);
+    cli_heading("Options:");
+    for (const cli_option_id *id = command->options; *id != OPT_NONE; id++)
+        print_option(*id);
+    print_option(OPT_JSON);
+    if (command->uses_database) {
+        print_option(OPT_DB);
+        print_option(OPT_SCHEMA);
+    }
+    cli_heading("Example:");
+    cli_line("  %s", command->example);
+}
+
+static void print_overview(void)
+{
+    cli_line("ttops keeps the operations that models run on Tenstorrent hardware in PostgreSQL.");
+    cli_heading("Usage: ttops COMMAND [OPERAND...] [OPTION...]");
+    for (const cli_command *command = cli_commands; command->name; command++) {
+        if (command->group)
+            cli_heading("%s:", command->group);
+        cli_line("  %-*s%s", COMMAND_COLUMN - 2, command->name, command->summary);
+    }
+    cli_heading("Example:");
+    cli_line("  ttops load trace.json && ttops verify trace.json && ttops query most-executed");
+    cli_heading("'ttops COMMAND --help' describes one command, and 'ttops --version' prints the version.");
+    cli_line("Exit status: 0 done, 1 a check did not hold, 2 usage, 3 bad input, 4 database, 5 device, 6 other I/O.");
+}
+
+void cli_print_help(const cli_command *command)
+{
+    if (command)
+        print_command(command);
+    else
+        print_overview();
+}

@@ -1,0 +1,63 @@
+/* Every option of every command, and the parsed command line. */
+#ifndef TTOPS_CLI_OPTIONS_H
+#define TTOPS_CLI_OPTIONS_H
+
+#include "base/arena.h"
+#include "base/list.h"
+
+typedef enum {
+    OPT_NONE, /* ends a command's list */
+    OPT_CSV,
+    OPT_DB,
+    OPT_DRY_RUN,
+    OPT_HARDWARE,
+    OPT_HASH,
+    OPT_HASH_RECIPE,
+    OPT_HELP,
+    OPT_JSON,
+    OPT_MACHINE_INFO,
+    OPT_MESH,
+    OPT_MODEL,
+    OPT_OP,
+    OPT_SCHEMA,
+    OPT_SHA,
+    OPT_SUBSET,
+    OPT_VERSION,
+    OPT_COUNT,
+} cli_option_id;
+
+typedef struct {
+    const char *name;  /* without the dashes */
+    const char *value; /* what help calls its value; NULL for a flag */
+    const char *help;
+    char letter;  /* its short form, if any */
+    bool is_list; /* giving it again adds to a list with commas */
+} cli_option;
+
+extern const cli_option cli_options[OPT_COUNT];
+
+typedef struct cli_command cli_command;
+
+/* Start from {0}. */
+typedef struct {
+    const cli_command *command; /* NULL if none was named */
+    const char *const *operands;
+    size_t count;
+    const char *values[OPT_COUNT]; /* NULL when not given; a flag's is "" */
+    ttops_arena arena;
+} cli_args;
+
+/* Options may stand before or after the command and its operands; "--" ends them. */
+ttops_status cli_parse(int argc, char **argv, cli_args *args, ttops_error *err);
+
+static inline bool cli_has(const cli_args *args, cli_option_id option)
+{
+    return args->values[option] != NULL;
+}
+
+static inline const char *cli_operand(const cli_args *args, size_t index, const char *otherwise)
+{
+    return index < args->count ? args->operands[index] : otherwise;
+}
+
+#endif
