@@ -134,12 +134,16 @@ static ttops_status check_escape(ttops_json_stream *stream, size_t *offset)
     return TTOPS_INPUT;
 }
 
-/* The offset of the next `word`, or SIZE_MAX. A NUL ends the search, but yajl refuses that anyway. */
+/* The offset of the next `word`, or SIZE_MAX. strstr() is several times slower on some processors. */
 static size_t find(const ttops_json_stream *stream, size_t from, const char *word)
 {
-    const char *found = strstr(stream->window.data + from, word);
+    const char *text = stream->window.data;
+    const char *end = text + stream->window.size;
 
-    return found ? (size_t)(found - stream->window.data) : SIZE_MAX;
+    for (const char *next = text + from; (next = memchr(next, word[0], (size_t)(end - next))) != NULL; next++)
+        if (word[1] == '\0' || (next[1] == word[1] && ttops_starts_with(next, word)))
+            return (size_t)(next - text);
+    return SIZE_MAX;
 }
 
 static size_t find_infinity(const ttops_json_stream *stream, size_t from)
