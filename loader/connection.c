@@ -89,6 +89,7 @@ static ttops_status use_server(ttops_db *db, const char *url, const char *origin
 static ttops_status use_private_cluster(ttops_db *db, ttops_error *err)
 {
     db->is_private = true;
+    ttops_cluster_clear_environment();
     ttops_buf_add_text(&db->name, "the private cluster in ");
     return ttops_cluster_home(&db->name, err);
 }
