@@ -31,6 +31,7 @@ find_package(Threads REQUIRED)
 pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto>=3)
 pkg_check_modules(PQ REQUIRED IMPORTED_TARGET libpq>=14)
 pkg_check_modules(YAJL REQUIRED IMPORTED_TARGET yajl>=2.1)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
 # One library for each folder, made of all the C files in it. It links to just the folders that it may use.
 function(ttops_library folder)
@@ -41,7 +42,8 @@ endfunction()
 
 ttops_library(base PkgConfig::YAJL PkgConfig::CRYPTO Threads::Threads m)
 ttops_library(tracer ttops_base)
-ttops_library(loader ttops_tracer PkgConfig::PQ)
+ttops_library(sweep ttops_tracer PkgConfig::YAML)
+ttops_library(loader ttops_sweep PkgConfig::PQ)
 
 # Compiles a folder of SQL files into a library, behind the generated header <name>.h.
 function(ttops_embed target name folder)

@@ -67,6 +67,13 @@ TTOPS_MUST_CHECK bool ttops_parse_integer(ttops_span text, int64_t *value);
 /* Decodes one character and returns its size, or 0 for bytes that are not strict UTF-8. `size` is at least 1. */
 size_t ttops_utf8_decode(const char *bytes, size_t size, uint32_t *code_point);
 
+/* Control characters, line separators, and the marks that reorder text. */
+static inline bool ttops_is_control(uint32_t code)
+{
+    return code < ' ' || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
 static inline const char *ttops_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

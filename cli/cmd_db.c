@@ -87,7 +87,7 @@ static ttops_status db_stop(const cli_args *args, ttops_db *db, ttops_error *err
     return TTOPS_OK;
 }
 
-ttops_status cli_db(const cli_args *args, ttops_error *err)
+static ttops_status run_db(const cli_args *args, ttops_error *err)
 {
     static const struct {
         const char *name;
@@ -111,3 +111,16 @@ ttops_status cli_db(const cli_args *args, ttops_error *err)
     ttops_suggestion_hint(&suggestion, "see 'ttops db --help'", err);
     return TTOPS_USAGE;
 }
+
+const cli_command cli_db = {
+    .name = "db",
+    .operands = "init|status|url|stop",
+    .summary = "Set up, describe, connect to or stop the database",
+    .details =
+        "init creates or upgrades the schema. status starts nothing. url prints only a connection string. stop stops the private cluster, which otherwise keeps running.",
+    .example = "psql \"$(ttops db url)\"",
+    .min_operands = 1,
+    .max_operands = 1,
+    .uses_database = true,
+    .run = run_db,
+};

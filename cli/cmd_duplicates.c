@@ -33,7 +33,7 @@ static void print_report(const ttops_duplicates *found)
     cli_print_table(&found->groups, 0);
 }
 
-ttops_status cli_duplicates(const cli_args *args, ttops_error *err)
+static ttops_status run_duplicates(const cli_args *args, ttops_error *err)
 {
     ttops_duplicates found = {0};
     ttops_status status =
@@ -44,3 +44,13 @@ ttops_status cli_duplicates(const cli_args *args, ttops_error *err)
     ttops_duplicates_free(&found);
     return status;
 }
+
+const cli_command cli_duplicates = {
+    .name = "duplicates",
+    .operands = "[FILE] [OP]",
+    .summary = "List the configurations that share an identity",
+    .details = "FILE defaults to " CLI_MASTER ". Duplicates do no harm to a load, which merges them.",
+    .example = "ttops duplicates llama.json ttnn.add",
+    .max_operands = 2,
+    .run = run_duplicates,
+};

@@ -66,7 +66,7 @@ static ttops_status print_lines(const cli_args *args, ttops_lines *found, const 
                       ttops_buf_text(&found->operation), found->lines.count - 1);
 }
 
-ttops_status cli_find_lines(const cli_args *args, ttops_error *err)
+static ttops_status run_find_lines(const cli_args *args, ttops_error *err)
 {
     index_list indices = {0};
     ttops_lines found = {0};
@@ -80,3 +80,14 @@ ttops_status cli_find_lines(const cli_args *args, ttops_error *err)
     ttops_list_free(&indices);
     return status;
 }
+
+const cli_command cli_find_lines = {
+    .name = "find-lines",
+    .operands = "OP I,J,... [FILE]",
+    .summary = "Print the line on which each of an operation's configurations starts",
+    .details = "Indices count from 0. FILE defaults to " CLI_MASTER ".",
+    .example = "ttops find-lines ttnn.add 0,1,5 llama.json",
+    .min_operands = 2,
+    .max_operands = 3,
+    .run = run_find_lines,
+};

@@ -36,7 +36,7 @@ static ttops_status print_hashes(void *ctx, const ttops_config *config, ttops_er
     return TTOPS_OK;
 }
 
-ttops_status cli_hash(const cli_args *args, ttops_error *err)
+static ttops_status run_hash(const cli_args *args, ttops_error *err)
 {
     listing list = {.as_json = cli_has(args, OPT_JSON)};
     ttops_read_options options = {.notices = &cli_notices};
@@ -49,3 +49,15 @@ ttops_status cli_hash(const cli_args *args, ttops_error *err)
         cli_line("[]");
     return TTOPS_OK;
 }
+
+const cli_command cli_hash = {
+    .name = "hash",
+    .operands = "FILE",
+    .summary = "Print the hash of each configuration",
+    .details =
+        "Each line has the operation, the computed hash, and the newest recipe that reproduces the hash recorded in the file: G1 to G5, unknown, or none.",
+    .example = "ttops hash llama.json",
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_hash,
+};

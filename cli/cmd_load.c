@@ -97,7 +97,7 @@ static void print_summary(const ttops_db *db, const ttops_load_options *options,
     cli_print_database(db);
 }
 
-ttops_status cli_load(const cli_args *args, ttops_error *err)
+static ttops_status run_load(const cli_args *args, ttops_error *err)
 {
     ttops_load_options options = {.reading.notices = &cli_notices};
     ttops_load_summary summary = {0};
@@ -127,3 +127,17 @@ ttops_status cli_load(const cli_args *args, ttops_error *err)
     ttops_arena_free(&arena);
     return status;
 }
+
+const cli_command cli_load = {
+    .name = "load",
+    .operands = "[FILE...] [SHA]",
+    .summary = "Store traces, all or none; loading one again changes nothing",
+    .details =
+        "FILE defaults to " CLI_MASTER
+        ", and - is standard input. A last operand of 7 to 40 hex digits that is no file is the tt-metal commit.",
+    .example = "ttops load llama.json whisper.json --sha 1a2b3c4",
+    .max_operands = SIZE_MAX,
+    .uses_database = true,
+    .options = {OPT_SHA, OPT_DRY_RUN, OPT_MACHINE_INFO},
+    .run = run_load,
+};

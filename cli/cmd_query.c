@@ -56,7 +56,7 @@ static ttops_status list_queries(const cli_args *args, ttops_arena *arena, ttops
     return TTOPS_OK;
 }
 
-static ttops_status run_query(const cli_args *args, ttops_arena *arena, ttops_table *rows, ttops_error *err)
+static ttops_status print_query(const cli_args *args, ttops_arena *arena, ttops_table *rows, ttops_error *err)
 {
     ttops_db *db = NULL;
     ttops_query query;
@@ -74,13 +74,25 @@ static ttops_status run_query(const cli_args *args, ttops_arena *arena, ttops_ta
     return status;
 }
 
-ttops_status cli_query(const cli_args *args, ttops_error *err)
+static ttops_status run_query(const cli_args *args, ttops_error *err)
 {
     ttops_arena arena = {0};
     ttops_table table = {0};
-    ttops_status status = (args->count == 0 ? list_queries : run_query)(args, &arena, &table, err);
+    ttops_status status = (args->count == 0 ? list_queries : print_query)(args, &arena, &table, err);
 
     ttops_table_free(&table);
     ttops_arena_free(&arena);
     return status;
 }
+
+const cli_command cli_query = {
+    .name = "query",
+    .operands = "[NAME [KEY=VALUE...]]",
+    .summary = "Run a named query, or list them",
+    .details = "A table shows the first 12 digits of a hash; --csv and --json have all of it.",
+    .example = "ttops query models-using op=matmul memory_layout=width_sharded",
+    .max_operands = SIZE_MAX,
+    .uses_database = true,
+    .options = {OPT_CSV},
+    .run = run_query,
+};

@@ -68,12 +68,38 @@ static ttops_status export(const cli_args *args, const char *path, const char *o
     return status;
 }
 
-ttops_status cli_reconstruct(const cli_args *args, ttops_error *err)
+static ttops_status run_reconstruct(const cli_args *args, ttops_error *err)
 {
     return export(args, cli_operand(args, 0, CLI_RECONSTRUCTED), args->values[OPT_OP], cli_operand(args, 1, NULL), err);
 }
 
-ttops_status cli_reconstruct_op(const cli_args *args, ttops_error *err)
+static ttops_status run_reconstruct_op(const cli_args *args, ttops_error *err)
 {
     return export(args, cli_operand(args, 1, "-"), args->operands[0], NULL, err);
 }
+
+const cli_command cli_reconstruct = {
+    .name = "reconstruct",
+    .operands = "[OUT] [MODELS]",
+    .summary = "Export the database, or part of it, as a trace",
+    .details = "OUT defaults to " CLI_RECONSTRUCTED
+               ", and - is standard output. MODELS is a list, with commas, of parts of source files.",
+    .example = "ttops reconstruct sweep.json --op matmul,linear --mesh 2x4",
+    .max_operands = 2,
+    .uses_database = true,
+    .options = {OPT_OP, CLI_FILTERS, OPT_HASH_RECIPE},
+    .run = run_reconstruct,
+};
+
+const cli_command cli_reconstruct_op = {
+    .name = "reconstruct-op",
+    .operands = "OP [OUT]",
+    .summary = "Export the configurations of one operation",
+    .details = "OUT defaults to standard output.",
+    .example = "ttops reconstruct-op ttnn::add add.json",
+    .min_operands = 1,
+    .max_operands = 2,
+    .uses_database = true,
+    .options = {CLI_FILTERS, OPT_HASH_RECIPE},
+    .run = run_reconstruct_op,
+};

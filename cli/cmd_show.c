@@ -75,7 +75,7 @@ static ttops_status show_all(const cli_args *args, ttops_db *db, const ttops_tab
     return status;
 }
 
-ttops_status cli_show(const cli_args *args, ttops_error *err)
+static ttops_status run_show(const cli_args *args, ttops_error *err)
 {
     ttops_table found = {0};
     ttops_db *db = NULL;
@@ -89,3 +89,15 @@ ttops_status cli_show(const cli_args *args, ttops_error *err)
     ttops_db_close(db);
     return status;
 }
+
+const cli_command cli_show = {
+    .name = "show",
+    .operands = "HASH",
+    .summary = "Describe one configuration, with its models and runs",
+    .details = "HASH is a current hash, a previous one, or an unambiguous prefix of either.",
+    .example = "ttops show 84a891f3",
+    .min_operands = 1,
+    .max_operands = 1,
+    .uses_database = true,
+    .run = run_show,
+};

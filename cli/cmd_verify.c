@@ -122,7 +122,7 @@ static ttops_status compare_with_file(const cli_args *args, const ttops_corpus *
     return status;
 }
 
-ttops_status cli_verify(const cli_args *args, ttops_error *err)
+static ttops_status run_verify(const cli_args *args, ttops_error *err)
 {
     const char *path = cli_operand(args, 0, CLI_MASTER);
     findings found = {.names = {ttops_input_name(path), ttops_input_name(cli_operand(args, 1, "database"))},
@@ -147,3 +147,17 @@ ttops_status cli_verify(const cli_args *args, ttops_error *err)
     ttops_buf_free(&found.json_notes);
     return status == TTOPS_OK && found.differences > 0 ? TTOPS_UNMET : status;
 }
+
+const cli_command cli_verify = {
+    .name = "verify",
+    .operands = "[ORIGINAL [RECONSTRUCTED]]",
+    .summary = "Prove that the database, or a second file, has lost nothing of a trace",
+    .details =
+        "ORIGINAL defaults to " CLI_MASTER
+        ". One file is checked as a subset of the database; two must agree both ways, and need no database. Exits 1 if a configuration, execution, count, machine or hash differs.",
+    .example = "ttops verify llama.json",
+    .max_operands = 2,
+    .uses_database = true,
+    .options = {OPT_SUBSET},
+    .run = run_verify,
+};

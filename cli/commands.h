@@ -7,12 +7,12 @@
 
 #define CLI_MASTER "model_tracer/traced_operations/ttnn_operations_master.json"
 #define CLI_RECONSTRUCTED "ttnn_operations_reconstructed.json"
+#define CLI_FILTERS OPT_MODEL, OPT_HARDWARE, OPT_MESH, OPT_HASH
 
 /* A command that returns TTOPS_UNMET has printed its findings, and leaves `err` alone. */
 typedef ttops_status cli_run_fn(const cli_args *args, ttops_error *err);
 
 struct cli_command {
-    const char *group; /* a heading in the list of commands, on the first of each */
     const char *name, *operands, *summary;
     const char *details, *example;
     size_t min_operands, max_operands;
@@ -21,7 +21,12 @@ struct cli_command {
     cli_run_fn *run;
 };
 
-extern const cli_command cli_commands[]; /* ends with a null name */
+typedef struct {
+    const cli_command *command;
+    const char *heading; /* on the first of a group */
+} cli_listing;
+
+extern const cli_listing cli_commands[]; /* ends with a null command */
 
 bool cli_command_takes(const cli_command *command, cli_option_id option);
 
@@ -31,9 +36,5 @@ ttops_status cli_begin(const cli_args *args, ttops_db_access access, ttops_db **
 /* The line, or the JSON members, with which a write says where it went. */
 void cli_print_database(const ttops_db *db);
 void cli_put_database(ttops_buf *json, const ttops_db *db);
-
-cli_run_fn cli_load, cli_reconstruct, cli_reconstruct_op, cli_verify;
-cli_run_fn cli_hash, cli_duplicates, cli_find_lines;
-cli_run_fn cli_show, cli_query, cli_db;
 
 #endif

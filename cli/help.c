@@ -57,10 +57,10 @@ static void print_overview(void)
 {
     cli_line("ttops keeps the operations that models run on Tenstorrent hardware in PostgreSQL.");
     cli_heading("Usage: ttops COMMAND [OPERAND...] [OPTION...]");
-    for (const cli_command *command = cli_commands; command->name; command++) {
-        if (command->group)
-            cli_heading("%s:", command->group);
-        cli_line("  %-*s%s", COMMAND_COLUMN - 2, command->name, command->summary);
+    for (const cli_listing *row = cli_commands; row->command; row++) {
+        if (row->heading)
+            cli_heading("%s:", row->heading);
+        cli_line("  %-*s%s", COMMAND_COLUMN - 2, row->command->name, row->command->summary);
     }
     cli_heading("Example:");
     cli_line("  ttops load trace.json && ttops verify trace.json && ttops query most-executed");

@@ -73,12 +73,12 @@ static ttops_status take_command(cli_args *args, const char *word, ttops_error *
 
     if (strcmp(word, "help") == 0)
         return set_value(args, OPT_HELP, "", err);
-    for (const cli_command *command = cli_commands; command->name; command++) {
-        if (strcmp(command->name, word) == 0) {
-            args->command = command;
+    for (const cli_listing *row = cli_commands; row->command; row++) {
+        if (strcmp(row->command->name, word) == 0) {
+            args->command = row->command;
             return TTOPS_OK;
         }
-        ttops_suggestion_offer(&suggestion, command->name);
+        ttops_suggestion_offer(&suggestion, row->command->name);
     }
     ttops_error_set(err, TTOPS_USAGE, "unknown command '%s'", strstr(word, "://") ? "(a URL)" : word);
     ttops_suggestion_hint(&suggestion, "'ttops --help' lists them", err);
@@ -96,7 +96,7 @@ static ttops_status check_against_command(const cli_args *args, ttops_error *err
             return TTOPS_USAGE;
         }
     }
-    if (cli_has(args, OPT_JSON) + cli_has(args, OPT_CSV) > 1)
+    if (cli_has(args, OPT_JSON) + cli_has(args, OPT_CSV) + cli_has(args, OPT_MARKDOWN) > 1)
         return ttops_fail(err, TTOPS_USAGE, "choose one output format");
     if (args->count >= command->min_operands && args->count <= command->max_operands)
         return TTOPS_OK;

@@ -31,13 +31,6 @@ void cli_print_raw(ttops_buf *text)
     put(results_to_stderr ? stderr : stdout, text);
 }
 
-/* Control characters, line separators, and the marks that reorder text. */
-static bool acts_on_terminal(uint32_t code)
-{
-    return code < ' ' || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
-           (code >= 0x2066 && code <= 0x2069);
-}
-
 size_t cli_add_visible(ttops_buf *out, const char *text)
 {
     size_t width = 0;
@@ -47,7 +40,7 @@ size_t cli_add_visible(ttops_buf *out, const char *text)
         size_t length = ttops_utf8_decode(text, left, &code);
         size_t before = out->size;
 
-        if (length > 0 && !acts_on_terminal(code)) {
+        if (length > 0 && !ttops_is_control(code)) {
             int columns = code < 0x80 ? 1 : wcwidth((wchar_t)code);
             ttops_buf_add(out, text, length);
             width += columns >= 0 ? (size_t)columns : 1;
