@@ -1,5 +1,7 @@
 #include "sweep/markdown.h"
 
+#include <strings.h>
+
 #include "base/text.h"
 
 static bool is_alphanumeric(char byte)
@@ -34,4 +36,25 @@ void ttops_markdown_text(ttops_buf *out, const char *text)
         }
         next += length > 0 ? length : 1;
     }
+}
+
+/* Nothing can be escaped in a code span, and renderers disagree on what a pipe in one does to a table. */
+static bool fits_code_span(const char *text)
+{
+    for (size_t left = strlen(text), length = 0; left > 0; text += length, left -= length) {
+        uint32_t code = 0;
+
+        length = ttops_utf8_decode(text, left, &code);
+        if (length == 0 || ttops_is_control(code) || code == '`' || code == '|')
+            return false;
+    }
+    return true;
+}
+
+void ttops_markdown_code(ttops_buf *out, const char *text)
+{
+    if (text[0] != '\0' && fits_code_span(text))
+        ttops_buf_printf(out, "`%s`", text);
+    else
+        ttops_markdown_text(out, text);
 }

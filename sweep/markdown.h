@@ -4,7 +4,10 @@
 
 #include "base/buf.h"
 
-/* Appends text for a line or a table cell. It cannot become markup, HTML, a link, a mention or a new line. */
+/* Appends text to a table cell, or to a line that has begun. It cannot become markup, HTML, a link, a mention or a new
+ * line. */
 void ttops_markdown_text(ttops_buf *out, const char *text);
+/* The same, set as code unless it has something that a code span in a table cannot hold. */
+void ttops_markdown_code(ttops_buf *out, const char *text);
 
 #endif
