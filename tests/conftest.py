@@ -77,3 +77,9 @@ def shared():
 @pytest.fixture(scope="session")
 def oracle(shared):
     return Oracle(shared / "tools" / "oracle.py")
+
+
+@pytest.fixture(scope="session")
+def real_traces(shared):
+    """The V2 traces in that folder."""
+    return [shared / "data" / "traces" / name for name in ("sweep_trace_gpt_oss.json", "glx_deepseek.excerpt.json")]

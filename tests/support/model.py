@@ -1,0 +1,174 @@
+"""The rules of identity and merging in Python, written from the contract and sharing nothing with the C.
+
+It takes valid traces, and of the spellings of a placement it knows only those that the tests use.
+"""
+
+import hashlib
+import json
+import math
+import re
+from collections import Counter, defaultdict
+
+from .traces import configurations
+
+DROP = object()
+MADE_BY_EXPORT = ("config_id", "config_hash", "previous_hashes", "executions")
+
+
+def dumps(value):
+    """Tells 1 from 1.0 and 0.0 from -0.0, which == does not."""
+    return json.dumps(value, sort_keys=True)
+
+
+def rewrite(value, rule, key=None):
+    """Applies rule(key, value) at every depth, innermost first. An item of a list has the key None."""
+    if isinstance(value, list):
+        value = [rewrite(item, rule) for item in value]
+    elif isinstance(value, dict):
+        members = ((name, rewrite(item, rule, name)) for name, item in value.items())
+        value = {name: item for name, item in members if item is not DROP}
+    return rule(key, value)
+
+
+def quote_non_finite(_, value):
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def unquote_non_finite(_, value):
+    return float(value) if value in ("inf", "-inf", "nan") else value
+
+
+def integers(value):
+    return [int(digits) for digits in re.findall(r"\d+", str(value))]
+
+
+def respell_placement(key, value):
+    if key != "tensor_placement" or not isinstance(value, dict):
+        return value
+    shapes = {name: str(integers(value[name])) for name in ("distribution_shape", "mesh_device_shape") if name in value}
+    kinds = re.findall(r"Placement\w+(?:\(-?\d+\))?", str(value.get("placement")))
+    return {**value, **shapes, **({"placement": str(kinds)} if kinds else {})}
+
+
+def ignore_since_g2(key, value):
+    if key == "hash" and isinstance(value, int):
+        return DROP
+    if key == "shard_spec" and value is None:
+        return "None"
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", value) if isinstance(value, str) else value
+
+
+def ignore_since_g4(key, value):
+    if key == "allowed_worker_cores" and value is None:
+        return DROP
+    is_shape = key is not None and isinstance(value, dict) and value.get("type") == "Shape"
+    return integers(value["value"]) if is_shape and re.fullmatch(r"Shape\(\[[\d, ]+\]\)", value["value"]) else value
+
+
+def stored_arguments(arguments):
+    return rewrite(rewrite(arguments, quote_non_finite), respell_placement)
+
+
+def stored_machine(machine):
+    readers = {"card_count": int, "device_count": int, "device_ids": integers, "mesh_device_shape": integers}
+    return {key: readers[key](value) if key in readers and value else value for key, value in machine.items()}
+
+
+def hardware_of(machine):
+    series = machine.get("device_series")
+    series = next(iter(series), None) if isinstance(series, list) else series
+    return [machine["board_type"], series, machine.get("card_count", 1)] if machine.get("board_type") else None
+
+
+def mesh_of(machine):
+    mesh = {"mesh_shape": machine.get("mesh_device_shape") or None, "placement_type": None, "shard_dim": None}
+    if mesh["mesh_shape"]:
+        return mesh
+    return {**mesh, "device_count": machine["device_count"]} if machine.get("device_count") else None
+
+
+def config_hash(operation, config, execution=0, recipe=5):
+    """The hash of a configuration, on the machine of one of its executions, by recipe G1 to G5."""
+    machine = stored_machine(config["executions"][execution].get("machine_info") or {})
+    arguments = stored_arguments(config["arguments"])
+    for applies, rule in (
+        (recipe < 3, unquote_non_finite),
+        (recipe >= 2, ignore_since_g2),
+        (recipe >= 4, ignore_since_g4),
+    ):
+        arguments = rewrite(arguments, rule) if applies else arguments
+    mesh = mesh_of(machine) if recipe == 5 else None
+    identity = {"arguments": arguments, "hardware": hardware_of(machine), "mesh": mesh, "operation": operation}
+    return hashlib.sha256(dumps(identity).encode()).hexdigest()
+
+
+def identities(operation, config):
+    """The hash of each execution."""
+    return [config_hash(operation, config, index) for index in range(len(config["executions"]))]
+
+
+def hash_lines(trace):
+    """What `ttops hash` prints."""
+    lines = []
+    for operation, config in configurations(trace):
+        recipes = {config_hash(operation, config, recipe=recipe): f"G{recipe}" for recipe in range(1, 6)}
+        recipe = {None: "none", **recipes}.get(config.get("config_hash"), "unknown")
+        lines += [f"{operation} {each} {recipe}\n" for each in dict.fromkeys(identities(operation, config))]
+    return "".join(lines)
+
+
+class Store:
+    def __init__(self):
+        self.bodies = defaultdict(dict)  # by operation, then hash
+        self.executions = defaultdict(dict)  # by hash, then key
+        self.previous = defaultdict(set)  # by hash
+
+    def load(self, trace):
+        counts = Counter()
+        for operation, config in configurations(trace):
+            hashes = identities(operation, config)
+            body = {key: value for key, value in config.items() if key not in MADE_BY_EXPORT}
+            body = {**rewrite(body, quote_non_finite), "arguments": stored_arguments(config["arguments"])}
+            recorded = {config.get("config_hash"), *config.get("previous_hashes", ())} - {None, *hashes}
+            for digest, written in zip(hashes, config["executions"]):
+                self.bodies[operation].setdefault(digest, body)
+                self.previous[digest] |= recorded
+                key = self._add_execution(digest, written, trace.get("metadata", {}).get("trace_uid"))
+                counts[digest, key] += int(written.get("count", 1))
+        for (digest, key), count in counts.items():
+            stored = self.executions[digest][key]
+            stored["count"] = max(stored["count"], count)
+
+    def _add_execution(self, digest, written, file_uid):
+        execution = {**rewrite(written, quote_non_finite), "count": 0}
+        if execution.get("machine_info"):
+            execution["machine_info"] = stored_machine(execution["machine_info"])
+        if uid := execution.get("trace_uid") or file_uid:
+            execution["trace_uid"] = uid
+        key = (execution["source"], uid or dumps(execution.get("machine_info") or {}))
+        self.executions[digest].setdefault(key, execution)
+        return key
+
+    def _exported(self, operation):
+        for number, (digest, body) in enumerate(sorted(self.bodies[operation].items()), 1):
+            executions = [execution for _, execution in sorted(self.executions[digest].items())]
+            previous = {"previous_hashes": sorted(self.previous[digest])} if self.previous[digest] else {}
+            yield {**body, "config_id": number, "config_hash": digest, "executions": executions, **previous}
+
+    def export(self):
+        metadata = {
+            "models": sorted({source for keys in self.executions.values() for source, _ in keys}),
+            "operations_summary": {operation: len(bodies) for operation, bodies in self.bodies.items()},
+            "total_configurations": len(self.executions),
+            "unique_operations": len(self.bodies),
+        }
+        operations = {operation: {"configurations": list(self._exported(operation))} for operation in self.bodies}
+        return json.dumps({"metadata": metadata, "operations": operations}, indent=2, sort_keys=True) + "\n"
+
+
+def export(*traces):
+    """The text that `ttops reconstruct` writes after the traces were loaded in that order."""
+    store = Store()
+    for trace in traces:
+        store.load(trace)
+    return store.export()
