@@ -1,0 +1,75 @@
+"""Help, the version, and how the command line is read."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+from support import FIXTURES
+
+USAGE, IO_ERROR = 2, 6
+DEMO = FIXTURES / "demo.json"
+PROMISED = set("load reconstruct reconstruct-op verify duplicates find-lines hash show query db".split())
+
+
+def commands(ttops):
+    return re.findall(r"^  ([a-z-]+)  +[A-Z]", ttops("--help").stdout, re.MULTILINE)
+
+
+def test_help_lists_the_commands_however_it_is_asked_for(ttops):
+    assert PROMISED <= set(commands(ttops))
+    assert ttops().stdout == ttops("help").stdout == ttops("-h").stdout == ttops("--help").stdout
+
+
+def test_each_command_has_help_with_an_example_of_its_own_options(ttops):
+    for command in commands(ttops):
+        text = ttops(command, "--help").stdout
+        description, example = text.split("\nExample:\n")
+        assert description.startswith(f"Usage: ttops {command} ")
+        assert f"ttops {command}" in example
+        assert set(re.findall("--[a-z-]+", example.partition(" -- ")[0])) <= set(re.findall("--[a-z-]+", description))
+        assert ttops("help", command).stdout == text
+    assert not ttops.home.exists()
+
+
+def test_the_version(ttops):
+    assert re.fullmatch(r"ttops \d+\.\d+\.\d+\n", ttops("--version").stdout)
+
+
+@pytest.mark.parametrize(
+    "line, message",
+    [
+        ("laod", "did you mean 'load'?"),
+        ("load --dry-rum", "did you mean '--dry-run'?"),
+        ("load -z", "unknown option '-z'"),
+        ("load --sha", "--sha needs a value"),
+        ("load --sha --json", "--sha needs a value"),
+        ("load --sha main", "7 to 40 hex digits"),
+        ("load a.json 1111111 --sha 2222222", "two different SHAs"),
+        ("load --dry-run=yes", "takes no value"),
+        ("reconstruct --mesh 1x2 --mesh 2x4", "given twice"),
+        ("hash a.json --subset", "hash does not take --subset"),
+        ("hash", "usage: ttops hash FILE"),
+        ("verify a b c", "too many operands"),
+        ("query totals --csv --json", "one output format"),
+        ("db stpo", "did you mean 'stop'?"),
+    ],
+)
+def test_a_usage_error_says_what_is_wrong_and_does_nothing(ttops, line, message):
+    result = ttops(*shlex.split(line), status=USAGE)
+    assert result.stderr.startswith("ttops: error: ") and message in result.stderr
+    assert result.stdout == ""
+    assert not ttops.home.exists()
+
+
+def test_options_may_stand_anywhere_until_two_dashes(ttops):
+    shutil.copy(DEMO, "--json")
+    expected = ttops("hash", DEMO, "--json").json()
+    assert ttops("--json", "hash", DEMO).json() == ttops("hash", "--json", "--", "--json").json() == expected
+    assert ttops("hash", "--", "--json").stdout == ttops("hash", DEMO).stdout
+
+
+def test_a_result_that_cannot_be_printed_is_an_io_error(ttops):
+    with open(DEMO) as not_for_writing:
+        assert "cannot write to standard output" in ttops("hash", DEMO, stdout=not_for_writing, status=IO_ERROR).stderr
