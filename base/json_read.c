@@ -115,7 +115,8 @@ static bool is_surrogate(long unit, long first_of_half)
 /* Checks the escape at *offset, and moves past it. */
 static ttops_status check_escape(ttops_json_stream *stream, size_t *offset)
 {
-    const char *escape = stream->window.data + *offset;
+    static const char replacement[ESCAPE_SIZE] = {'\\', 'u', 'f', 'f', 'f', 'd'};
+    char *escape = stream->window.data + *offset;
     long unit = escaped_unit(escape);
 
     if (is_surrogate(unit, 0xd800) && is_surrogate(escaped_unit(escape + ESCAPE_SIZE), 0xdc00)) {
@@ -124,6 +125,11 @@ static ttops_status check_escape(ttops_json_stream *stream, size_t *offset)
     }
     if (unit != 0 && !is_surrogate(unit, 0xd800) && !is_surrogate(unit, 0xdc00)) {
         *offset += escape[1] != '\0' ? 2 : 1;
+        return TTOPS_OK;
+    }
+    if (stream->visitor->replaces_bad_escapes) {
+        memcpy(escape, replacement, sizeof replacement);
+        *offset += sizeof replacement;
         return TTOPS_OK;
     }
     if (feed_to(stream, *offset) != TTOPS_OK)

@@ -41,6 +41,8 @@ typedef struct {
                           ttops_error *err);
     /* Optional. Called at the end of an entered container. */
     ttops_status (*end)(void *ctx, ttops_json_stream *stream, size_t depth, ttops_error *err);
+    /* For text that quotes other programs' output: \u0000 and lone surrogates become U+FFFD, and are not refused. */
+    bool replaces_bad_escapes;
 } ttops_json_visitor;
 
 /* "-" is standard input. Damage can show after callbacks have run, so commit to nothing until this succeeds. */

@@ -83,14 +83,22 @@ void ttops_table_put_members(ttops_buf *out, const ttops_table *table, size_t ro
     }
 }
 
+void ttops_table_put_row(ttops_buf *out, const char *key, const ttops_table *table, size_t row)
+{
+    if (row >= ttops_table_rows(table)) {
+        ttops_json_put(out, key, NULL);
+        return;
+    }
+    ttops_json_put_raw(out, key, "{");
+    ttops_table_put_members(out, table, row);
+    ttops_buf_add_char(out, '}');
+}
+
 void ttops_table_put_json(ttops_buf *out, const char *key, const ttops_table *table)
 {
     ttops_json_put_raw(out, key, "[");
-    for (size_t row = 0; row < ttops_table_rows(table); row++) {
-        ttops_json_put_raw(out, NULL, "{");
-        ttops_table_put_members(out, table, row);
-        ttops_buf_add_char(out, '}');
-    }
+    for (size_t row = 0; row < ttops_table_rows(table); row++)
+        ttops_table_put_row(out, NULL, table, row);
     ttops_buf_add_char(out, ']');
 }
 

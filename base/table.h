@@ -39,8 +39,10 @@ int64_t ttops_table_get_integer(const ttops_table *table, size_t row, const char
 bool ttops_table_is_true(const ttops_table *table, size_t row, const char *column);
 size_t ttops_table_count_true(const ttops_table *table, const char *column);
 
-/* Compact JSON, added as by ttops_json_put(): the rows as an array of objects, or one row's members. */
+/* Compact JSON, added as by ttops_json_put(): the rows as an array of objects; one row as an object, or null if
+ * there is none; one row's members. */
 void ttops_table_put_json(ttops_buf *out, const char *key, const ttops_table *table);
+void ttops_table_put_row(ttops_buf *out, const char *key, const ttops_table *table, size_t row);
 void ttops_table_put_members(ttops_buf *out, const ttops_table *table, size_t row);
 
 TTOPS_MUST_CHECK ttops_status ttops_table_status(const ttops_table *table, ttops_error *err);

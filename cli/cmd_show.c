@@ -19,6 +19,8 @@ static void print_portrait(const ttops_portrait *portrait)
     const char *hardware = ttops_table_get(facts, 0, "hardware");
     const char *mesh = ttops_table_get(facts, 0, "mesh");
     const char *previous = ttops_table_get(facts, 0, "previous_hashes");
+    const char *last_passing = ttops_table_get(&portrait->bisection, 0, "last_passing_sha");
+    const char *first_failing = ttops_table_get(&portrait->bisection, 0, "first_failing_sha");
     ttops_buf hashes = {0};
 
     cli_line("%s %s", ttops_table_get(facts, 0, "operation"), ttops_table_get(facts, 0, "config_hash"));
@@ -31,9 +33,14 @@ static void print_portrait(const ttops_portrait *portrait)
         cli_add_readable_cell(&hashes, &(ttops_column){"", TTOPS_COLUMN_JSON}, previous);
         cli_field("previous hashes", "%s", ttops_buf_text(&hashes));
     }
+    if (last_passing)
+        cli_field("last passing", "%s", last_passing);
+    if (first_failing)
+        cli_field("first failing", "%s", first_failing);
     print_section("Arguments", &portrait->arguments);
     print_section("Models", &portrait->models);
     print_section("Trace runs", &portrait->runs);
+    print_section("Latest results", &portrait->results);
     ttops_buf_free(&hashes);
 }
 
@@ -43,6 +50,8 @@ static void put_portrait(ttops_buf *json, const ttops_portrait *portrait)
     ttops_table_put_members(json, &portrait->configuration, 0);
     ttops_table_put_json(json, "models", &portrait->models);
     ttops_table_put_json(json, "trace_runs", &portrait->runs);
+    ttops_table_put_members(json, &portrait->bisection, 0);
+    ttops_table_put_json(json, "results", &portrait->results);
     ttops_buf_add_char(json, '}');
 }
 
@@ -93,7 +102,7 @@ static ttops_status run_show(const cli_args *args, ttops_error *err)
 const cli_command cli_show = {
     .name = "show",
     .operands = "HASH",
-    .summary = "Describe one configuration, with its models and runs",
+    .summary = "Describe one configuration, with its models, runs and results",
     .details = "HASH is a current hash, a previous one, or an unambiguous prefix of either.",
     .example = "ttops show 84a891f3",
     .min_operands = 1,

@@ -4,6 +4,7 @@
 extern const cli_command cli_load, cli_reconstruct, cli_reconstruct_op, cli_verify;
 extern const cli_command cli_show, cli_query, cli_db;
 extern const cli_command cli_hash, cli_duplicates, cli_find_lines;
+extern const cli_command cli_load_results, cli_correlate, cli_validate;
 
 const cli_listing cli_commands[] = {
     {&cli_load, "Store and export"},
@@ -14,6 +15,10 @@ const cli_listing cli_commands[] = {
     {&cli_show, "Look into the database"},
     {&cli_query},
     {&cli_db},
+
+    {&cli_load_results, "Sweeps"},
+    {&cli_correlate},
+    {&cli_validate},
 
     {&cli_hash, "Look into a file, with no database"},
     {&cli_duplicates},

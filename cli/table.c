@@ -5,8 +5,20 @@
 #include "base/json_read.h"
 #include "base/json_write.h"
 #include "cli/print.h"
+#include "sweep/markdown.h"
 
-enum { HASH_DIGITS_SHOWN = 12, GAP = 2 };
+enum { HASH_DIGITS_SHOWN = 12, NAMES_SHOWN = 5, ERROR_BYTES_SHOWN = 120, GAP = 2 };
+
+static void add_names(ttops_buf *out, const ttops_json *names)
+{
+    size_t shown = names->size > NAMES_SHOWN + 1 ? NAMES_SHOWN : names->size;
+
+    for (size_t i = 0; i < shown; i++)
+        ttops_buf_printf(out, "%s%s", i > 0 ? ", " : "",
+                         ttops_json_string(&names->items[i]) ? names->items[i].text : "-");
+    if (shown < names->size)
+        ttops_buf_printf(out, " and %zu more", names->size - shown);
+}
 
 /* ["a","b"] as a, b and [1,2] as [1, 2]. */
 static void add_readable_json(ttops_buf *out, const char *json)
@@ -20,12 +32,22 @@ static void add_readable_json(ttops_buf *out, const char *json)
     else if (value.type == TTOPS_JSON_BOOLEAN)
         ttops_buf_add_text(out, strcmp(value.text, "true") == 0 ? "yes" : "no");
     else if (ttops_json_string(ttops_json_item(&value, 0)))
-        for (size_t i = 0; i < value.size; i++)
-            ttops_buf_printf(out, "%s%s", i > 0 ? ", " : "",
-                             ttops_json_string(&value.items[i]) ? value.items[i].text : "-");
+        add_names(out, &value);
     else
         ttops_json_write(out, &value, TTOPS_JSON_PYTHON);
     ttops_arena_free(&arena);
+}
+
+/* An error can run to pages. Shows its start on one line, cut between characters. */
+static void add_gist(ttops_buf *out, const char *error)
+{
+    size_t start = out->size;
+
+    for (; *error != '\0' && (out->size - start < ERROR_BYTES_SHOWN || (*error & 0xc0) == 0x80); error++)
+        if (!ttops_is_space(*error) || !ttops_is_space(error[1]))
+            ttops_buf_add(out, ttops_is_space(*error) ? " " : error, 1);
+    if (*error != '\0')
+        ttops_buf_add_text(out, "...");
 }
 
 void cli_add_readable_cell(ttops_buf *out, const ttops_column *column, const char *cell)
@@ -38,6 +60,8 @@ void cli_add_readable_cell(ttops_buf *out, const ttops_column *column, const cha
         add_readable_json(out, cell);
     else if (is_hash && ttops_made_of(cell, TTOPS_HEX_DIGITS))
         ttops_buf_add(out, cell, strnlen(cell, HASH_DIGITS_SHOWN));
+    else if (strcmp(column->name, "error") == 0)
+        add_gist(out, cell);
     else
         ttops_buf_add_text(out, cell);
 }
@@ -95,6 +119,31 @@ void cli_print_table(const ttops_table *table, size_t indent)
     ttops_buf_clear(&cell);
     cli_print_raw(&cell); /* nothing, but a failure is noted */
     free(widths);
+}
+
+void cli_print_markdown_table(const ttops_table *table)
+{
+    ttops_buf text = {0};
+    ttops_buf cell = {0};
+
+    for (size_t column = 0; column < table->columns.count; column++)
+        ttops_buf_printf(&text, "| %s ", table->columns.items[column].name);
+    ttops_buf_add_text(&text, "|\n");
+    for (size_t column = 0; column < table->columns.count; column++)
+        ttops_buf_add_text(&text, table->columns.items[column].kind == TTOPS_COLUMN_NUMBER ? "| ---: " : "| --- ");
+    ttops_buf_add_text(&text, "|\n");
+    for (size_t row = 0; row < ttops_table_rows(table); row++) {
+        for (size_t column = 0; column < table->columns.count; column++) {
+            ttops_buf_clear(&cell);
+            cli_add_readable_cell(&cell, &table->columns.items[column], ttops_table_cell(table, row, column));
+            ttops_buf_add_text(&text, column > 0 ? " | " : "| ");
+            ttops_markdown_text(&text, ttops_buf_text(&cell));
+        }
+        ttops_buf_add_text(&text, " |\n");
+    }
+    text.failed |= cell.failed;
+    ttops_buf_free(&cell);
+    cli_print_raw(&text);
 }
 
 static void add_csv_field(ttops_buf *out, const char *text, bool is_number)

@@ -5,8 +5,10 @@
 #include "base/table.h"
 #include "cli/options.h"
 
-/* In aligned columns, each line after `indent` spaces. Hashes are cut to a prefix and lists lose their brackets. */
+/* In aligned columns, each line after `indent` spaces. Hashes, errors and long lists of names are cut short. */
 void cli_print_table(const ttops_table *table, size_t indent);
+/* The same cells, in GitHub's Markdown. */
+void cli_print_markdown_table(const ttops_table *table);
 /* RFC 4180. Text that a spreadsheet would take for a formula gets an apostrophe before it. */
 void cli_print_csv(const ttops_table *table);
 /* As text, --csv or --json. */

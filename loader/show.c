@@ -10,6 +10,8 @@ ttops_status ttops_portray(ttops_db *db, const char *id, ttops_portrait *portrai
         {ttops_sql_show_arguments, &portrait->arguments, 1, {id}},
         {ttops_sql_show_models, &portrait->models, 1, {id}},
         {ttops_sql_show_runs, &portrait->runs, 1, {id}},
+        {ttops_sql_show_results, &portrait->results, 1, {id}},
+        {ttops_sql_show_bisection, &portrait->bisection, 1, {id}},
     };
 
     return ttops_db_run(db, statements, TTOPS_COUNT(statements), err);
@@ -21,4 +23,6 @@ void ttops_portrait_free(ttops_portrait *portrait)
     ttops_table_free(&portrait->arguments);
     ttops_table_free(&portrait->models);
     ttops_table_free(&portrait->runs);
+    ttops_table_free(&portrait->results);
+    ttops_table_free(&portrait->bisection);
 }

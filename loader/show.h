@@ -6,8 +6,8 @@
 
 /* Start from {0}. sql/show_*.sql give the columns. */
 typedef struct {
-    ttops_table configuration; /* one row */
-    ttops_table arguments, models, runs;
+    ttops_table configuration, bisection; /* one row each */
+    ttops_table arguments, models, runs, results;
 } ttops_portrait;
 
 /* `id` is one that ttops_find_hash() gave, in the same transaction. */

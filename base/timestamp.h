@@ -1,0 +1,13 @@
+#ifndef TTOPS_BASE_TIMESTAMP_H
+#define TTOPS_BASE_TIMESTAMP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+/* Reads ISO 8601 such as 2026-04-01T02:00:01.25+02:00 as microseconds since 1970. The fraction is optional, and without
+ * a zone it is UTC. The forms "2026-04-01 02:00:01" and "2026-04-01_02-00-01" are taken too. */
+TTOPS_MUST_CHECK bool ttops_parse_timestamp(const char *text, int64_t *microseconds);
+
+#endif

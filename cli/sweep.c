@@ -1,0 +1,80 @@
+#include "cli/sweep.h"
+
+#include "base/text.h"
+#include "loader/correlate.h"
+#include "loader/manifest_selection.h"
+#include "loader/narrow.h"
+
+static const double DEFAULT_SLOWDOWN = 15;
+static const double MOST_SLOWDOWN = 1e6;
+
+ttops_status cli_percent(const cli_args *args, cli_option_id option, double most, double *percent, ttops_error *err)
+{
+    const char *text = args->values[option];
+    char *end = NULL;
+
+    if (!text)
+        return TTOPS_OK;
+    *percent = strtod(text, &end);
+    if (end > text && end == text + strspn(text, TTOPS_DIGITS ".") && strcmp(end + (*end == '%'), "") == 0 &&
+        *percent <= most)
+        return TTOPS_OK;
+    return ttops_fail(err, TTOPS_USAGE, "--%s takes a percentage from 0 to %.0f, not '%s'", cli_options[option].name,
+                      most, text);
+}
+
+static ttops_run_name run_name(const cli_args *args)
+{
+    return (ttops_run_name){args->values[OPT_RUN], args->values[OPT_CONTENTS]};
+}
+
+ttops_status cli_select_scope(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err)
+{
+    const char *manifest = args->values[OPT_MANIFEST];
+
+    if (!manifest && cli_has(args, OPT_SCOPE)) {
+        manifest = ttops_default_manifest(&selection->texts);
+        if (!manifest)
+            return ttops_fail(err, TTOPS_USAGE, "--scope needs --manifest FILE");
+    }
+    if (manifest && ttops_select_manifest(db, manifest, args->values[OPT_SCOPE], NULL, selection, err) != TTOPS_OK)
+        return err->status;
+    return cli_has(args, OPT_EXPECTED) ? ttops_narrow_to_trace(db, args->values[OPT_EXPECTED], selection, err)
+                                       : TTOPS_OK;
+}
+
+ttops_status cli_select_next_sweep(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err)
+{
+    bool untested = cli_has(args, OPT_UNTESTED);
+    bool failing = cli_has(args, OPT_FAILING);
+    double percent = 0;
+
+    if (!untested && !failing && (cli_has(args, OPT_RUN) || cli_has(args, OPT_CONTENTS)))
+        return ttops_fail(err, TTOPS_USAGE, "--run and --contents go with --untested or --failing");
+    if (cli_percent(args, OPT_COVER, 100, &percent, err) != TTOPS_OK ||
+        (cli_has(args, OPT_COVER) && ttops_narrow_to_cover(db, percent, selection, err) != TTOPS_OK))
+        return err->status;
+    return untested || failing ? ttops_narrow_to_outcome(db, run_name(args), untested, failing, selection, err)
+                               : TTOPS_OK;
+}
+
+ttops_status cli_read_correlation(const cli_args *args, bool for_report, int64_t most_untested,
+                                  ttops_correlation *correlation, ttops_error *err)
+{
+    ttops_selection selection = {0};
+    ttops_correlate_options options = {run_name(args), args->values[OPT_BASELINE], &selection, most_untested};
+    double slowdown = DEFAULT_SLOWDOWN;
+    ttops_db *db = NULL;
+    ttops_status status = cli_percent(args, OPT_SLOWDOWN, MOST_SLOWDOWN, &slowdown, err);
+
+    ttops_correlation_init(correlation, slowdown, for_report);
+    if (status == TTOPS_OK)
+        status = cli_begin(args, TTOPS_DB_READ, &db, err);
+    if (status == TTOPS_OK)
+        status = cli_select_scope(args, db, &selection, err);
+    if (status == TTOPS_OK)
+        status = ttops_correlate(db, &options, correlation, err);
+    ttops_selection_free(&selection);
+    ttops_db_close(db);
+    return status;
+}

@@ -1,0 +1,25 @@
+/* What the commands about sweep results have in common. */
+#ifndef TTOPS_CLI_SWEEP_H
+#define TTOPS_CLI_SWEEP_H
+
+#include "cli/commands.h"
+#include "loader/selection.h"
+#include "sweep/correlation.h"
+
+#define CLI_SCOPE_OPTIONS OPT_MANIFEST, OPT_SCOPE, OPT_EXPECTED
+#define CLI_NEXT_SWEEP_OPTIONS OPT_UNTESTED, OPT_FAILING, OPT_COVER, OPT_RUN, OPT_CONTENTS, CLI_SCOPE_OPTIONS
+#define CLI_CORRELATION_OPTIONS OPT_RUN, OPT_CONTENTS, OPT_BASELINE, OPT_SLOWDOWN, CLI_SCOPE_OPTIONS
+
+/* Reads an option that is a percentage from 0 to `most`. Leaves *percent alone if it was not given. */
+ttops_status cli_percent(const cli_args *args, cli_option_id option, double most, double *percent, ttops_error *err);
+
+/* Narrows a selection by --manifest, --scope and --expected. */
+ttops_status cli_select_scope(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err);
+/* Narrows it further by --cover, and then by --untested and --failing. */
+ttops_status cli_select_next_sweep(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err);
+
+/* Correlates as the options say. Free the correlation whatever the outcome. */
+ttops_status cli_read_correlation(const cli_args *args, bool for_report, int64_t most_untested,
+                                  ttops_correlation *correlation, ttops_error *err);
+
+#endif

@@ -1,0 +1,69 @@
+#include "loader/correlate.h"
+
+#include "base/json_read.h"
+#include "loader/fetch.h"
+#include "ttops_sql.h"
+
+enum { SECTION, ITEM = 2 }; /* columns of correlate.sql */
+
+typedef struct {
+    ttops_correlation *correlation;
+    ttops_arena arena;
+} collector;
+
+static ttops_status collect(void *ctx, const PGresult *row, ttops_error *err)
+{
+    collector *state = ctx;
+    ttops_section section = ttops_section_named(PQgetvalue(row, 0, SECTION));
+    ttops_json item;
+
+    if (section == TTOPS_SECTIONS)
+        return ttops_fail(err, TTOPS_DATABASE, "the database returned the unknown section '%s'",
+                          PQgetvalue(row, 0, SECTION));
+    ttops_arena_reset(&state->arena);
+    if (ttops_json_parse(&state->arena, "a correlation", ttops_span_of(PQgetvalue(row, 0, ITEM)), &item, err) !=
+        TTOPS_OK)
+        return err->status;
+    ttops_correlation_add(state->correlation, section, &item);
+    return ttops_table_status(&state->correlation->sections[section], err);
+}
+
+static ttops_status read_sections(ttops_db *db, const ttops_correlate_options *options, ttops_correlation *correlation,
+                                  ttops_error *err)
+{
+    ttops_statement statement = ttops_selection_statement(ttops_sql_correlate, NULL, options->selection);
+    collector state = {.correlation = correlation};
+    ttops_buf limit = {0};
+
+    ttops_buf_add_integer(&limit, options->most_untested);
+    statement.parameters[statement.count++] = ttops_table_get(&correlation->run, 0, "run_id");
+    statement.parameters[statement.count++] = ttops_table_get(&correlation->baseline, 0, "run_id");
+    statement.parameters[statement.count++] = correlation->slowdown;
+    statement.parameters[statement.count++] = ttops_buf_text(&limit);
+    statement.parameters[statement.count++] = correlation->for_report ? "true" : "false";
+
+    ttops_status status = limit.failed ? ttops_fail_memory(err) : ttops_db_script(db, ttops_sql_prefer_hash_joins, err);
+    if (status == TTOPS_OK)
+        status = ttops_db_each_row(db, &statement, collect, &state, err);
+    ttops_arena_free(&state.arena);
+    ttops_buf_free(&limit);
+    return status;
+}
+
+ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *options, ttops_correlation *correlation,
+                             ttops_error *err)
+{
+    if (ttops_find_sweep_run(db, options->run, &correlation->run, err) != TTOPS_OK)
+        return err->status;
+    if (ttops_table_rows(&correlation->run) == 0) {
+        ttops_error_set(err, TTOPS_INPUT, "%s has no sweep results yet", ttops_db_name(db));
+        ttops_error_hint(err, "store some with 'ttops load-results PATH'");
+        return TTOPS_INPUT;
+    }
+    ttops_statement history = {
+        ttops_sql_sweep_history, &correlation->history, 1, {ttops_table_get(&correlation->run, 0, "run_id")}};
+    if (ttops_find_baseline(db, &correlation->run, options->baseline, &correlation->baseline, err) != TTOPS_OK ||
+        (correlation->for_report && ttops_db_run_one(db, &history, err) != TTOPS_OK))
+        return err->status;
+    return read_sections(db, options, correlation, err);
+}

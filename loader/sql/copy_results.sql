@@ -1,0 +1,1 @@
+COPY pg_temp.staged_result FROM STDIN (FORMAT binary)

@@ -1,0 +1,4 @@
+-- Runs r that can be compared with this_run, itself included.
+r.run_contents = this_run.run_contents
+AND r.git_branch IS NOT DISTINCT FROM this_run.git_branch
+AND (r.card_types && this_run.card_types OR r.card_types = '{}' OR this_run.card_types = '{}')

@@ -1,0 +1,9 @@
+-- $1 a run id.
+SELECT
+\ir parts/sweep_run_columns.sql
+FROM sweep_run_order this_run
+JOIN sweep_run_order r ON r.position < this_run.position AND
+\ir parts/comparable_runs.sql
+WHERE this_run.run_id = $1::integer
+ORDER BY r.position DESC
+LIMIT 1

@@ -1,0 +1,6 @@
+\ir parts/configuration_results.sql
+SELECT pipeline_id, run_contents, git_branch, git_sha, full_test_name AS test, card_type, outcome::text, status,
+       error_message AS error
+FROM result
+ORDER BY position DESC, full_test_name, card_type
+LIMIT 20

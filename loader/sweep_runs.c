@@ -1,0 +1,56 @@
+#include "loader/sweep_runs.h"
+
+#include "loader/statement.h"
+#include "ttops_sql.h"
+
+static ttops_status list_runs(ttops_db *db, ttops_run_name name, ttops_table *runs, ttops_error *err)
+{
+    return ttops_db_run_one(db, &(ttops_statement){ttops_sql_find_sweep_run, runs, 2, {name.pipeline, name.contents}},
+                            err);
+}
+
+static ttops_status fail_ambiguous(const char *pipeline, const ttops_table *runs, ttops_error *err)
+{
+    ttops_buf choices = {0};
+
+    for (size_t row = 0; row < ttops_table_rows(runs); row++)
+        ttops_buf_printf(&choices, "%s'%s'", row > 0 ? ", " : "", ttops_table_get(runs, row, "run_contents"));
+    ttops_error_set(err, TTOPS_INPUT, "the pipeline %s has several sweep runs: %s", pipeline, ttops_buf_text(&choices));
+    ttops_error_hint(err, "choose one with --contents");
+    ttops_buf_free(&choices);
+    return TTOPS_INPUT;
+}
+
+ttops_status ttops_find_sweep_run(ttops_db *db, ttops_run_name name, ttops_table *run, ttops_error *err)
+{
+    if (list_runs(db, name, run, err) != TTOPS_OK)
+        return err->status;
+    if (name.pipeline && ttops_table_rows(run) > 1)
+        return fail_ambiguous(name.pipeline, run, err);
+    if (ttops_table_rows(run) > 0 || (!name.pipeline && !name.contents))
+        return TTOPS_OK;
+
+    if (name.pipeline && name.contents)
+        ttops_error_set(err, TTOPS_INPUT, "there is no sweep run '%s' with the contents '%s'", name.pipeline,
+                        name.contents);
+    else
+        ttops_error_set(err, TTOPS_INPUT, "there is no sweep run %s'%s'", name.pipeline ? "" : "with the contents ",
+                        name.pipeline ? name.pipeline : name.contents);
+    ttops_error_hint(err, "'ttops query sweep-runs' lists them");
+    return TTOPS_INPUT;
+}
+
+ttops_status ttops_find_baseline(ttops_db *db, const ttops_table *run, const char *pipeline, ttops_table *baseline,
+                                 ttops_error *err)
+{
+    if (!pipeline)
+        return ttops_db_run_one(
+            db, &(ttops_statement){ttops_sql_previous_sweep_run, baseline, 1, {ttops_table_get(run, 0, "run_id")}},
+            err);
+    if (list_runs(db, (ttops_run_name){pipeline, ttops_table_get(run, 0, "run_contents")}, baseline, err) != TTOPS_OK)
+        return err->status;
+    if (ttops_table_rows(baseline) > 0)
+        return TTOPS_OK;
+    ttops_table_free(baseline);
+    return ttops_find_sweep_run(db, (ttops_run_name){pipeline, NULL}, baseline, err);
+}

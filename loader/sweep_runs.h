@@ -1,0 +1,18 @@
+/* Finding the sweep run that a user means. Call inside a transaction. */
+#ifndef TTOPS_LOADER_SWEEP_RUNS_H
+#define TTOPS_LOADER_SWEEP_RUNS_H
+
+#include "loader/db.h"
+
+/* With no pipeline id, the latest run is meant. The contents are needed only if a pipeline has several runs. */
+typedef struct {
+    const char *pipeline, *contents;
+} ttops_run_name;
+
+/* The run is the first row of `run`. There is none only if nothing was named and no results are stored. */
+ttops_status ttops_find_sweep_run(ttops_db *db, ttops_run_name name, ttops_table *run, ttops_error *err);
+/* The run of that pipeline, or for NULL the previous comparable one, of which there may be none. */
+ttops_status ttops_find_baseline(ttops_db *db, const ttops_table *run, const char *pipeline, ttops_table *baseline,
+                                 ttops_error *err);
+
+#endif

@@ -1,0 +1,225 @@
+#include "sweep/result.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/digest.h"
+#include "base/json_number.h"
+#include "base/json_write.h"
+#include "base/timestamp.h"
+#include "tracer/canonical.h"
+
+/* In bytes. A test's name, hash and card share one index entry, which PostgreSQL stops at 2,704. */
+enum { LONGEST_LABEL = 800 };
+
+static bool says_nothing(const char *text)
+{
+    return text[0] == '\0' || strcmp(text, "None") == 0 || strcasecmp(text, "n/a") == 0 ||
+           strcasecmp(text, "unknown") == 0;
+}
+
+static ttops_status fail_type(const ttops_json_stream *stream, const ttops_json *value, const char *expected,
+                              ttops_error *err)
+{
+    return ttops_json_fail(stream, value, err, "expected %s, found %s", expected, ttops_json_type_name(value->type));
+}
+
+ttops_status ttops_result_label(const ttops_json_stream *stream, const ttops_json *value, const char **label,
+                                ttops_error *err)
+{
+    *label = NULL;
+    if (ttops_json_is_unset(value))
+        return TTOPS_OK;
+    if (value->type != TTOPS_JSON_STRING && value->type != TTOPS_JSON_INTEGER)
+        return fail_type(stream, value, "a string", err);
+    if (value->size > LONGEST_LABEL)
+        return ttops_json_fail(stream, value, err, "past the limit of %d bytes for this string", LONGEST_LABEL);
+    *label = says_nothing(value->text) ? NULL : value->text;
+    return TTOPS_OK;
+}
+
+ttops_status ttops_result_time(const ttops_json_stream *stream, const ttops_json *value, ttops_arena *arena,
+                               const char **microseconds, ttops_error *err)
+{
+    int64_t time = 0;
+
+    *microseconds = NULL;
+    if (ttops_json_is_unset(value) || (ttops_json_string(value) && says_nothing(value->text)))
+        return TTOPS_OK;
+    if (value->type != TTOPS_JSON_STRING || !ttops_parse_timestamp(value->text, &time))
+        return ttops_json_fail(stream, value, err, "expected a time such as \"2026-04-01T02:00:00Z\"");
+    *microseconds = ttops_json_make_integer(arena, time).text;
+    return ttops_arena_status(arena, err);
+}
+
+static bool is_true(const ttops_json *record, const char *key)
+{
+    const ttops_json *flag = ttops_json_get(record, key);
+
+    return flag && !ttops_json_is_container(flag) &&
+           (strcasecmp(flag->text, "true") == 0 || strcmp(flag->text, "1") == 0);
+}
+
+/* docs/sweeps.md has this table too. */
+static const char *outcome_of(const ttops_json *record, const char *status)
+{
+    static const struct {
+        const char *status, *outcome;
+    } known[] = {{"pass", "passed"},          {"passed", "passed"},        {"success", "passed"},
+                 {"xpass", "passed"},         {"skipped", "skipped"},      {"xfail", "skipped"},
+                 {"not_run", "skipped"},      {"error", "failed"},         {"run_failed", "failed"},
+                 {"golden_failed", "failed"}, {"compile_failed", "failed"}};
+
+    for (size_t i = 0; status && i < TTOPS_COUNT(known); i++)
+        if (strcasecmp(status, known[i].status) == 0)
+            return known[i].outcome;
+    if (status && strncasecmp(status, "fail", strlen("fail")) == 0)
+        return "failed";
+    if (is_true(record, "skipped"))
+        return "skipped";
+    return is_true(record, "success") ? "passed" : "failed";
+}
+
+static const char *keep_json(ttops_arena *arena, const ttops_json *value)
+{
+    ttops_buf text = {0};
+    const char *kept = ttops_arena_text(arena, ttops_json_spell(&text, value, TTOPS_JSON_COMPACT));
+
+    arena->failed |= text.failed;
+    ttops_buf_free(&text);
+    return kept;
+}
+
+static const char *message_in(ttops_arena *arena, const ttops_json *value)
+{
+    if (ttops_json_is_container(value))
+        return keep_json(arena, value);
+    return ttops_json_is_unset(value) || says_nothing(value->text) ? NULL : value->text;
+}
+
+/* Without an error, upstream still writes "None" and the hash of that word. */
+static ttops_status read_error(const ttops_json_stream *stream, const ttops_json *record, ttops_arena *arena,
+                               const char **fields, ttops_error *err)
+{
+    fields[TTOPS_RESULT_ERROR_MESSAGE] = message_in(arena, ttops_json_get(record, "error_message"));
+    if (fields[TTOPS_RESULT_ERROR_MESSAGE])
+        return ttops_result_label(stream, ttops_json_get(record, "error_hash"), &fields[TTOPS_RESULT_ERROR_HASH], err);
+    fields[TTOPS_RESULT_ERROR_MESSAGE] = message_in(arena, ttops_json_get(record, "exception"));
+    return TTOPS_OK;
+}
+
+/* [{"metric_name": N, "metric_value": V}, ...] becomes {N: V, ...}. */
+static ttops_status metrics_by_name(const ttops_json_stream *stream, const ttops_json *list, ttops_arena *arena,
+                                    ttops_json *metrics, ttops_error *err)
+{
+    ttops_json *members = NULL;
+
+    *metrics = ttops_json_make_container(arena, TTOPS_JSON_OBJECT, list->size, &members);
+    if (!members)
+        return ttops_fail_memory(err);
+    for (size_t i = 0; i < list->size; i++) {
+        const char *name = ttops_json_get_string(&list->items[i], "metric_name");
+        const ttops_json *value = ttops_json_get(&list->items[i], "metric_value");
+        if (!name)
+            return ttops_json_fail(stream, &list->items[i], err,
+                                   "expected {\"metric_name\": ..., \"metric_value\": ...}");
+        members[i] = ttops_json_named(name, value ? *value : ttops_json_make_null());
+    }
+    metrics->size = (uint32_t)ttops_json_sort_members(members, list->size);
+    return TTOPS_OK;
+}
+
+static void choose_duration(const ttops_json *metrics, ttops_arena *arena, const char **fields)
+{
+    /* The device's own clock first, since the host's is noisy. */
+    static const char *const names[] = {"device_DEVICE FW DURATION [ns]",
+                                        "device_DEVICE FW DURATION [ns]_cached",
+                                        "device_DEVICE KERNEL DURATION [ns]",
+                                        "device_DEVICE KERNEL DURATION [ns]_cached",
+                                        "e2e_perf_ms",
+                                        "e2e_perf_cached_ms"};
+    const double shortest = 1e-30; /* so that no ratio of two overflows */
+
+    for (size_t i = 0; i < TTOPS_COUNT(names); i++) {
+        const ttops_json *value = ttops_json_get(metrics, names[i]);
+        char *end = NULL;
+        double duration = value && !ttops_json_is_container(value) ? strtod(value->text, &end) : 0;
+
+        if (duration > shortest && duration < 1 / shortest && *end == '\0') {
+            fields[TTOPS_RESULT_DURATION_METRIC] = names[i];
+            fields[TTOPS_RESULT_DURATION] = ttops_json_make_double(arena, duration).text;
+            return;
+        }
+    }
+}
+
+static ttops_status read_metrics(const ttops_json_stream *stream, const ttops_json *written, ttops_arena *arena,
+                                 const char **fields, ttops_error *err)
+{
+    if (ttops_json_is_unset(written))
+        return TTOPS_OK;
+    if (!ttops_json_is_container(written))
+        return fail_type(stream, written, "an array of metrics", err);
+
+    ttops_json metrics = *written;
+    if (written->type == TTOPS_JSON_ARRAY && metrics_by_name(stream, written, arena, &metrics, err) != TTOPS_OK)
+        return err->status;
+    metrics = ttops_quote_non_finite(arena, &metrics);
+    fields[TTOPS_RESULT_METRICS] = keep_json(arena, &metrics);
+    choose_duration(&metrics, arena, fields);
+    return TTOPS_OK;
+}
+
+/* Databases hold these, so the formula is fixed. */
+static ttops_status digest_parameters(const ttops_json *record, ttops_arena *arena, const char **digest,
+                                      ttops_error *err)
+{
+    ttops_buf text = {0};
+    ttops_digest parameters;
+
+    ttops_json_put(&text, "test_case_name", ttops_json_get(record, "test_case_name"));
+    ttops_json_put(&text, "op_params_set", ttops_json_get(record, "op_params_set"));
+
+    ttops_status status =
+        text.failed ? ttops_fail_memory(err) : ttops_digest_of(text.data, text.size, &parameters, err);
+    if (status == TTOPS_OK)
+        *digest = ttops_arena_text(arena, ttops_digest_hex(&parameters).text);
+    ttops_buf_free(&text);
+    return status;
+}
+
+ttops_status ttops_result_read(const ttops_json_stream *stream, const ttops_json *record, ttops_arena *arena,
+                               ttops_result *result, ttops_error *err)
+{
+    static const char *const labels[TTOPS_RESULT_FIELDS] = {[TTOPS_RESULT_TEST] = "full_test_name",
+                                                            [TTOPS_RESULT_HASH] = "input_hash",
+                                                            [TTOPS_RESULT_CARD] = "card_type",
+                                                            [TTOPS_RESULT_STATUS] = "status",
+                                                            [TTOPS_RESULT_SHA] = "git_sha"};
+    const char **fields = result->fields;
+
+    *result = (ttops_result){0};
+    if (record->type != TTOPS_JSON_OBJECT)
+        return fail_type(stream, record, "a test record", err);
+    for (size_t i = 0; i < TTOPS_RESULT_FIELDS; i++)
+        if (labels[i] && ttops_result_label(stream, ttops_json_get(record, labels[i]), &fields[i], err) != TTOPS_OK)
+            return err->status;
+    if (!fields[TTOPS_RESULT_TEST])
+        fields[TTOPS_RESULT_TEST] = ttops_json_get_string(record, "full_test_name");
+    if (!fields[TTOPS_RESULT_TEST] || fields[TTOPS_RESULT_TEST][0] == '\0')
+        return ttops_json_fail(stream, NULL, err, "\"full_test_name\" is missing");
+    if (!ttops_json_get(record, "status") && !ttops_json_get(record, "success") && !ttops_json_get(record, "skipped"))
+        return ttops_json_fail(stream, NULL, err, "\"status\" is missing");
+    fields[TTOPS_RESULT_OUTCOME] = outcome_of(record, fields[TTOPS_RESULT_STATUS]);
+
+    if (ttops_result_time(stream, ttops_json_get(record, "test_start_ts"), arena, &fields[TTOPS_RESULT_STARTED], err) !=
+            TTOPS_OK ||
+        ttops_result_time(stream, ttops_json_get(record, "test_end_ts"), arena, &fields[TTOPS_RESULT_FINISHED], err) !=
+            TTOPS_OK ||
+        read_error(stream, record, arena, fields, err) != TTOPS_OK ||
+        read_metrics(stream, ttops_json_get(record, "metrics"), arena, fields, err) != TTOPS_OK ||
+        (!fields[TTOPS_RESULT_HASH] &&
+         digest_parameters(record, arena, &fields[TTOPS_RESULT_PARAMETERS], err) != TTOPS_OK))
+        return err->status;
+    return ttops_arena_status(arena, err);
+}
