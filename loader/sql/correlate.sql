@@ -21,7 +21,7 @@
     SELECT c.ttnn_configuration_id AS configuration_id, c.operation_id, c.hardware_id, ran.outcome,
            coalesce(weight.executions, 0) AS executions
     FROM selected c
-    LEFT JOIN (SELECT configuration_id, sum(executions) AS executions FROM usage GROUP BY 1) AS weight
+    LEFT JOIN (SELECT configuration_id, sum(executions)::bigint AS executions FROM usage GROUP BY 1) AS weight
         ON weight.configuration_id = c.ttnn_configuration_id
     LEFT JOIN (SELECT configuration_id, max(outcome) AS outcome FROM result WHERE run_id = $6 GROUP BY 1) AS ran
         ON ran.configuration_id = c.ttnn_configuration_id
