@@ -35,7 +35,7 @@ static const char *cell_of(const PGresult *result, int row, int column)
 
 static ttops_status copy_rows(const PGresult *result, ttops_table *table, ttops_error *err)
 {
-    for (int column = 0; column < PQnfields(result); column++)
+    for (int column = (int)table->columns.count; column < PQnfields(result); column++)
         ttops_table_add_column(table, PQfname(result, column), kind_of(PQftype(result, column)));
     for (int row = 0; row < PQntuples(result); row++)
         for (int column = 0; column < PQnfields(result); column++)
@@ -49,7 +49,8 @@ static ttops_status take_result(ttops_db *db, PGresult *result, ttops_table *row
     ExecStatusType outcome = PQresultStatus(result);
     ttops_status status = TTOPS_OK;
 
-    if (outcome != PGRES_TUPLES_OK && outcome != PGRES_COMMAND_OK && outcome != PGRES_PIPELINE_SYNC)
+    if (outcome != PGRES_TUPLES_OK && outcome != PGRES_SINGLE_TUPLE && outcome != PGRES_COMMAND_OK &&
+        outcome != PGRES_PIPELINE_SYNC)
         status = ttops_db_fail(db, result, err);
     else if (rows)
         status = copy_rows(result, rows, err);
@@ -72,11 +73,11 @@ ttops_status ttops_db_run(ttops_db *db, const ttops_statement *statements, size_
     if (!sent || !PQpipelineSync(db->connection))
         return ttops_db_fail(db, NULL, err);
 
-    for (size_t i = 0; i < count; i++) {
-        if (take_result(db, PQgetResult(db->connection), statements[i].rows, err) != TTOPS_OK)
-            return err->status;
-        PQclear(PQgetResult(db->connection)); /* the null that ends each statement's results */
-    }
+    /* A statement can have many results: libpq carries single-row mode over into a pipeline that follows it. */
+    for (size_t i = 0; i < count; i++)
+        for (PGresult *result = NULL; (result = PQgetResult(db->connection)) != NULL;)
+            if (take_result(db, result, statements[i].rows, err) != TTOPS_OK)
+                return err->status;
     if (take_result(db, PQgetResult(db->connection), NULL, err) != TTOPS_OK)
         return err->status;
     return PQexitPipelineMode(db->connection) ? TTOPS_OK : ttops_db_fail(db, NULL, err);

@@ -72,14 +72,6 @@ CHANGES = {
 }
 
 
-# Where the file has a configuration that the database lacks.
-second_pass = pytest.mark.xfail(strict=True, reason="libpq is still in single-row mode at the audit's second pass")
-
-
-def marked(cases, failing):
-    return [pytest.param(case, marks=[second_pass] if failing(case) else []) for case in cases]
-
-
 def findings(report, kind="differences"):
     """(operation, path, original value, other value) of each, with the values as JSON text."""
     return [
@@ -125,13 +117,7 @@ def test_a_change_in_the_second_file_is_named(ttops, name, options):
     assert all(path.startswith(f"{MATMUL}[1]") for _, path, _, _ in found)
 
 
-@pytest.mark.parametrize(
-    "name",
-    marked(
-        [name for name in CHANGES if name not in ("count", "lost device ids")],
-        lambda name: "arguments" in CHANGES[name].steps,
-    ),
-)
+@pytest.mark.parametrize("name", [name for name in CHANGES if name not in ("count", "lost device ids")])
 def test_a_file_that_differs_from_the_database_is_named(ttops, stored, name):
     change = CHANGES[name]
     found = differences(ttops.on(stored), write("changed.json", change.applied()))
@@ -169,7 +155,7 @@ def with_another_configuration():
 GROWTHS = [with_larger_count, with_another_execution, with_another_configuration]
 
 
-@pytest.mark.parametrize("grow", marked(GROWTHS, lambda grow: grow is with_another_configuration))
+@pytest.mark.parametrize("grow", GROWTHS)
 def test_what_was_dropped_is_named(ttops, stored, grow):
     larger, path, more, less = grow()
     first, second = files(larger, original())
@@ -289,7 +275,7 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("name", marked(DAMAGE, lambda name: name in ("deleted configuration", "hash")))
+@pytest.mark.parametrize("name", DAMAGE)
 def test_damage_to_the_database_is_named(ttops, db, name):
     statement, (path, whole, damaged) = DAMAGE[name]
     ttops.on(db)("load", write("trace.json", original()))
