@@ -80,19 +80,30 @@ static ttops_status feed_to(ttops_json_stream *stream, size_t offset)
     return status;
 }
 
-static ttops_status feed_bare_word(ttops_json_stream *stream, size_t offset, const char *word)
+/* From inside a string: the offset of its closing quote, or the end of the window. */
+static size_t string_end(const ttops_json_stream *stream, size_t offset)
 {
-    ttops_status status = feed_to(stream, offset);
+    while (offset < stream->window.size && stream->window.data[offset] != '"')
+        offset += stream->window.data[offset] == '\\' ? 2 : 1;
+    return offset < stream->window.size ? offset : stream->window.size;
+}
 
-    if (status != TTOPS_OK || in_string(stream))
-        return status == TTOPS_OK ? feed_to(stream, offset + strlen(word)) : status;
-    if (ttops_json_token_start(stream, stream->token_end) < offset)
-        return fail_syntax(stream, offset, "invalid char in json text");
+/* Takes the word at *offset, and moves on to where the next may be. */
+static ttops_status feed_bare_word(ttops_json_stream *stream, size_t *offset, const char *word)
+{
+    if (feed_to(stream, *offset) != TTOPS_OK)
+        return stream->err->status;
+    if (in_string(stream)) { /* stopping at each word in it would have yajl scan the string again and again */
+        *offset = string_end(stream, *offset);
+        return TTOPS_OK;
+    }
+    if (ttops_json_token_start(stream, stream->token_end) < *offset)
+        return fail_syntax(stream, *offset, "invalid char in json text");
 
     stream->bare_word = word;
-    status = show_to_yajl(stream, "null", strlen("null"));
+    ttops_status status = show_to_yajl(stream, "null", strlen("null"));
     stream->bare_word = NULL;
-    stream->fed += strlen(word);
+    stream->fed = *offset += strlen(word);
     return status;
 }
 
@@ -123,7 +134,9 @@ static ttops_status check_escape(ttops_json_stream *stream, size_t *offset)
         *offset += 2 * (size_t)ESCAPE_SIZE;
         return TTOPS_OK;
     }
-    if (unit != 0 && !is_surrogate(unit, 0xd800) && !is_surrogate(unit, 0xdc00)) {
+
+    bool may_be_cut = stream->window.size - *offset < 2 * (size_t)ESCAPE_SIZE && !strchr(escape, '"');
+    if (may_be_cut || (unit != 0 && !is_surrogate(unit, 0xd800) && !is_surrogate(unit, 0xdc00))) {
         *offset += escape[1] != '\0' ? 2 : 1;
         return TTOPS_OK;
     }
@@ -162,32 +175,43 @@ static size_t find_infinity(const ttops_json_stream *stream, size_t from)
 /* Feeds the window up to `limit`, or just past it so as not to split an escape or a bare word. */
 static ttops_status feed_window(ttops_json_stream *stream, size_t limit)
 {
-    size_t checked = stream->fed;
-    size_t escape = find(stream, checked, "\\");
-    size_t nan = find(stream, checked, "NaN");
-    size_t infinity = find_infinity(stream, checked);
+    size_t escapes_checked = stream->fed;
+    size_t escape = find(stream, stream->fed, "\\");
+    size_t nan = find(stream, stream->fed, "NaN");
+    size_t infinity = find_infinity(stream, stream->fed);
     ttops_status status = TTOPS_OK;
 
     while (status == TTOPS_OK && (escape < limit || nan < limit || infinity < limit)) {
         if (escape < nan && escape < infinity) {
-            checked = escape;
-            status = check_escape(stream, &checked);
-        } else if (nan < infinity) {
-            status = feed_bare_word(stream, nan, "NaN");
-        } else {
-            status = feed_bare_word(stream, infinity, stream->window.data[infinity] == '-' ? "-Infinity" : "Infinity");
+            escapes_checked = escape;
+            status = check_escape(stream, &escapes_checked);
+            escape = find(stream, escapes_checked, "\\");
+            continue;
         }
-        checked = checked > stream->fed ? checked : stream->fed;
-        escape = escape < checked ? find(stream, checked, "\\") : escape;
-        nan = nan < checked ? find(stream, checked, "NaN") : nan;
-        infinity = infinity < checked ? find_infinity(stream, checked) : infinity;
+        size_t next = nan < infinity ? nan : infinity;
+        const char *signed_infinity = stream->window.data[next] == '-' ? "-Infinity" : "Infinity";
+        status = feed_bare_word(stream, &next, next == nan ? "NaN" : signed_infinity);
+        nan = nan < next ? find(stream, next, "NaN") : nan;
+        infinity = infinity < next ? find_infinity(stream, next) : infinity;
     }
-    return status == TTOPS_OK ? feed_to(stream, checked > limit ? checked : limit) : status;
+    return status == TTOPS_OK ? feed_to(stream, escapes_checked > limit ? escapes_checked : limit) : status;
+}
+
+/* Where the text ends if the start of a bare word is left off it, which yajl would call malformed. */
+static size_t end_without_cut_word(const ttops_buf *window)
+{
+    static const char *const words[] = {"-Infinity", "Infinity", "NaN"};
+
+    for (size_t i = 0; i < TTOPS_COUNT(words); i++)
+        for (size_t size = strlen(words[i]) - 1; size > 0; size--)
+            if (size <= window->size && memcmp(window->data + window->size - size, words[i], size) == 0)
+                return window->size - size;
+    return window->size;
 }
 
 static ttops_status feed_last(ttops_json_stream *stream)
 {
-    if (feed_window(stream, stream->window.size) != TTOPS_OK)
+    if (feed_window(stream, end_without_cut_word(&stream->window)) != TTOPS_OK)
         return stream->err->status;
 
     /* Only a document that is one number needs the extra space to end; any other number may have been cut short. */

@@ -1,5 +1,7 @@
 #include "base/json_text.h"
 
+#include <stdlib.h>
+
 #include "base/json_write.h"
 
 enum { INDENT = 2 };
@@ -110,11 +112,26 @@ static ttops_span take_member(ttops_span *members)
     return member;
 }
 
-static ttops_span key_of(ttops_span member)
+/* Takes the next byte of a key, as it is before escaping; -1 at the closing quote. Compact JSON escapes only ASCII. */
+static int take_key_byte(ttops_span *key)
 {
-    size_t quoted = (size_t)(skip_string(member.data, member.data + member.size) - member.data);
+    static const char letters[] = "btnvfr"; /* for the bytes from \b on */
+    const char *next = key->data;
+    size_t size = 1;
 
-    return (ttops_span){member.data + 1, quoted >= 2 ? quoted - 2 : 0};
+    if (key->size < 2 || next[0] == '"')
+        return -1;
+    int byte = (unsigned char)next[0];
+    if (byte == '\\' && next[1] == 'u' && key->size >= 6) {
+        byte = (int)strtol((char[]){next[4], next[5], '\0'}, NULL, 16);
+        size = 6;
+    } else if (byte == '\\') {
+        const char *letter = memchr(letters, next[1], strlen(letters));
+        byte = letter ? '\b' + (int)(letter - letters) : (unsigned char)next[1];
+        size = 2;
+    }
+    *key = (ttops_span){next + size, key->size - size};
+    return byte;
 }
 
 /* Orders two members by key. One that is empty comes last. */
@@ -123,10 +140,14 @@ static int member_order(ttops_span first, ttops_span second)
     if (first.size == 0 || second.size == 0)
         return first.size == 0 ? 1 : -1;
 
-    ttops_span left = key_of(first);
-    ttops_span right = key_of(second);
-    int order = memcmp(left.data, right.data, left.size < right.size ? left.size : right.size);
-    return order != 0 ? order : (left.size > right.size) - (left.size < right.size);
+    first = (ttops_span){first.data + 1, first.size - 1};
+    second = (ttops_span){second.data + 1, second.size - 1};
+    for (;;) {
+        int left = take_key_byte(&first);
+        int right = take_key_byte(&second);
+        if (left != right || left < 0)
+            return left - right;
+    }
 }
 
 static ttops_span inside_braces(ttops_span object)

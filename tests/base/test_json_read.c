@@ -139,7 +139,23 @@ START_TEST(a_document_cut_at_any_byte_is_refused_with_a_place)
     for (size_t size = 1; size < strlen(text); size++) {
         ck_assert_msg(parse((ttops_span){text, size}, &err) == TTOPS_INPUT, "took %.*s", (int)size, text);
         assert_contains(err.message, "text:1:");
+        assert_contains(err.message, "cut off");
     }
+}
+END_TEST
+
+/* When each word in it stopped the parser, this took far longer than a test may. */
+START_TEST(a_string_may_be_full_of_bare_words)
+{
+    ttops_buf text = {0};
+    ttops_error err;
+
+    ttops_buf_add_text(&text, "[\"");
+    for (int i = 0; i < 200000; i++)
+        ttops_buf_add_text(&text, "NaN \\\" -Infinity ");
+    ttops_buf_add_text(&text, "\", NaN]");
+    assert_ok(parse(ttops_span_of(ttops_buf_text(&text)), &err), &err);
+    ttops_buf_free(&text);
 }
 END_TEST
 
@@ -350,6 +366,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_string_may_span_many_chunks);
     tcase_add_test(tests, a_byte_order_mark_is_passed_over);
     tcase_add_test(tests, a_document_cut_at_any_byte_is_refused_with_a_place);
+    tcase_add_test(tests, a_string_may_be_full_of_bare_words);
     add_table_test(tests, what_python_refuses_is_refused, malformed);
     tcase_add_test(tests, a_nul_byte_does_not_end_the_text);
     add_table_test(tests, errors_give_the_line_column_path_and_cause, errors);

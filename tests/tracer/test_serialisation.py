@@ -73,7 +73,6 @@ def test_unknown_members_are_kept_value_for_value(ttops, db):
     assert exported(ttops.on(db)) == model.export(document)
 
 
-@pytest.mark.xfail(strict=True, reason="joined objects are ordered by their escaped keys")
 def test_unknown_keys_are_sorted_by_their_characters_and_not_by_their_escapes(ttops, db):
     members = {"\x7f": 1}
     document = trace([config({}, execution(**members), **members)])
