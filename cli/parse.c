@@ -21,7 +21,6 @@ static ttops_status fail_unknown_option(cli_args *args, const char *word, ttops_
     for (cli_option_id id = OPT_NONE + 1; suggestion.typed && id < OPT_COUNT; id++)
         if (!args->command || cli_command_takes(args->command, id))
             ttops_suggestion_offer(&suggestion, cli_options[id].name);
-    /* What follows "=" may be a password. */
     ttops_error_set(err, TTOPS_USAGE, "unknown option '%.*s'", (int)strcspn(word, "="), word);
     if (suggestion.best)
         ttops_error_hint(err, "did you mean '--%s'?", suggestion.best);
@@ -80,7 +79,7 @@ static ttops_status take_command(cli_args *args, const char *word, ttops_error *
         }
         ttops_suggestion_offer(&suggestion, row->command->name);
     }
-    ttops_error_set(err, TTOPS_USAGE, "unknown command '%s'", strstr(word, "://") ? "(a URL)" : word);
+    ttops_error_set(err, TTOPS_USAGE, "unknown command '%s'", word);
     ttops_suggestion_hint(&suggestion, "'ttops --help' lists them", err);
     return TTOPS_USAGE;
 }

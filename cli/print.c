@@ -118,12 +118,37 @@ void cli_print_json(ttops_buf *json)
     cli_print_raw(&text);
 }
 
+/* A URL that was typed in the wrong place ends up in a message, and the message in a CI log. */
+static void hide_passwords(ttops_buf *out, const char *text)
+{
+    while (*text != '\0') {
+        size_t kept = 1;
+        size_t hidden = 0;
+
+        if (ttops_starts_with(text, "://")) {
+            const char *at = memrchr(text, '@', strcspn(text, " "));
+            const char *colon = at ? memchr(text + 1, ':', (size_t)(at - text - 1)) : NULL;
+            kept = colon ? (size_t)(colon - text) + 1 : 1;
+            hidden = colon ? (size_t)(at - colon) - 1 : 0;
+        } else if (ttops_starts_with(text, "password=")) {
+            kept = strlen("password=");
+            hidden = strcspn(text + kept, " &");
+        }
+        ttops_buf_add(out, text, kept);
+        ttops_buf_add_text(out, hidden > 0 ? "***" : "");
+        text += kept + hidden;
+    }
+}
+
 static void remark(const char *label, const char *message)
 {
+    ttops_buf text = {0};
     ttops_buf line = {0};
 
+    hide_passwords(&text, message);
     ttops_buf_add_text(&line, label);
-    (void)cli_add_visible(&line, message);
+    (void)cli_add_visible(&line, ttops_buf_text(&text));
+    ttops_buf_free(&text);
     ttops_buf_add_char(&line, '\n');
     if (fflush(stdout) != 0 && failure == 0) /* so that a log of both streams is in order */
         failure = errno;

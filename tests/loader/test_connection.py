@@ -103,18 +103,7 @@ def test_a_mistyped_url_does_not_show_its_password(ttops, url):
     assert "hush" not in result.stdout + result.stderr
 
 
-echoed = pytest.mark.xfail(strict=True, reason="errors repeat an operand as it was typed")
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "URL",
-        "load --bd=URL",
-        "db URL",
-        *(pytest.param(each, marks=echoed) for each in ("hash URL", "query URL", "query totals URL")),
-    ],
-)
+@pytest.mark.parametrize("command", ["URL", "load --bd=URL", "db URL", "hash URL", "query URL", "query totals URL"])
 def test_a_url_in_the_wrong_place_does_not_show_its_password(ttops, tmp_path, command):
     url = f"postgresql://me:hush@/db?host={tmp_path}"
     result = ttops(*(word.replace("URL", url) for word in command.split()), status=None)
