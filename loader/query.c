@@ -132,7 +132,8 @@ static ttops_status check_names(ttops_db *db, const ttops_query *query, ttops_er
     ttops_filter filter = {.operations = value_of(query, "op"),
                            .models = value_of(query, "model"),
                            .hardware = value_of(query, "hardware"),
-                           .mesh = value_of(query, "mesh")};
+                           .mesh = value_of(query, "mesh"),
+                           .has_no_lists = true};
     ttops_selection selection = {0};
     ttops_status status = ttops_select(db, &filter, &selection, err);
 

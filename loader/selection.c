@@ -92,13 +92,13 @@ static ttops_status find_all(ttops_db *db, const finder *kind, const char *list,
     return status == TTOPS_OK ? ttops_arena_status(texts, err) : status;
 }
 
-static ttops_status narrow_to_models(ttops_db *db, const char *sql, const char *list, ttops_selection *selection,
+static ttops_status narrow_to_models(ttops_db *db, const finder *kind, const char *list, ttops_selection *selection,
                                      ttops_error *err)
 {
     const char **sources = &selection->arrays[TTOPS_BY_SOURCE];
     const char *models = NULL;
     ttops_table rows = {0};
-    ttops_status status = find_all(db, &(finder){sql, miss_model, ','}, list, &selection->texts, &models, err);
+    ttops_status status = find_all(db, kind, list, &selection->texts, &models, err);
 
     if (status == TTOPS_OK && models)
         status = ttops_db_run_one(db, &(ttops_statement){ttops_sql_model_sources, &rows, 2, {models, *sources}}, err);
@@ -110,20 +110,23 @@ static ttops_status narrow_to_models(ttops_db *db, const char *sql, const char *
 
 ttops_status ttops_select(ttops_db *db, const ttops_filter *filter, ttops_selection *selection, ttops_error *err)
 {
-    static const finder finders[] = {
-        [TTOPS_BY_OPERATION] = {ttops_sql_find_operations, miss_operation, ','},
-        [TTOPS_BY_HARDWARE] = {ttops_sql_find_hardware, miss_platform, ','},
+    char separator = filter->has_no_lists ? '\0' : ',';
+    const finder finders[] = {
+        [TTOPS_BY_OPERATION] = {ttops_sql_find_operations, miss_operation, separator},
+        [TTOPS_BY_HARDWARE] = {ttops_sql_find_hardware, miss_platform, separator},
         [TTOPS_BY_MESH] = {ttops_sql_find_meshes, miss_platform, '\0'}, /* "[2, 4]" is one mesh */
-        [TTOPS_BY_HASH] = {NULL, NULL, ','},
+        [TTOPS_BY_HASH] = {NULL, NULL, separator},
     };
     const char *lists[] = {filter->operations, filter->hardware, filter->mesh, filter->hashes};
 
     for (size_t i = 0; i < TTOPS_COUNT(finders); i++)
         if (find_all(db, &finders[i], lists[i], &selection->texts, &selection->arrays[i], err) != TTOPS_OK)
             return err->status;
-    if (narrow_to_models(db, ttops_sql_find_models, filter->models, selection, err) != TTOPS_OK)
+    if (narrow_to_models(db, &(finder){ttops_sql_find_models, miss_model, separator}, filter->models, selection, err) !=
+        TTOPS_OK)
         return err->status;
-    return narrow_to_models(db, ttops_sql_find_models_by_file, filter->model_files, selection, err);
+    return narrow_to_models(db, &(finder){ttops_sql_find_models_by_file, miss_model, separator}, filter->model_files,
+                            selection, err);
 }
 
 void ttops_selection_free(ttops_selection *selection)

@@ -9,6 +9,7 @@ typedef struct {
     const char *operations, *hardware, *mesh, *hashes;
     const char *models;      /* names; failing that, parts of any name */
     const char *model_files; /* parts of source files, as upstream takes them */
+    bool has_no_lists;       /* each is one name, commas and all */
 } ttops_filter;
 
 enum { TTOPS_BY_OPERATION, TTOPS_BY_HARDWARE, TTOPS_BY_MESH, TTOPS_BY_HASH, TTOPS_BY_SOURCE, TTOPS_SELECTORS };

@@ -38,6 +38,7 @@ HEADINGS = {
     "models-using": "model operation configurations executions",
     "most-executed": "operation config_hash hardware mesh models executions",
     "shared": "operation config_hash hardware mesh executions models",
+    "sweep-runs": "pipeline_id run_contents git_branch git_sha started_at passed failed skipped",
     "totals": "operation hardware configurations models executions",
 }
 # The first of each query has no options, and is checked in every format.
@@ -51,6 +52,7 @@ ANSWERS = {
     "by-mesh mesh=2x4": [(MATMUL, W, X4, "2x4"), (ADD, S, X4, "2x4")],
     "by-mesh mesh=[2,4] op=ttnn.add": [(ADD, S, X4, "2x4")],
     "by-mesh mesh=4x2": [],
+    "sweep-runs": [],  # tests/sweep has some
     "by-model model=heron": [("heron-3b", MATMUL, W, X4, "2x4", 100), ("heron-3b", ADD, S, X4, "2x4", 3)],
     "by-model model=kestrel op=add": [],
     "by-placement placement=Shard(2)": [(MATMUL, W, "2x4", "arg1", [64, 8], SHARDED)],
@@ -155,10 +157,8 @@ def test_a_bad_question_is_explained(ttops, question, status, message):
     assert message in result.stderr and result.stdout == ""
 
 
-@pytest.mark.xfail(strict=True, reason="the check of names splits at commas, and the query does not")
 def test_a_list_of_operations_is_answered_or_refused_but_not_taken_for_no_match(ttops):
-    result = ttops("query", "totals", "op=add,matmul", "--json", status=None)
-    assert result.status != 0 or len(result.json()) == 3
+    assert "no operation 'add,matmul'" in ttops("query", "totals", "op=add,matmul", status=3).stderr
 
 
 def test_operations_match_alike_in_sql_and_in_c(ttops, stored):
