@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/bytes.h"
 #include "base/error.h"
 
 typedef struct {
@@ -15,10 +16,39 @@ typedef struct {
     bool failed;
 } ttops_arena;
 
-/* Uninitialised, and aligned for pointers and 64-bit numbers. */
-void *ttops_arena_alloc(ttops_arena *arena, size_t size);
+enum { TTOPS_ARENA_ALIGNMENT = 8 }; /* enough for pointers and 64-bit numbers */
+
+TTOPS_MUST_CHECK bool ttops_arena_grow(ttops_arena *arena, size_t size);
+
+static inline size_t ttops_arena_rounded(size_t size)
+{
+    return (size + TTOPS_ARENA_ALIGNMENT - 1) & ~(size_t)(TTOPS_ARENA_ALIGNMENT - 1);
+}
+
+/* Uninitialised. */
+static inline void *ttops_arena_alloc(ttops_arena *arena, size_t size)
+{
+    if (size >= arena->room && !ttops_arena_grow(arena, size))
+        return NULL;
+
+    char *memory = arena->next;
+    arena->next += ttops_arena_rounded(size);
+    arena->room -= ttops_arena_rounded(size);
+    return memory;
+}
+
 /* A copy of `size` bytes, with a terminator after them. */
-char *ttops_arena_copy(ttops_arena *arena, const void *bytes, size_t size);
+static inline char *ttops_arena_copy(ttops_arena *arena, const void *bytes, size_t size)
+{
+    char *copy = ttops_arena_alloc(arena, size + 1);
+
+    if (copy) {
+        ttops_copy_bytes(copy, bytes, size);
+        copy[size] = '\0';
+    }
+    return copy;
+}
+
 char *ttops_arena_text(ttops_arena *arena, const char *text);
 
 TTOPS_MUST_CHECK static inline ttops_status ttops_arena_status(const ttops_arena *arena, ttops_error *err)

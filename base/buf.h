@@ -10,6 +10,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/error.h"
 
 typedef struct {
@@ -29,8 +30,9 @@ TTOPS_MUST_CHECK static inline bool ttops_buf_reserve(ttops_buf *buf, size_t ext
 static inline void ttops_buf_add(ttops_buf *buf, const void *bytes, size_t size)
 {
     if (size > 0 && ttops_buf_reserve(buf, size)) {
-        memcpy(buf->data + buf->size, bytes, size);
+        char *end = buf->data + buf->size;
         buf->size += size;
+        ttops_copy_bytes(end, bytes, size);
     }
 }
 

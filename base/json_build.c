@@ -27,20 +27,12 @@ static void note_token_end(ttops_json_stream *stream)
         stream->fed + (stream->bare_word ? strlen(stream->bare_word) : yajl_get_bytes_consumed(stream->yajl));
 }
 
-/* Checks a string or key. yajl's own check lets overlong forms and values past U+10FFFF through. */
-static bool check_text(ttops_json_stream *stream, const char *text, size_t size, bool *plain)
+/* yajl's own check lets overlong forms and values past U+10FFFF through. */
+static bool check_utf8(ttops_json_stream *stream, const char *text, size_t size)
 {
-    static const bool special[256] = {['"'] = true, ['\\'] = true, [0x7f] = true};
-    bool needs_escapes = false;
     uint32_t code = 0;
 
-    if (size > TTOPS_JSON_MAX_STRING)
-        return refuse(stream, "MiB in a string", TTOPS_JSON_MAX_STRING >> 20);
-    for (size_t i = 0; i < size; i++)
-        needs_escapes |= special[(unsigned char)text[i]] | ((signed char)text[i] < ' ');
-    *plain = !needs_escapes;
-
-    for (size_t i = 0, length = 0; needs_escapes && i < size; i += length) {
+    for (size_t i = 0, length = 0; i < size; i += length) {
         length = ttops_utf8_decode(text + i, size - i, &code);
         if (length == 0) {
             ttops_json_error_at_offset(stream, ttops_json_token_start(stream, stream->token_end),
@@ -50,6 +42,18 @@ static bool check_text(ttops_json_stream *stream, const char *text, size_t size,
         }
     }
     return true;
+}
+
+/* Checks a string or key. */
+static inline bool check_text(ttops_json_stream *stream, const char *text, size_t size, bool *plain)
+{
+    if (size > TTOPS_JSON_MAX_STRING)
+        return refuse(stream, "MiB in a string", TTOPS_JSON_MAX_STRING >> 20);
+
+    /* In the window, yajl has found no escape in it; then it cannot hold a quote or a control character either. */
+    bool is_as_written = (uintptr_t)text - (uintptr_t)stream->window.data < stream->window.size;
+    *plain = is_as_written && stream->window_is_ascii;
+    return *plain || check_utf8(stream, text, size);
 }
 
 static bool ask_visitor(ttops_json_stream *stream, ttops_json_type type)

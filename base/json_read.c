@@ -181,6 +181,8 @@ static ttops_status feed_window(ttops_json_stream *stream, size_t limit)
     size_t infinity = find_infinity(stream, stream->fed);
     ttops_status status = TTOPS_OK;
 
+    stream->window_is_ascii =
+        ttops_is_ascii((ttops_span){stream->window.data + stream->fed, stream->window.size - stream->fed});
     while (status == TTOPS_OK && (escape < limit || nan < limit || infinity < limit)) {
         if (escape < nan && escape < infinity) {
             escapes_checked = escape;

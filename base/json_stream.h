@@ -31,7 +31,8 @@ struct ttops_json_stream {
 
     /* The window holds all text since the capture began, or else since the last token. Offsets are into it. */
     ttops_buf window;
-    size_t anchor; /* where that text starts */
+    bool window_is_ascii; /* and has no DEL, which is written as an escape */
+    size_t anchor;        /* where that text starts */
     ttops_position anchor_position;
     size_t fed;            /* yajl has seen everything before this */
     size_t token_end;      /* of the last token that yajl reported */

@@ -34,30 +34,24 @@ static void copy_as_ascii(ttops_buf *out, const char *next, const char *end, boo
     ttops_buf_add(out, next, (size_t)(end - next));
 }
 
-static bool all_ascii(ttops_span text)
+static inline void start_line(ttops_buf *out, size_t depth)
 {
-    uint64_t seen = 0;
-    size_t i = 0;
+    static const char line[] = "\n                               ";
+    size_t size = 1 + depth * INDENT;
 
-    for (uint64_t word = 0; i + sizeof word <= text.size; i += sizeof word) {
-        memcpy(&word, text.data + i, sizeof word);
-        seen |= word;
+    if (size > sizeof line - 1) {
+        ttops_buf_add_char(out, '\n');
+        ttops_buf_add_repeated(out, ' ', size - 1);
+    } else if (ttops_buf_reserve(out, sizeof line)) {
+        memcpy(out->data + out->size, line, sizeof line - 1); /* a fixed size needs no call */
+        out->size += size;
     }
-    for (; i < text.size; i++)
-        seen |= (unsigned char)text.data[i];
-    return (seen & 0x8080808080808080U) == 0;
-}
-
-static void start_line(ttops_buf *out, size_t depth)
-{
-    ttops_buf_add_char(out, '\n');
-    ttops_buf_add_repeated(out, ' ', depth * INDENT);
 }
 
 void ttops_json_indent(ttops_buf *out, ttops_span json, size_t depth)
 {
     const char *end = json.data + json.size;
-    bool is_ascii = all_ascii(json);
+    bool is_ascii = ttops_is_ascii(json);
 
     for (const char *next = json.data; next < end;) {
         const char *token = next++;

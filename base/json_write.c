@@ -37,13 +37,13 @@ static bool is_plain(char byte)
     return (unsigned char)(byte - ' ') <= '~' - ' ' && byte != '"' && byte != '\\';
 }
 
-static void write_string(ttops_buf *out, const char *text, size_t size, bool plain, ttops_json_style style)
+static void write_escaped(ttops_buf *out, const char *text, size_t size, ttops_json_style style)
 {
     size_t next = 0;
 
     ttops_buf_add_char(out, '"');
     while (next < size) {
-        size_t end = plain ? size : next;
+        size_t end = next;
         while (end < size && is_plain(text[end]))
             end++;
         ttops_buf_add(out, text + next, end - next);
@@ -52,11 +52,35 @@ static void write_string(ttops_buf *out, const char *text, size_t size, bool pla
     ttops_buf_add_char(out, '"');
 }
 
-static void write_separator(ttops_buf *out, char separator, ttops_json_style style)
+static inline void write_string(ttops_buf *out, const char *text, size_t size, bool plain, ttops_json_style style)
 {
-    ttops_buf_add_char(out, separator);
-    if (style == TTOPS_JSON_PYTHON)
-        ttops_buf_add_char(out, ' ');
+    if (!plain) {
+        write_escaped(out, text, size, style);
+    } else if (ttops_buf_reserve(out, size + 2)) {
+        char *next = out->data + out->size;
+        out->size += size + 2;
+        next[0] = '"';
+        ttops_copy_bytes(next + 1, text, size);
+        next[size + 1] = '"';
+    }
+}
+
+static inline void write_scalar(ttops_buf *out, const ttops_json *value, ttops_json_style style)
+{
+    if (value->type == TTOPS_JSON_STRING)
+        write_string(out, value->text, value->size, value->plain_text, style);
+    else
+        ttops_buf_add(out, value->text, value->size);
+}
+
+static inline void write_separator(ttops_buf *out, char separator, ttops_json_style style)
+{
+    const char spaced[] = {separator, ' '};
+
+    if (ttops_buf_reserve(out, sizeof spaced)) {
+        memcpy(out->data + out->size, spaced, sizeof spaced);
+        out->size += style == TTOPS_JSON_PYTHON ? 2 : 1;
+    }
 }
 
 static void write_container(ttops_buf *out, const ttops_json *container, ttops_json_style style)
@@ -72,7 +96,10 @@ static void write_container(ttops_buf *out, const ttops_json *container, ttops_j
             write_string(out, item->key, item->key_size, item->plain_key, style);
             write_separator(out, ':', style);
         }
-        ttops_json_write(out, item, style);
+        if (ttops_json_is_container(item))
+            write_container(out, item, style);
+        else
+            write_scalar(out, item, style);
     }
     ttops_buf_add_char(out, is_object ? '}' : ']');
 }
@@ -83,10 +110,8 @@ void ttops_json_write(ttops_buf *out, const ttops_json *value, ttops_json_style 
         ttops_buf_add_text(out, "null");
     else if (ttops_json_is_container(value))
         write_container(out, value, style);
-    else if (value->type == TTOPS_JSON_STRING)
-        write_string(out, value->text, value->size, value->plain_text, style);
     else
-        ttops_buf_add(out, value->text, value->size);
+        write_scalar(out, value, style);
 }
 
 const char *ttops_json_spell(ttops_buf *out, const ttops_json *value, ttops_json_style style)
@@ -105,7 +130,9 @@ void ttops_json_write_string(ttops_buf *out, const char *text, ttops_json_style 
 
 void ttops_json_put_key(ttops_buf *out, const char *key)
 {
-    if (out->size > 0 && !strchr("{[:", out->data[out->size - 1]))
+    int last = out->size > 0 ? out->data[out->size - 1] : '[';
+
+    if (last != '{' && last != '[' && last != ':')
         ttops_buf_add_char(out, ',');
     if (key) {
         write_string(out, key, strlen(key), false, TTOPS_JSON_COMPACT);

@@ -61,6 +61,21 @@ bool ttops_parse_integer(ttops_span text, int64_t *value)
     return true;
 }
 
+bool ttops_is_ascii(ttops_span text)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t seen = 0; /* adding one takes DEL into the top bit too */
+    size_t i = 0;
+
+    for (uint64_t word = 0; i + sizeof word <= text.size; i += sizeof word) {
+        memcpy(&word, text.data + i, sizeof word);
+        seen |= word | (word + ones);
+    }
+    for (; i < text.size; i++)
+        seen |= (unsigned char)text.data[i] | ((unsigned char)text.data[i] + 1U);
+    return (seen & ones << 7) == 0;
+}
+
 size_t ttops_utf8_decode(const char *bytes, size_t size, uint32_t *code_point)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};

@@ -64,6 +64,8 @@ int ttops_text_compare(const void *left, const void *right);
 /* Decimal digits with an optional sign, and nothing else. False on overflow. */
 TTOPS_MUST_CHECK bool ttops_parse_integer(ttops_span text, int64_t *value);
 
+/* Whether all bytes are below DEL. */
+bool ttops_is_ascii(ttops_span text);
 /* Decodes one character and returns its size, or 0 for bytes that are not strict UTF-8. `size` is at least 1. */
 size_t ttops_utf8_decode(const char *bytes, size_t size, uint32_t *code_point);
 
