@@ -1,0 +1,94 @@
+"""The traces and sweep results that the benchmarks read. Each is made once and kept."""
+
+import dataclasses
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any, Optional, TextIO
+
+DEMO = Path(__file__).resolve().parent.parent / "fixtures" / "demo.json"
+Json = dict[str, Any]
+
+
+def resized(config: Json, rng: random.Random) -> Json:
+    def resize(value: Any) -> Any:
+        if isinstance(value, list):
+            return [resize(item) for item in value]
+        if isinstance(value, dict) and "original_shape" in value:
+            return {**value, "original_shape": [1, 1, 32 * rng.randint(1, 4096), 32 * rng.randint(1, 4096)]}
+        return value
+
+    return {
+        "arguments": {name: resize(value) for name, value in config["arguments"].items()},
+        "executions": config["executions"],
+    }
+
+
+def write_from_demo(size: int, seed: int, file: TextIO) -> None:
+    rng = random.Random(seed)
+    demo = [
+        (name, config)
+        for name, body in json.loads(DEMO.read_text())["operations"].items()
+        for config in body["configurations"]
+    ]
+    operations: Json = {}
+    for name, config in rng.choices(demo, k=size):
+        operations.setdefault(name, {"configurations": []})["configurations"].append(resized(config, rng))
+    json.dump({"operations": operations}, file, indent=2, sort_keys=True)
+
+
+def result_record(operation: str, config_hash: str, day: int, rng: random.Random) -> Json:
+    fails = config_hash < "0a" or rng.random() < 0.01  # a few always, and some by chance
+    return {
+        "full_test_name": f"model_traced.{operation.split('.')[-1]}_model_traced",
+        "test_case_name": "model_traced",
+        "test_start_ts": f"2026-01-{day:02}T02:00:01.250000Z",
+        "test_end_ts": f"2026-01-{day:02}T02:00:03.500000Z",
+        "status": "fail_assert_exception" if fails else "pass",
+        "success": not fails,
+        "skipped": False,
+        "error_message": f"TT_FATAL: check {config_hash[-1]} failed at 0x{rng.getrandbits(44):x}" if fails else "None",
+        "git_sha": f"{day:08x}",
+        "card_type": "Wormhole n300 (2 cards)",
+        "input_hash": config_hash,
+        "metrics": [
+            {"metric_name": "device_DEVICE FW DURATION [ns]", "metric_value": round(rng.gauss(15000, 600), 0)},
+            {"metric_name": "e2e_perf_ms", "metric_value": round(rng.uniform(1, 3), 3)},
+        ],
+        "op_params_set": [
+            {"param_name": name, "param_value_numeric": None, "param_value_text": None, "param_value_json": [1, 32]}
+            for name in ("input_a_shape", "input_b_shape", "output_shape")
+        ],
+    }
+
+
+def write_results(path: Path, configurations: list[list[str]], day: int) -> None:
+    """A nightly run with a result for each [operation, hash]."""
+    rng = random.Random(day)
+    run = {"github_pipeline_id": day, "run_contents": "nightly", "git_branch_name": "main", "card_type": "wormhole_b0"}
+    path.write_text(
+        json.dumps({**run, "tests": [result_record(name, digest, day, rng) for name, digest in configurations]})
+    )
+
+
+@dataclasses.dataclass
+class Inputs:
+    folder: Path
+    tools: Optional[Path]  # the reference tools, where they are to be had
+
+    def trace(self, size: int, seed: int = 1) -> Path:
+        path = self.folder / f"{'trace' if self.tools else 'demo'}-{size}-{seed}.json"
+        if not path.exists():
+            print(f"  (making a trace of {size:,} configurations)", flush=True)
+            partial = path.with_suffix(".partial")
+            with partial.open("w") as file:
+                if self.tools:
+                    subprocess.run(
+                        [sys.executable, self.tools / "make_trace.py", str(size), str(seed)], stdout=file, check=True
+                    )
+                else:
+                    write_from_demo(size, seed, file)
+            partial.rename(path)
+        return path
