@@ -1,10 +1,22 @@
 #include <unistd.h>
 
-#include "base/input.h"
 #include "base/json_write.h"
-#include "cli/commands.h"
+#include "cli/load_report.h"
 #include "cli/print.h"
-#include "loader/load.h"
+#include "cli/runs.h"
+#include "loader/registration.h"
+
+typedef struct {
+    const cli_args *args;
+    ttops_db *db;
+    ttops_load_options options;
+    ttops_load_summary summary;
+    const char *manifest; /* or NULL */
+    ttops_registration registration;
+    ttops_output *id_file;
+    ttops_json machine;
+    ttops_arena arena;
+} load_job;
 
 static bool is_sha(const char *text)
 {
@@ -34,97 +46,114 @@ static ttops_status read_operands(const cli_args *args, ttops_load_options *opti
     return TTOPS_OK;
 }
 
-static size_t older_hashes(const ttops_load_summary *summary)
+/* The ids of the private cluster are one person's, so they never go into a team's manifest unasked. */
+static ttops_status choose_manifest(load_job *job, ttops_error *err)
 {
-    size_t count = 0;
-
-    for (ttops_recipe recipe = TTOPS_RECIPE_G1; recipe < TTOPS_RECIPE_CURRENT; recipe++)
-        count += summary->recorded[recipe];
-    return count;
+    job->manifest = job->args->values[OPT_MANIFEST];
+    if (job->manifest && (job->manifest[0] == '\0' || ttops_output_is_standard(job->manifest)))
+        return ttops_fail(err, TTOPS_USAGE, "load changes the manifest, so --manifest must name a file");
+    if (!job->manifest && !ttops_db_is_private(job->db))
+        job->manifest = ttops_default_manifest(&job->arena);
+    return ttops_arena_status(&job->arena, err);
 }
 
-static void put_counts(ttops_buf *json, const char *key, size_t total, size_t added)
+static ttops_status prepare(load_job *job, ttops_error *err)
 {
-    ttops_json_put_raw(json, key, "{");
-    ttops_json_put_integer(json, "total", (int64_t)total);
-    ttops_json_put_integer(json, "new", (int64_t)added);
-    ttops_json_put_integer(json, "known", (int64_t)(total - added));
-    ttops_buf_add_char(json, '}');
+    const cli_args *args = job->args;
+
+    if (read_operands(args, &job->options, err) != TTOPS_OK)
+        return err->status;
+    if (cli_has(args, OPT_MACHINE_INFO)) {
+        if (ttops_machine_read(args->values[OPT_MACHINE_INFO], &job->arena, &job->machine, err) != TTOPS_OK)
+            return err->status;
+        job->options.reading.default_machine = &job->machine;
+    }
+    if (cli_has(args, OPT_EMIT_ID_FILE)) {
+        if (ttops_output_open(args->values[OPT_EMIT_ID_FILE], &job->id_file, err) != TTOPS_OK)
+            return err->status;
+        if (ttops_output_is_standard(args->values[OPT_EMIT_ID_FILE]))
+            cli_print_to_stderr();
+    }
+    return cli_open_db(args, &job->db, err) == TTOPS_OK ? choose_manifest(job, err) : err->status;
 }
 
-static void print_json(const ttops_db *db, const ttops_load_summary *summary, bool dry_run)
+static int by_value(const void *left, const void *right)
 {
+    return TTOPS_ORDER(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+static ttops_status write_ids(const ttops_table *runs, ttops_output *file, ttops_error *err)
+{
+    ttops_buf *text = ttops_output_buffer(file);
+    TTOPS_LIST(int64_t) ids = {0};
+
+    for (size_t row = 0; row < ttops_table_rows(runs); row++)
+        text->failed |= !ttops_list_push(&ids, ttops_table_get_integer(runs, row, "id"));
+    ttops_list_sort(&ids, by_value);
+    for (size_t i = 0; i < ids.count; i++) {
+        ttops_buf_add_integer(text, ids.items[i]);
+        ttops_buf_add_char(text, '\n');
+    }
+    ttops_list_free(&ids);
+    return ttops_output_commit(file, err);
+}
+
+static ttops_status commit(load_job *job, ttops_error *err)
+{
+    if (ttops_db_commit(job->db, err) != TTOPS_OK)
+        return err->status;
+    if (ttops_registration_commit(&job->registration, err) == TTOPS_OK &&
+        (!job->id_file || write_ids(&job->summary.runs, job->id_file, err) == TTOPS_OK))
+        return TTOPS_OK;
+    ttops_error_hint(err, "the traces are stored; loading them again is safe, and writes this file");
+    return err->status;
+}
+
+static void report(const load_job *job, bool dry_run)
+{
+    size_t drafts = job->registration.drafts;
     ttops_buf json = {0};
 
+    if (!cli_has(job->args, OPT_JSON)) {
+        cli_print_load(dry_run ? "Dry run, nothing stored: would load" : "Loaded", job->options.paths,
+                       job->options.path_count, &job->summary);
+        if (job->manifest)
+            cli_field("manifest", "%zu new draft%s in %s", drafts, ttops_plural(drafts), job->manifest);
+        cli_print_database(job->db);
+        return;
+    }
     ttops_buf_add_char(&json, '{');
-    put_counts(&json, "configurations", summary->configurations, summary->new_configurations);
-    put_counts(&json, "executions", summary->executions, summary->new_executions);
-    ttops_json_put_integer(&json, "counts_raised", (int64_t)summary->raised_executions);
-    put_counts(&json, "models", summary->models, summary->new_models);
-    ttops_table_put_json(&json, "trace_runs", &summary->runs);
-    ttops_json_put_raw(&json, "recorded_hashes", "{");
-    ttops_json_put_integer(&json, "current", (int64_t)summary->recorded[TTOPS_RECIPE_CURRENT]);
-    ttops_json_put_integer(&json, "older", (int64_t)older_hashes(summary));
-    ttops_json_put_integer(&json, "unknown", (int64_t)summary->recorded[TTOPS_RECIPE_UNKNOWN]);
-    ttops_json_put_integer(&json, "none", (int64_t)summary->recorded[TTOPS_RECIPE_NONE]);
-    ttops_buf_add_char(&json, '}');
-    cli_put_database(&json, db);
+    cli_put_load(&json, &job->summary);
+    if (job->manifest) {
+        ttops_json_put_string(&json, "manifest", job->manifest);
+        ttops_json_put_integer(&json, "drafts", (int64_t)drafts);
+    }
+    cli_put_database(&json, job->db);
     ttops_json_put_boolean(&json, "dry_run", dry_run);
     ttops_buf_add_char(&json, '}');
     cli_print_json(&json);
 }
 
-static void print_summary(const ttops_db *db, const ttops_load_options *options, const ttops_load_summary *summary,
-                          bool dry_run)
-{
-    const char *verb = dry_run ? "Dry run, nothing stored: would load" : "Loaded";
-    size_t new_runs = ttops_table_count_true(&summary->runs, "is_new");
-    size_t unknown = summary->recorded[TTOPS_RECIPE_UNKNOWN];
-
-    if (options->path_count == 1)
-        cli_line("%s %s", verb, ttops_input_name(options->paths[0]));
-    else
-        cli_line("%s %zu files", verb, options->path_count);
-    cli_field("configurations", "%zu new, %zu known", summary->new_configurations,
-              summary->configurations - summary->new_configurations);
-    cli_field("executions", "%zu new, %zu with a larger count, %zu unchanged", summary->new_executions,
-              summary->raised_executions, summary->executions - summary->new_executions - summary->raised_executions);
-    cli_field("models", "%zu new, %zu known", summary->new_models, summary->models - summary->new_models);
-    cli_field("trace runs", "%zu new, %zu known", new_runs, ttops_table_rows(&summary->runs) - new_runs);
-    cli_field("recorded hashes", "%zu current, %zu of an older recipe, %zu of no known recipe%s",
-              summary->recorded[TTOPS_RECIPE_CURRENT], older_hashes(summary), unknown,
-              older_hashes(summary) + unknown > 0 ? " (all stay valid)" : "");
-    cli_print_database(db);
-}
-
 static ttops_status run_load(const cli_args *args, ttops_error *err)
 {
-    ttops_load_options options = {.reading.notices = &cli_notices};
-    ttops_load_summary summary = {0};
+    load_job job = {.args = args, .options.reading.notices = &cli_notices};
     bool dry_run = cli_has(args, OPT_DRY_RUN);
-    ttops_arena arena = {0};
-    ttops_json machine;
-    ttops_db *db = NULL;
-    ttops_status status = read_operands(args, &options, err);
+    ttops_status status = prepare(&job, err);
 
-    if (status == TTOPS_OK && cli_has(args, OPT_MACHINE_INFO)) {
-        status = ttops_machine_read(args->values[OPT_MACHINE_INFO], &arena, &machine, err);
-        options.reading.default_machine = &machine;
-    }
     if (status == TTOPS_OK)
-        status = cli_open_db(args, &db, err);
-    if (status == TTOPS_OK)
-        status = ttops_load(db, &options, &summary, err);
+        status = ttops_load(job.db, &job.options, &job.summary, err);
+    if (status == TTOPS_OK && job.manifest)
+        status = ttops_registration_prepare(job.db, job.manifest, &job.summary, &job.registration, err);
     if (status == TTOPS_OK && !dry_run)
-        status = ttops_db_commit(db, err);
+        status = commit(&job, err);
+    ttops_registration_close(&job.registration);
+    if (status == TTOPS_OK)
+        report(&job, dry_run);
 
-    if (status == TTOPS_OK && cli_has(args, OPT_JSON))
-        print_json(db, &summary, dry_run);
-    else if (status == TTOPS_OK)
-        print_summary(db, &options, &summary, dry_run);
-    ttops_db_close(db);
-    ttops_load_summary_free(&summary);
-    ttops_arena_free(&arena);
+    ttops_output_close(job.id_file);
+    ttops_db_close(job.db);
+    ttops_load_summary_free(&job.summary);
+    ttops_arena_free(&job.arena);
     return status;
 }
 
@@ -134,10 +163,11 @@ const cli_command cli_load = {
     .summary = "Store traces, all or none; loading one again changes nothing",
     .details =
         "FILE defaults to " CLI_MASTER
-        ", and - is standard input. A last operand of 7 to 40 hex digits that is no file is the tt-metal commit.",
+        ", and - is standard input. A last operand of 7 to 40 hex digits that is no file is the tt-metal commit. New runs become drafts in --manifest, or else in " TTOPS_DEFAULT_MANIFEST
+        " if it exists and the database is not the private one.",
     .example = "ttops load llama.json whisper.json --sha 1a2b3c4",
     .max_operands = SIZE_MAX,
     .uses_database = true,
-    .options = {OPT_SHA, OPT_DRY_RUN, OPT_MACHINE_INFO},
+    .options = {OPT_SHA, OPT_DRY_RUN, OPT_MACHINE_INFO, OPT_MANIFEST, OPT_EMIT_ID_FILE},
     .run = run_load,
 };

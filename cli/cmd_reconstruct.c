@@ -1,81 +1,43 @@
-#include <strings.h>
-
-#include "base/json_write.h"
-#include "base/output.h"
-#include "cli/commands.h"
-#include "cli/print.h"
-#include "loader/export.h"
-
-static ttops_status read_recipe(const cli_args *args, ttops_recipe *recipe, ttops_error *err)
-{
-    const char *name = args->values[OPT_HASH_RECIPE];
-
-    for (*recipe = TTOPS_RECIPE_CURRENT; *recipe >= TTOPS_RECIPE_G1; --*recipe)
-        if (!name || strcasecmp(name, ttops_recipe_name(*recipe)) == 0)
-            return TTOPS_OK;
-    return ttops_fail(err, TTOPS_USAGE, "--hash-recipe takes G1 to G5, not '%s'", name);
-}
-
-static void print_summary(const cli_args *args, const char *path, const ttops_export_summary *summary)
-{
-    bool to_stdout = ttops_output_is_standard(path);
-    ttops_buf json = {0};
-
-    if (to_stdout)
-        cli_print_to_stderr();
-    if (summary->configurations == 0)
-        ttops_notify(&cli_notices, TTOPS_WARNING, "the selection is empty");
-    if (!cli_has(args, OPT_JSON)) {
-        cli_line("Wrote %zu configuration%s of %zu operation%s, with %zu execution%s, to %s", summary->configurations,
-                 ttops_plural(summary->configurations), summary->operations, ttops_plural(summary->operations),
-                 summary->executions, ttops_plural(summary->executions), to_stdout ? "standard output" : path);
-        return;
-    }
-    ttops_buf_add_char(&json, '{');
-    ttops_json_put_string(&json, "path", path);
-    ttops_json_put_integer(&json, "configurations", (int64_t)summary->configurations);
-    ttops_json_put_integer(&json, "operations", (int64_t)summary->operations);
-    ttops_json_put_integer(&json, "executions", (int64_t)summary->executions);
-    ttops_buf_add_char(&json, '}');
-    cli_print_json(&json);
-}
-
-static ttops_status export(const cli_args *args, const char *path, const char *operations, const char *model_files,
-                           ttops_error *err)
-{
-    ttops_filter filter = {.operations = operations,
-                           .hardware = args->values[OPT_HARDWARE],
-                           .mesh = args->values[OPT_MESH],
-                           .hashes = args->values[OPT_HASH],
-                           .models = args->values[OPT_MODEL],
-                           .model_files = model_files};
-    ttops_selection selection = {0};
-    ttops_export_options options = {.path = path, .selection = &selection};
-    ttops_export_summary summary;
-    ttops_db *db = NULL;
-    ttops_status status = read_recipe(args, &options.recipe, err);
-
-    if (status == TTOPS_OK)
-        status = cli_begin(args, TTOPS_DB_READ, &db, err);
-    if (status == TTOPS_OK)
-        status = ttops_select(db, &filter, &selection, err);
-    if (status == TTOPS_OK)
-        status = ttops_export(db, &options, &summary, err);
-    if (status == TTOPS_OK)
-        print_summary(args, path, &summary);
-    ttops_selection_free(&selection);
-    ttops_db_close(db);
-    return status;
-}
+#include "cli/export.h"
+#include "cli/runs.h"
 
 static ttops_status run_reconstruct(const cli_args *args, ttops_error *err)
 {
-    return export(args, cli_operand(args, 0, CLI_RECONSTRUCTED), args->values[OPT_OP], cli_operand(args, 1, NULL), err);
+    cli_export_request request = {.path = cli_operand(args, 0, CLI_RECONSTRUCTED),
+                                  .model_files = cli_operand(args, 1, NULL)};
+
+    return cli_export(args, &request, err);
 }
 
 static ttops_status run_reconstruct_op(const cli_args *args, ttops_error *err)
 {
-    return export(args, cli_operand(args, 1, "-"), args->operands[0], NULL, err);
+    cli_export_request request = {.path = cli_operand(args, 1, "-"), .operations = args->operands[0]};
+
+    return cli_export(args, &request, err);
+}
+
+static ttops_status run_reconstruct_trace(const cli_args *args, ttops_error *err)
+{
+    cli_export_request request = {.path = cli_operand(args, 1, "-"), .trace_id = args->operands[0]};
+
+    return cli_check_id("ID", request.trace_id, err) == TTOPS_OK ? cli_export(args, &request, err) : err->status;
+}
+
+static ttops_status run_reconstruct_manifest(const cli_args *args, ttops_error *err)
+{
+    bool names_manifest = !cli_has(args, OPT_MANIFEST) && !ttops_ends_with(cli_operand(args, 0, ""), ".json");
+    size_t out = names_manifest ? 1 : 0;
+    cli_export_request request = {.path = cli_operand(args, out, "-")};
+    ttops_arena arena = {0};
+    ttops_status status = cli_read_scope(args, out + 1, &request.scope, err);
+
+    if (status == TTOPS_OK)
+        status = cli_require_manifest(args, names_manifest ? cli_operand(args, 0, NULL) : NULL, &arena,
+                                      &request.manifest, err);
+    if (status == TTOPS_OK)
+        status = cli_export(args, &request, err);
+    ttops_arena_free(&arena);
+    return status;
 }
 
 const cli_command cli_reconstruct = {
@@ -102,4 +64,30 @@ const cli_command cli_reconstruct_op = {
     .uses_database = true,
     .options = {CLI_FILTERS, OPT_HASH_RECIPE},
     .run = run_reconstruct_op,
+};
+
+const cli_command cli_reconstruct_trace = {
+    .name = "reconstruct-trace",
+    .operands = "ID [OUT]",
+    .summary = "Export one trace run",
+    .details = "OUT defaults to standard output. The metadata describes the run, and 'ttops import' takes the file.",
+    .example = "ttops reconstruct-trace 13 trace_13.json",
+    .min_operands = 1,
+    .max_operands = 2,
+    .uses_database = true,
+    .options = {OPT_OP, CLI_FILTERS, OPT_HASH_RECIPE},
+    .run = run_reconstruct_trace,
+};
+
+const cli_command cli_reconstruct_manifest = {
+    .name = "reconstruct-manifest",
+    .operands = "[MANIFEST] [OUT] [SCOPE]",
+    .summary = "Export the models and traces that a manifest chooses",
+    .details = "MANIFEST defaults to " TTOPS_DEFAULT_MANIFEST
+               ", and OUT to standard output. A first operand that ends in .json is OUT.",
+    .example = "ttops reconstruct-manifest manifest.yaml sweep.json lead_models",
+    .max_operands = 3,
+    .uses_database = true,
+    .options = {OPT_MANIFEST, OPT_SCOPE, OPT_MODELS_FILTER, OPT_OP, CLI_FILTERS, OPT_HASH_RECIPE},
+    .run = run_reconstruct_manifest,
 };

@@ -1,7 +1,10 @@
 #include "loader/export.h"
 
+#include "base/json_read.h"
+#include "base/json_write.h"
 #include "loader/fetch.h"
 #include "tracer/writer.h"
+#include "ttops_sql.h"
 
 typedef struct {
     const ttops_db *db;
@@ -27,6 +30,59 @@ static ttops_status list_contents(const ttops_fetch *fetch, ttops_contents *cont
     return TTOPS_OK;
 }
 
+static ttops_status put_run(ttops_db *db, const char *id, ttops_buf *members, ttops_error *err)
+{
+    ttops_array ids = {0};
+    ttops_table run = {0};
+
+    ttops_array_add(&ids, id);
+
+    ttops_statement statement = ttops_statement_of_arrays(ttops_sql_export_run, &run, &ids, 1);
+    ttops_status status = ttops_db_run_one(db, &statement, err);
+    if (status == TTOPS_OK && ttops_table_rows(&run) > 0)
+        ttops_table_put_members(members, &run, 0);
+    ttops_table_free(&run);
+    ttops_arrays_free(&ids, 1);
+    return status;
+}
+
+/* The sources come in the order of their runs. */
+static void put_run_ids(const ttops_table *sources, ttops_buf *members)
+{
+    int64_t last = 0;
+
+    ttops_json_put_raw(members, "trace_run_ids", "[");
+    for (size_t row = 0; row < ttops_table_rows(sources); row++) {
+        int64_t id = ttops_table_get_integer(sources, row, "trace_run_id");
+        if (id != last)
+            ttops_json_put_integer(members, NULL, id);
+        last = id;
+    }
+    ttops_buf_add_char(members, ']');
+}
+
+static ttops_status describe_runs(const ttops_fetch *fetch, const ttops_export_options *options, ttops_arena *arena,
+                                  ttops_json *metadata, ttops_error *err)
+{
+    ttops_json added = ttops_json_make_null();
+    ttops_status status = TTOPS_OK;
+    ttops_buf text = {0};
+
+    ttops_buf_add_char(&text, '{');
+    if (options->kind == TTOPS_EXPORT_TRACE)
+        status = put_run(fetch->db, options->trace_run_id, &text, err);
+    else
+        put_run_ids(&fetch->sources.rows, &text);
+    ttops_buf_add_char(&text, '}');
+    if (status == TTOPS_OK)
+        status = text.failed ? ttops_fail_memory(err)
+                             : ttops_json_parse(arena, "a stored run", (ttops_span){text.data, text.size}, &added, err);
+    for (size_t i = 0; status == TTOPS_OK && i < ttops_json_count(&added); i++)
+        *metadata = ttops_json_with(arena, metadata, added.items[i].key, added.items[i]);
+    ttops_buf_free(&text);
+    return status == TTOPS_OK ? ttops_arena_status(arena, err) : status;
+}
+
 static ttops_status write_entry(void *ctx, const ttops_fetched *fetched, ttops_error *err)
 {
     exporter *state = ctx;
@@ -41,7 +97,7 @@ static ttops_status write_entry(void *ctx, const ttops_fetched *fetched, ttops_e
 ttops_status ttops_export(ttops_db *db, const ttops_export_options *options, ttops_export_summary *summary,
                           ttops_error *err)
 {
-    ttops_fetch fetch = {.db = db, .selection = options->selection};
+    ttops_fetch fetch = {.db = db, .selection = options->selection, .cites_runs = options->kind != TTOPS_EXPORT_PLAIN};
     exporter state = {.db = db, .summary = summary};
     ttops_contents contents = {0};
     ttops_json metadata;
@@ -54,6 +110,8 @@ ttops_status ttops_export(ttops_db *db, const ttops_export_options *options, tto
                                       .sources = ttops_intern_count(&contents.sources)};
     if (status == TTOPS_OK)
         status = ttops_contents_metadata(&contents, &metadata, err);
+    if (status == TTOPS_OK && fetch.cites_runs)
+        status = describe_runs(&fetch, options, &contents.arena, &metadata, err);
     if (status == TTOPS_OK)
         status = ttops_writer_open(options->path, &metadata, options->recipe, &state.writer, err);
     if (status == TTOPS_OK)

@@ -1,6 +1,8 @@
 #include "loader/fetch.h"
 
 #include "base/json_read.h"
+#include "base/json_text.h"
+#include "base/json_write.h"
 #include "ttops_sql.h"
 
 /* The columns of export_configurations.sql, export_sources.sql and export_spellings.sql. */
@@ -8,12 +10,20 @@ enum { OPERATION, HASH, BODY, EXECUTIONS, PREVIOUS_HASHES, HARDWARE_ID, MESH_ID,
 enum { SOURCE = 1, SCOPE };
 enum { MEMBERS = 1 };
 
+/* That a run has an execution. */
+typedef struct {
+    ttops_execution_key key;
+    int64_t run;
+} citation;
+
 typedef struct {
     const ttops_fetch *fetch;
     ttops_fetched_fn *receive;
     void *ctx;
     ttops_fetched fetched;
     ttops_arena arena;
+    TTOPS_LIST(citation) citations;
+    ttops_buf cited, joined; /* scratch */
 } row_reader;
 
 ttops_statement ttops_selection_statement(const char *sql, ttops_table *rows, const ttops_selection *selection)
@@ -48,13 +58,15 @@ static bool next_number(const char **text, int64_t *number)
     return ttops_parse_integer(digits, number);
 }
 
-static ttops_status read_executions(const ttops_fetch *fetch, const char *triples, ttops_entry *entry, ttops_error *err)
+static ttops_status read_executions(row_reader *reader, const char *triples, ttops_error *err)
 {
+    const ttops_fetch *fetch = reader->fetch;
+    ttops_entry *entry = &reader->fetched.entry;
     int64_t source_id = 0;
     int64_t spelling_id = 0;
     int64_t count = 0;
 
-    entry->executions.count = 0;
+    entry->executions.count = reader->citations.count = 0;
     while (next_number(&triples, &source_id) && next_number(&triples, &spelling_id) && next_number(&triples, &count)) {
         uint32_t source = ttops_lookup_find(&fetch->sources, source_id);
         uint32_t spelling = ttops_lookup_find(&fetch->spellings, spelling_id);
@@ -71,8 +83,48 @@ static ttops_status read_executions(const ttops_fetch *fetch, const char *triple
         };
         if (!ttops_list_push(&entry->executions, execution))
             return ttops_fail_memory(err);
+        if (fetch->cites_runs &&
+            !ttops_list_push(
+                &reader->citations,
+                (citation){execution.key, ttops_table_get_integer(&fetch->sources.rows, source, "trace_run_id")}))
+            return ttops_fail_memory(err);
     }
     return TTOPS_OK;
+}
+
+static int by_key_then_run(const void *left, const void *right)
+{
+    const citation *first = left;
+    const citation *second = right;
+    int order = ttops_execution_key_order(&first->key, &second->key);
+
+    return order != 0 ? order : TTOPS_ORDER(first->run, second->run);
+}
+
+/* Call on a settled entry. An execution has several runs only where those have no uid to tell them apart. */
+static ttops_status cite_runs(row_reader *reader, ttops_error *err)
+{
+    ttops_entry *entry = &reader->fetched.entry;
+    const citation *citations = reader->citations.items;
+    size_t next = 0;
+
+    ttops_list_sort(&reader->citations, by_key_then_run);
+    for (size_t i = 0; i < entry->executions.count; i++) {
+        ttops_entry_execution *execution = &entry->executions.items[i];
+
+        ttops_buf_clear(&reader->cited);
+        ttops_buf_add_text(&reader->cited, "{\"trace_run_ids\":[");
+        while (next < reader->citations.count && ttops_execution_key_order(&citations[next].key, &execution->key) == 0)
+            ttops_json_put_integer(&reader->cited, NULL, citations[next++].run);
+        ttops_buf_add_text(&reader->cited, "]}");
+
+        ttops_buf_clear(&reader->joined);
+        ttops_json_join_objects(&reader->joined, ttops_span_of(execution->spelling),
+                                ttops_span_of(ttops_buf_text(&reader->cited)));
+        execution->spelling = ttops_arena_text(&reader->arena, ttops_buf_text(&reader->joined));
+    }
+    return reader->cited.failed || reader->joined.failed ? ttops_fail_memory(err)
+                                                         : ttops_arena_status(&reader->arena, err);
 }
 
 static ttops_status read_previous_hashes(ttops_arena *arena, const char *json, ttops_entry *entry, ttops_error *err)
@@ -112,10 +164,12 @@ static ttops_status read_row(void *ctx, const PGresult *row, ttops_error *err)
     if (!ttops_digest_parse(fetched->stored_hash, &entry->hash))
         entry->hash = (ttops_digest){{0}};
 
-    if (read_executions(reader->fetch, PQgetvalue(row, 0, EXECUTIONS), entry, err) != TTOPS_OK ||
+    if (read_executions(reader, PQgetvalue(row, 0, EXECUTIONS), err) != TTOPS_OK ||
         read_previous_hashes(&reader->arena, PQgetvalue(row, 0, PREVIOUS_HASHES), entry, err) != TTOPS_OK)
         return err->status;
     ttops_entry_settle(entry);
+    if (reader->fetch->cites_runs && cite_runs(reader, err) != TTOPS_OK)
+        return err->status;
     return reader->receive(reader->ctx, fetched, err);
 }
 
@@ -127,6 +181,9 @@ ttops_status ttops_fetch_each(const ttops_fetch *fetch, ttops_fetched_fn *receiv
 
     ttops_entry_free(&reader.fetched.entry);
     ttops_arena_free(&reader.arena);
+    ttops_list_free(&reader.citations);
+    ttops_buf_free(&reader.cited);
+    ttops_buf_free(&reader.joined);
     return status;
 }
 

@@ -15,10 +15,11 @@ typedef struct {
 
 typedef ttops_status ttops_fetched_fn(void *ctx, const ttops_fetched *fetched, ttops_error *err);
 
-/* Set the first two members and zero the rest. */
+/* Set the first three members and zero the rest. */
 typedef struct {
     ttops_db *db;
     const ttops_selection *selection;
+    bool cites_runs;        /* gives each execution the member trace_run_ids */
     ttops_table operations; /* operation_name, configurations */
     ttops_lookup sources;   /* source, scope, trace_run_id */
     ttops_lookup spellings;

@@ -28,6 +28,8 @@ static ttops_status read_and_store(ttops_db *db, const ttops_load_options *optio
             return err->status;
     if (ttops_corpus_finish(corpus, err) != TTOPS_OK || ttops_config_store_finish(store, &configs, err) != TTOPS_OK)
         return err->status;
+    if (options->before_runs && options->before_runs(options->reading.ctx, corpus, err) != TTOPS_OK)
+        return err->status;
 
     summary->configurations = corpus->configs.count;
     summary->new_configurations = configs->added;

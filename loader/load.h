@@ -3,13 +3,16 @@
 #define TTOPS_LOADER_LOAD_H
 
 #include "loader/db.h"
-#include "tracer/reader.h"
+#include "tracer/corpus.h"
 
 typedef struct {
     const char *const *paths;
     size_t path_count;
     ttops_read_options reading;
     const char *sha; /* of tt-metal; NULL leaves it to each file's metadata */
+    /* Optional. Runs under the writers' lock, with reading.ctx, when only the runs and their counts are left to store.
+     */
+    ttops_status (*before_runs)(void *ctx, const ttops_corpus *corpus, ttops_error *err);
 } ttops_load_options;
 
 /* Start from {0}. */

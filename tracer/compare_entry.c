@@ -144,6 +144,8 @@ static ttops_status compare_pair(ttops_comparer *comparer, const ttops_entry_exe
         compare_member(comparer, spellings, "source", on_key);
         compare_member(comparer, spellings, "trace_uid", on_key);
         compare_member(comparer, spellings, "machine_info", on_machine);
+        for (size_t side = 0; side < 2; side++) /* these are a database's numbers, and no part of the trace */
+            spellings[side] = ttops_json_without(&comparer->arena, &spellings[side], "trace_run_ids");
         (void)ttops_json_diff(&comparer->path, &spellings[0], &spellings[1], on_spelling, comparer);
     }
     if (!counts_agree) {

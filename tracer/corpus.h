@@ -10,6 +10,9 @@
 #include "tracer/entry.h"
 #include "tracer/reader.h"
 
+/* How the name of a run without a uid begins. */
+#define TTOPS_ANONYMOUS_RUN "content-"
+
 typedef struct {
     ttops_extent body;
     uint32_t operation;

@@ -275,7 +275,7 @@ static ttops_status add_anonymous_run(addition *file, uint32_t *run, ttops_error
         status = ttops_digest_of(digests.items, digests.count * sizeof digest, &digest, err);
     if (status == TTOPS_OK && digests.count > 0) {
         ttops_buf_clear(&file->text);
-        ttops_buf_printf(&file->text, "content-%.32s", ttops_digest_hex(&digest).text);
+        ttops_buf_printf(&file->text, TTOPS_ANONYMOUS_RUN "%.32s", ttops_digest_hex(&digest).text);
         status =
             file->text.failed ? ttops_fail_memory(err) : add_run(file, ttops_buf_text(&file->text), true, run, err);
     }

@@ -48,6 +48,8 @@ static ttops_status read_record(void *ctx, const ttops_record *record, ttops_err
         return read_metadata(reader, record, err);
     if (ttops_config_read(record, reader->options->default_machine, &reader->hasher, &config, err) != TTOPS_OK)
         return err->status;
+    if (reader->header)
+        reader->header->configurations++;
     for (size_t i = 0; i < config.execution_count; i++) {
         const ttops_execution *execution = &config.executions[i];
         if (!execution->machine)
@@ -67,6 +69,8 @@ ttops_status ttops_trace_read(const char *path, const ttops_read_options *option
         *header = (ttops_trace_header){0};
 
     ttops_status status = ttops_trace_scan(path, read_record, &reader, options->notices, err);
+    if (status == TTOPS_OK && header && options->complete_header)
+        status = options->complete_header(options->ctx, header, err);
     if (status == TTOPS_OK) {
         ttops_tally_warn(&reader.without_machine, options->notices,
                          "this execution has no machine_info, so its hardware and mesh are unknown");

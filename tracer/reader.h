@@ -4,16 +4,20 @@
 
 #include "tracer/config.h"
 
-typedef struct {
-    const ttops_json *default_machine; /* for executions that have no machine_info; may be NULL */
-    const ttops_notices *notices;
-} ttops_read_options;
-
 /* What the file says of itself. It may stand after the configurations, so it is known only at the end. */
 typedef struct {
     const char *metadata;        /* compact JSON, or NULL */
     const char *trace_uid, *sha; /* from the metadata, or NULL */
+    size_t configurations;       /* as listed, before any is merged or split */
 } ttops_trace_header;
+
+typedef struct {
+    const ttops_json *default_machine; /* for executions that have no machine_info; may be NULL */
+    const ttops_notices *notices;
+    /* Optional. May refuse a file that has been read, or supply what its header lacks. */
+    ttops_status (*complete_header)(void *ctx, ttops_trace_header *header, ttops_error *err);
+    void *ctx;
+} ttops_read_options;
 
 /* `config` is borrowed until the call returns. Any status but TTOPS_OK stops the read and is passed up unchanged. */
 typedef ttops_status ttops_config_fn(void *ctx, const ttops_config *config, ttops_error *err);

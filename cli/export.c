@@ -1,0 +1,99 @@
+#include "cli/export.h"
+
+#include <strings.h>
+
+#include "base/json_write.h"
+#include "base/output.h"
+#include "cli/print.h"
+#include "loader/export.h"
+#include "loader/manifest_selection.h"
+#include "loader/runs.h"
+
+static ttops_status read_recipe(const cli_args *args, ttops_recipe *recipe, ttops_error *err)
+{
+    const char *name = args->values[OPT_HASH_RECIPE];
+
+    for (*recipe = TTOPS_RECIPE_CURRENT; *recipe >= TTOPS_RECIPE_G1; --*recipe)
+        if (!name || strcasecmp(name, ttops_recipe_name(*recipe)) == 0)
+            return TTOPS_OK;
+    return ttops_fail(err, TTOPS_USAGE, "--hash-recipe takes G1 to G5, not '%s'", name);
+}
+
+static void print_summary(const cli_args *args, const char *path, const ttops_export_summary *summary)
+{
+    bool to_stdout = ttops_output_is_standard(path);
+    ttops_buf json = {0};
+
+    if (to_stdout)
+        cli_print_to_stderr();
+    if (summary->configurations == 0)
+        ttops_notify(&cli_notices, TTOPS_WARNING, "the selection is empty");
+    if (!cli_has(args, OPT_JSON)) {
+        cli_line("Wrote %zu configuration%s of %zu operation%s, with %zu execution%s, to %s", summary->configurations,
+                 ttops_plural(summary->configurations), summary->operations, ttops_plural(summary->operations),
+                 summary->executions, ttops_plural(summary->executions), to_stdout ? "standard output" : path);
+        return;
+    }
+    ttops_buf_add_char(&json, '{');
+    ttops_json_put_string(&json, "path", path);
+    ttops_json_put_integer(&json, "configurations", (int64_t)summary->configurations);
+    ttops_json_put_integer(&json, "operations", (int64_t)summary->operations);
+    ttops_json_put_integer(&json, "executions", (int64_t)summary->executions);
+    ttops_buf_add_char(&json, '}');
+    cli_print_json(&json);
+}
+
+static ttops_status select_runs(ttops_db *db, const cli_args *args, const cli_export_request *request,
+                                ttops_selection *selection, ttops_error *err)
+{
+    if (request->trace_id)
+        return ttops_select_run(db, request->trace_id, selection, err);
+    if (request->manifest)
+        return ttops_select_manifest(db, request->manifest, request->scope, args->values[OPT_MODELS_FILTER], selection,
+                                     err);
+    return TTOPS_OK;
+}
+
+static ttops_status apply_filters(ttops_db *db, const cli_args *args, const cli_export_request *request,
+                                  ttops_selection *selection, ttops_error *err)
+{
+    ttops_filter filter = {.operations = request->operations ? request->operations : args->values[OPT_OP],
+                           .hardware = args->values[OPT_HARDWARE],
+                           .mesh = args->values[OPT_MESH],
+                           .hashes = args->values[OPT_HASH],
+                           .models = args->values[OPT_MODEL],
+                           .model_files = request->model_files};
+
+    return ttops_select(db, &filter, selection, err);
+}
+
+static ttops_export_kind kind_of(const cli_export_request *request)
+{
+    if (request->trace_id)
+        return TTOPS_EXPORT_TRACE;
+    return request->manifest ? TTOPS_EXPORT_MANIFEST : TTOPS_EXPORT_PLAIN;
+}
+
+ttops_status cli_export(const cli_args *args, const cli_export_request *request, ttops_error *err)
+{
+    ttops_selection selection = {0};
+    ttops_export_options options = {
+        .path = request->path, .selection = &selection, .kind = kind_of(request), .trace_run_id = request->trace_id};
+    ttops_export_summary summary;
+    ttops_db *db = NULL;
+    ttops_status status = read_recipe(args, &options.recipe, err);
+
+    if (status == TTOPS_OK)
+        status = cli_begin(args, TTOPS_DB_READ, &db, err);
+    if (status == TTOPS_OK)
+        status = select_runs(db, args, request, &selection, err);
+    if (status == TTOPS_OK)
+        status = apply_filters(db, args, request, &selection, err);
+    if (status == TTOPS_OK)
+        status = ttops_export(db, &options, &summary, err);
+    if (status == TTOPS_OK)
+        print_summary(args, request->path, &summary);
+    ttops_selection_free(&selection);
+    ttops_db_close(db);
+    return status;
+}
