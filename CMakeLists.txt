@@ -45,15 +45,16 @@ ttops_library(tracer ttops_base)
 ttops_library(sweep ttops_tracer PkgConfig::YAML)
 ttops_library(loader ttops_sweep PkgConfig::PQ)
 
-# Compiles a folder of SQL files into a library, behind the generated header <name>.h.
+# Compiles a folder's files with the extensions that follow into a library, behind the generated header <name>.h.
 function(ttops_embed target name folder)
     set(output ${PROJECT_BINARY_DIR}/generated/${name})
-    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.sql)
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/${folder}/*. OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
     file(CONFIGURE OUTPUT ${output}.list CONTENT "${files}" @ONLY) # so that removing a file is noticed too
     add_custom_command(
         OUTPUT ${output}.c
         BYPRODUCTS ${output}.h
-        COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}/${folder} -DNAME=${name} -DOUTPUT=${output}
+        COMMAND ${CMAKE_COMMAND} "-DPATTERNS=${patterns}" -DNAME=${name} -DOUTPUT=${output}
                 -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
         DEPENDS ${files} ${output}.list ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
         COMMENT "Embedding ${folder}"
@@ -63,9 +64,10 @@ function(ttops_embed target name folder)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
-ttops_embed(ttops_loader ttops_schema schema)
-ttops_embed(ttops_loader ttops_queries queries)
-ttops_embed(ttops_loader ttops_sql loader/sql)
+ttops_embed(ttops_loader ttops_schema schema sql)
+ttops_embed(ttops_loader ttops_queries queries sql)
+ttops_embed(ttops_loader ttops_sql loader/sql sql)
+ttops_embed(ttops_sweep ttops_page sweep/report html css js)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(ttops ${cli_sources})

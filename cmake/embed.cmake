@@ -1,8 +1,8 @@
-# Turns the SQL files of one folder into C. Run as a script with SOURCE (the folder), NAME and OUTPUT (a path without
-# its extension). A file called add_runs.sql becomes the string ${NAME}_add_runs, and all are listed by name in
+# Turns text files into C. Run as a script with PATTERNS (which files), NAME and OUTPUT (a path without its
+# extension). A file called add_runs.sql becomes the string ${NAME}_add_runs, and all are listed by name in
 # ${NAME}_files. A line "\ir other.sql" is replaced by that file, as in psql.
 
-file(GLOB files ${SOURCE}/*.sql)
+file(GLOB files ${PATTERNS})
 list(SORT files)
 string(TOUPPER ${NAME} guard)
 set(header "#ifndef ${guard}_H\n#define ${guard}_H\n\n#include \"base/embedded.h\"\n\n")
@@ -11,10 +11,11 @@ set(source "#include \"${header_name}\"\n\n")
 set(table "")
 
 foreach(file IN LISTS files)
+    get_filename_component(folder ${file} DIRECTORY)
     file(READ ${file} text)
     while(text MATCHES "\\\\ir ([a-z_/]+\\.sql)\n")
         set(directive "${CMAKE_MATCH_0}")
-        file(READ ${SOURCE}/${CMAKE_MATCH_1} included)
+        file(READ ${folder}/${CMAKE_MATCH_1} included)
         string(REPLACE "${directive}" "${included}" text "${text}")
     endwhile()
 
