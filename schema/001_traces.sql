@@ -216,14 +216,16 @@ DECLARE
     child_column text := TG_ARGV[1];
     parent text := TG_ARGV[2];
     parent_column text := TG_ARGV[3];
+    in_child text := format('SELECT %I FROM %I.%I', child_column, TG_TABLE_SCHEMA, child);
     dangling bigint;
 BEGIN
-    EXECUTE format('SELECT key FROM (SELECT DISTINCT %I FROM changed) AS touched (key)'
-                   ' WHERE key IS NOT NULL AND NOT EXISTS (SELECT FROM %I.%I WHERE %I = key) %s OFFSET 0',
-                   CASE TG_TABLE_NAME WHEN child THEN child_column ELSE parent_column END,
-                   TG_TABLE_SCHEMA, parent, parent_column,
-                   CASE TG_TABLE_NAME WHEN parent THEN
-                       format('AND key IN (SELECT %I FROM %I.%I)', child_column, TG_TABLE_SCHEMA, child) END)
+    -- No LIMIT: that would be planned in the hope of an early find, and normally there is none.
+    EXECUTE format('SELECT key FROM (%s) AS suspects (key)'
+                   ' WHERE key IS NOT NULL AND NOT EXISTS (SELECT FROM %I.%I WHERE %I = key)',
+                   CASE WHEN TG_OP = 'TRUNCATE' THEN in_child
+                        WHEN TG_TABLE_NAME = child THEN format('SELECT DISTINCT %I FROM changed', child_column)
+                        ELSE format('%s WHERE %I IN (SELECT %I FROM changed)', in_child, child_column, parent_column) END,
+                   TG_TABLE_SCHEMA, parent, parent_column)
         INTO dangling;
     IF dangling IS NOT NULL THEN
         RAISE foreign_key_violation USING MESSAGE =
@@ -237,13 +239,13 @@ DECLARE
     guard record;
 BEGIN
     FOR guard IN
-        SELECT * FROM (VALUES (child, 'INSERT', 'NEW'), (child, 'UPDATE', 'NEW'),
-                              (parent, 'UPDATE', 'OLD'), (parent, 'DELETE', 'OLD')) AS guards (target, event, side)
+        SELECT * FROM (VALUES (child, 'INSERT', 'NEW'), (child, 'UPDATE', 'NEW'), (parent, 'UPDATE', 'OLD'),
+                              (parent, 'DELETE', 'OLD'), (parent, 'TRUNCATE', NULL)) AS guards (target, event, side)
     LOOP
-        EXECUTE format('CREATE TRIGGER %I AFTER %s ON %I REFERENCING %s TABLE AS changed'
-                       ' FOR EACH STATEMENT EXECUTE FUNCTION check_reference(%L, %L, %L, %L)',
-                       concat_ws('_', child, child_column, lower(guard.event)), guard.event, guard.target, guard.side,
-                       child, child_column, parent, parent_column);
+        EXECUTE format('CREATE TRIGGER %I AFTER %s ON %I %s FOR EACH STATEMENT'
+                       ' EXECUTE FUNCTION check_reference(%L, %L, %L, %L)',
+                       concat_ws('_', child, child_column, lower(guard.event)), guard.event, guard.target,
+                       'REFERENCING ' || guard.side || ' TABLE AS changed', child, child_column, parent, parent_column);
     END LOOP;
 END $$;
 

@@ -209,7 +209,6 @@ def test_no_statement_leaves_a_dangling_reference(stored, statement):
         stored.sql(f"BEGIN; {statement}; ROLLBACK")
 
 
-@pytest.mark.xfail(strict=True, reason="no trigger guards TRUNCATE")
 def test_truncating_leaves_no_dangling_reference(stored):
     with pytest.raises(psycopg2.Error, match="ttnn_hardware"):
         stored.sql("BEGIN; TRUNCATE ttnn_hardware; ROLLBACK")
