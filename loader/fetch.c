@@ -74,19 +74,17 @@ static ttops_status read_executions(row_reader *reader, const char *triples, tto
             return ttops_fail(err, TTOPS_DATABASE, "%s is damaged: an execution of %s refers to a row that is gone",
                               ttops_db_name(fetch->db), ttops_digest_hex(&entry->hash).text);
 
+        int64_t run = ttops_table_get_integer(&fetch->sources.rows, source, "trace_run_id");
         ttops_entry_execution execution = {
             .key = {ttops_table_cell(&fetch->sources.rows, source, SOURCE),
                     ttops_table_cell(&fetch->sources.rows, source, SCOPE)},
             .spelling = ttops_table_cell(&fetch->spellings.rows, spelling, MEMBERS),
             .count = count,
-            .arrival = source_id,
+            .arrival = run,
         };
         if (!ttops_list_push(&entry->executions, execution))
             return ttops_fail_memory(err);
-        if (fetch->cites_runs &&
-            !ttops_list_push(
-                &reader->citations,
-                (citation){execution.key, ttops_table_get_integer(&fetch->sources.rows, source, "trace_run_id")}))
+        if (fetch->cites_runs && !ttops_list_push(&reader->citations, (citation){execution.key, run}))
             return ttops_fail_memory(err);
     }
     return TTOPS_OK;

@@ -104,7 +104,6 @@ def test_the_first_spelling_stays_when_a_count_grows(ttops, db, uid):
     assert stored["executions"] == [execution(count=3, pytest_args=2, **uid)]
 
 
-@pytest.mark.xfail(strict=True, reason="an export takes run_source_id for the order of arrival")
 def test_the_first_spelling_stays_among_the_files_of_one_load(ttops, db):
     first = trace([config({"arg0": 1}, execution(KESTREL)), config({"arg0": 2}, execution(note="first"))])
     second = trace([config({"arg0": 1}), config({"arg0": 2}, execution(note="second"))])
@@ -138,7 +137,6 @@ def random_trace(rng):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.xfail(strict=True, reason="an export takes run_source_id for the order of arrival")
 def test_random_traces_merge_as_the_model_says(ttops, db, seed):
     rng = random.Random(seed)
     traces = [random_trace(rng) for _ in range(12)]
