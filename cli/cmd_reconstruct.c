@@ -1,5 +1,6 @@
 #include "cli/export.h"
 #include "cli/runs.h"
+#include "cli/sweep.h"
 
 static ttops_status run_reconstruct(const cli_args *args, ttops_error *err)
 {
@@ -49,7 +50,7 @@ const cli_command cli_reconstruct = {
     .example = "ttops reconstruct sweep.json --op matmul,linear --mesh 2x4",
     .max_operands = 2,
     .uses_database = true,
-    .options = {OPT_OP, CLI_FILTERS, OPT_HASH_RECIPE},
+    .options = {OPT_OP, CLI_FILTERS, CLI_SCOPE_OPTIONS, CLI_NEXT_SWEEP_OPTIONS, OPT_HASH_RECIPE},
     .run = run_reconstruct,
 };
 
@@ -62,7 +63,7 @@ const cli_command cli_reconstruct_op = {
     .min_operands = 1,
     .max_operands = 2,
     .uses_database = true,
-    .options = {CLI_FILTERS, OPT_HASH_RECIPE},
+    .options = {CLI_FILTERS, CLI_SCOPE_OPTIONS, CLI_NEXT_SWEEP_OPTIONS, OPT_HASH_RECIPE},
     .run = run_reconstruct_op,
 };
 
@@ -88,6 +89,6 @@ const cli_command cli_reconstruct_manifest = {
     .example = "ttops reconstruct-manifest manifest.yaml sweep.json lead_models",
     .max_operands = 3,
     .uses_database = true,
-    .options = {OPT_MANIFEST, OPT_SCOPE, OPT_MODELS_FILTER, OPT_OP, CLI_FILTERS, OPT_HASH_RECIPE},
+    .options = {CLI_SCOPE_OPTIONS, OPT_MODELS_FILTER, OPT_OP, CLI_FILTERS, CLI_NEXT_SWEEP_OPTIONS, OPT_HASH_RECIPE},
     .run = run_reconstruct_manifest,
 };

@@ -3,8 +3,11 @@
 /* Each is defined beside its code, in cmd_NAME.c. */
 extern const cli_command cli_load, cli_reconstruct, cli_reconstruct_op, cli_verify;
 extern const cli_command cli_show, cli_query, cli_db;
-extern const cli_command cli_hash, cli_duplicates, cli_find_lines;
+extern const cli_command cli_list_traces, cli_list_variants, cli_reconstruct_trace, cli_delete_trace,
+    cli_set_model_name;
+extern const cli_command cli_resolve_manifest, cli_reconstruct_manifest, cli_import;
 extern const cli_command cli_load_results, cli_correlate, cli_validate;
+extern const cli_command cli_hash, cli_duplicates, cli_find_lines;
 
 const cli_listing cli_commands[] = {
     {&cli_load, "Store and export"},
@@ -15,6 +18,15 @@ const cli_listing cli_commands[] = {
     {&cli_show, "Look into the database"},
     {&cli_query},
     {&cli_db},
+
+    {&cli_list_traces, "Trace runs and manifests"},
+    {&cli_list_variants},
+    {&cli_reconstruct_trace},
+    {&cli_delete_trace},
+    {&cli_set_model_name},
+    {&cli_resolve_manifest},
+    {&cli_reconstruct_manifest},
+    {&cli_import},
 
     {&cli_load_results, "Sweeps"},
     {&cli_correlate},

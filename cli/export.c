@@ -5,6 +5,7 @@
 #include "base/json_write.h"
 #include "base/output.h"
 #include "cli/print.h"
+#include "cli/sweep.h"
 #include "loader/export.h"
 #include "loader/manifest_selection.h"
 #include "loader/runs.h"
@@ -51,7 +52,7 @@ static ttops_status select_runs(ttops_db *db, const cli_args *args, const cli_ex
     if (request->manifest)
         return ttops_select_manifest(db, request->manifest, request->scope, args->values[OPT_MODELS_FILTER], selection,
                                      err);
-    return TTOPS_OK;
+    return cli_select_scope(args, db, selection, err);
 }
 
 static ttops_status apply_filters(ttops_db *db, const cli_args *args, const cli_export_request *request,
@@ -64,7 +65,9 @@ static ttops_status apply_filters(ttops_db *db, const cli_args *args, const cli_
                            .models = args->values[OPT_MODEL],
                            .model_files = request->model_files};
 
-    return ttops_select(db, &filter, selection, err);
+    if (ttops_select(db, &filter, selection, err) != TTOPS_OK)
+        return err->status;
+    return cli_select_next_sweep(args, db, selection, err);
 }
 
 static ttops_export_kind kind_of(const cli_export_request *request)

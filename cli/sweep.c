@@ -1,6 +1,7 @@
 #include "cli/sweep.h"
 
 #include "base/text.h"
+#include "cli/runs.h"
 #include "loader/correlate.h"
 #include "loader/manifest_selection.h"
 #include "loader/narrow.h"
@@ -30,15 +31,17 @@ static ttops_run_name run_name(const cli_args *args)
 
 ttops_status cli_select_scope(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err)
 {
-    const char *manifest = args->values[OPT_MANIFEST];
+    const char *manifest = NULL;
 
-    if (!manifest && cli_has(args, OPT_SCOPE)) {
-        manifest = ttops_default_manifest(&selection->texts);
-        if (!manifest)
-            return ttops_fail(err, TTOPS_USAGE, "--scope needs --manifest FILE");
-    }
-    if (manifest && ttops_select_manifest(db, manifest, args->values[OPT_SCOPE], NULL, selection, err) != TTOPS_OK)
+    if (!cli_has(args, OPT_MANIFEST) && !cli_has(args, OPT_SCOPE))
+        return TTOPS_OK;
+    if (cli_require_manifest(args, NULL, &selection->texts, &manifest, err) != TTOPS_OK)
         return err->status;
+    return ttops_select_manifest(db, manifest, args->values[OPT_SCOPE], NULL, selection, err);
+}
+
+static ttops_status select_expected(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err)
+{
     return cli_has(args, OPT_EXPECTED) ? ttops_narrow_to_trace(db, args->values[OPT_EXPECTED], selection, err)
                                        : TTOPS_OK;
 }
@@ -52,6 +55,7 @@ ttops_status cli_select_next_sweep(const cli_args *args, ttops_db *db, ttops_sel
     if (!untested && !failing && (cli_has(args, OPT_RUN) || cli_has(args, OPT_CONTENTS)))
         return ttops_fail(err, TTOPS_USAGE, "--run and --contents go with --untested or --failing");
     if (cli_percent(args, OPT_COVER, 100, &percent, err) != TTOPS_OK ||
+        select_expected(args, db, selection, err) != TTOPS_OK ||
         (cli_has(args, OPT_COVER) && ttops_narrow_to_cover(db, percent, selection, err) != TTOPS_OK))
         return err->status;
     return untested || failing ? ttops_narrow_to_outcome(db, run_name(args), untested, failing, selection, err)
@@ -72,6 +76,8 @@ ttops_status cli_read_correlation(const cli_args *args, bool for_report, int64_t
         status = cli_begin(args, TTOPS_DB_READ, &db, err);
     if (status == TTOPS_OK)
         status = cli_select_scope(args, db, &selection, err);
+    if (status == TTOPS_OK)
+        status = select_expected(args, db, &selection, err);
     if (status == TTOPS_OK)
         status = ttops_correlate(db, &options, correlation, err);
     ttops_selection_free(&selection);

@@ -6,16 +6,16 @@
 #include "loader/selection.h"
 #include "sweep/correlation.h"
 
-#define CLI_SCOPE_OPTIONS OPT_MANIFEST, OPT_SCOPE, OPT_EXPECTED
-#define CLI_NEXT_SWEEP_OPTIONS OPT_UNTESTED, OPT_FAILING, OPT_COVER, OPT_RUN, OPT_CONTENTS, CLI_SCOPE_OPTIONS
-#define CLI_CORRELATION_OPTIONS OPT_RUN, OPT_CONTENTS, OPT_BASELINE, OPT_SLOWDOWN, CLI_SCOPE_OPTIONS
+#define CLI_SCOPE_OPTIONS OPT_MANIFEST, OPT_SCOPE
+#define CLI_NEXT_SWEEP_OPTIONS OPT_UNTESTED, OPT_FAILING, OPT_COVER, OPT_RUN, OPT_CONTENTS, OPT_EXPECTED
+#define CLI_CORRELATION_OPTIONS OPT_RUN, OPT_CONTENTS, OPT_BASELINE, OPT_SLOWDOWN, CLI_SCOPE_OPTIONS, OPT_EXPECTED
 
 /* Reads an option that is a percentage from 0 to `most`. Leaves *percent alone if it was not given. */
 ttops_status cli_percent(const cli_args *args, cli_option_id option, double most, double *percent, ttops_error *err);
 
-/* Narrows a selection by --manifest, --scope and --expected. */
+/* Starts a selection from --manifest and --scope. */
 ttops_status cli_select_scope(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err);
-/* Narrows it further by --cover, and then by --untested and --failing. */
+/* Narrows a selection by --expected, then by --cover, and then by --untested and --failing. */
 ttops_status cli_select_next_sweep(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err);
 
 /* Correlates as the options say. Free the correlation whatever the outcome. */
