@@ -44,6 +44,8 @@ static ttops_status read_record(void *ctx, const ttops_record *record, ttops_err
     trace_reader *reader = ctx;
     ttops_config config;
 
+    if (reader->options->inspect && reader->options->inspect(reader->options->inspector, record, err) != TTOPS_OK)
+        return err->status;
     if (!record->operation)
         return read_metadata(reader, record, err);
     if (ttops_config_read(record, reader->options->default_machine, &reader->hasher, &config, err) != TTOPS_OK)

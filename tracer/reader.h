@@ -17,6 +17,9 @@ typedef struct {
     /* Optional. May refuse a file that has been read, or supply what its header lacks. */
     ttops_status (*complete_header)(void *ctx, ttops_trace_header *header, ttops_error *err);
     void *ctx;
+    /* Optional. Sees each record as written, before it is read, and may refuse it. */
+    ttops_record_fn *inspect;
+    void *inspector;
 } ttops_read_options;
 
 /* `config` is borrowed until the call returns. Any status but TTOPS_OK stops the read and is passed up unchanged. */
