@@ -30,12 +30,13 @@ typedef struct {
 
 static ttops_status find_entry(importer *import, export_file *file, ttops_error *err)
 {
-    ttops_json metadata = ttops_json_make_null();
+    ttops_json metadata;
     int64_t id = 0;
+    ttops_status status = ttops_json_parse(&import->arena, file->name,
+                                           ttops_span_of(file->metadata ? file->metadata : "{}"), &metadata, err);
 
-    if (file->metadata &&
-        ttops_json_parse(&import->arena, file->name, ttops_span_of(file->metadata), &metadata, err) != TTOPS_OK)
-        return err->status;
+    if (status != TTOPS_OK)
+        return status;
     if (!ttops_json_integer(ttops_json_get(&metadata, "trace_run_id"), &id)) {
         ttops_error_set(err, TTOPS_INPUT, "%s has no whole number under metadata.trace_run_id", file->name);
         ttops_error_hint(err, "import takes the files that reconstruct-trace writes; use 'ttops load' for others");
@@ -86,10 +87,12 @@ static ttops_status complete_header(void *ctx, ttops_trace_header *header, ttops
 {
     importer *import = ctx;
     export_file file = {ttops_input_name(import->options->paths[import->files.count]), .metadata = header->metadata};
+    ttops_status status = find_entry(import, &file, err);
 
-    if (find_entry(import, &file, err) != TTOPS_OK ||
-        check_count(import, &file, header->configurations, err) != TTOPS_OK)
-        return err->status;
+    if (status == TTOPS_OK)
+        status = check_count(import, &file, header->configurations, err);
+    if (status != TTOPS_OK)
+        return status;
     if (file.entry->uid && strlen(file.entry->uid) > TTOPS_MAX_NAME)
         return ttops_text_file_fail(&import->manifest.file, file.entry->place, err,
                                     "past the limit of %d bytes for a trace_uid", TTOPS_MAX_NAME);

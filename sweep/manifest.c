@@ -22,7 +22,9 @@ static ttops_status misfit(const ttops_manifest *manifest, const ttops_yaml *nod
 static ttops_status expect(const ttops_manifest *manifest, const ttops_yaml *node, ttops_yaml_type type,
                            const char *expected, ttops_error *err)
 {
-    return ttops_yaml_is_unset(node) || node->type == type ? TTOPS_OK : misfit(manifest, node, expected, err);
+    if (!node || node->type == TTOPS_YAML_NULL || node->type == type)
+        return TTOPS_OK;
+    return misfit(manifest, node, expected, err);
 }
 
 /* Gives NULL for a member that is absent, null or empty. */

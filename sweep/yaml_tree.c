@@ -50,9 +50,15 @@ static ttops_status next_event(tree_builder *tree, ttops_error *err)
 
     size_t offset = parser->error == YAML_READER_ERROR ? parser->problem_offset : offset_of(tree, parser->problem_mark);
     ttops_text_file_error(tree->file, offset, err, "not valid YAML: %s", parser->problem);
-    if (offset < tree->file->text.size && tree->file->text.data[offset] == '\t')
+
+    const char *text = tree->file->text.data;
+    const char *no_break_space = memmem(text, offset, "\xc2\xa0", 2);
+    if (text[offset] == '\t')
         ttops_error_hint(err, "indent with spaces, not tabs");
-    else if (parser->context)
+    else if (no_break_space)
+        ttops_error_hint(err, "line %" PRIu64 " has a no-break space, which is no space to YAML",
+                         ttops_text_file_locate(tree->file, (size_t)(no_break_space - text)).line);
+    else if (parser->context && parser->context_mark.line < parser->problem_mark.line)
         ttops_error_hint(err, "this was %s that starts on line %zu", parser->context, parser->context_mark.line + 1);
     return TTOPS_INPUT;
 }

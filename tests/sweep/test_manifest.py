@@ -131,6 +131,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
 DAMAGED = {
     "targets:\n\ts: []": "2:1: not valid YAML: found character that cannot start any token\nttops: hint: indent",
     "targets: {s: [{model: 'é}]}\n": "2:1: not valid YAML: found unexpected end of stream",
+    "a:\xa0b\n  c: d": "2:4: not valid YAML: mapping values are not allowed in this context\nttops: hint: line 1 has",
     "# é\x1b": "1:4: not valid YAML: control characters",
     b"# caf\xe9\n": "1:6: this is not UTF-8 text",
     b"a: b\0": "1:5: this is not UTF-8 text",
