@@ -6,7 +6,7 @@ extern const cli_command cli_show, cli_query, cli_db;
 extern const cli_command cli_list_traces, cli_list_variants, cli_reconstruct_trace, cli_delete_trace,
     cli_set_model_name;
 extern const cli_command cli_resolve_manifest, cli_reconstruct_manifest, cli_import;
-extern const cli_command cli_load_results, cli_correlate, cli_validate;
+extern const cli_command cli_load_results, cli_correlate, cli_report, cli_validate;
 extern const cli_command cli_hash, cli_duplicates, cli_find_lines;
 
 const cli_listing cli_commands[] = {
@@ -30,6 +30,7 @@ const cli_listing cli_commands[] = {
 
     {&cli_load_results, "Sweeps"},
     {&cli_correlate},
+    {&cli_report},
     {&cli_validate},
 
     {&cli_hash, "Look into a file, with no database"},
