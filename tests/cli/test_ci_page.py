@@ -6,8 +6,6 @@ import re
 import shutil
 from pathlib import Path
 
-import pytest
-
 from support import FIXTURES, ROOT
 from support.results import FAIL, record, run
 from support.traces import configurations, read, write
@@ -44,7 +42,6 @@ def run_job(ttops, day, statuses):
     return failed, summary.read_text(encoding="utf-8")
 
 
-@pytest.mark.xfail(strict=True, reason="report is not in the command table")
 def test_the_job_fails_on_a_regression_or_low_coverage_and_only_then(ttops, db):
     MASTER.parent.mkdir(parents=True)
     shutil.copy(FIXTURES / "demo.json", MASTER)
