@@ -5,10 +5,9 @@
 #include "base/json_write.h"
 #include "ttops_sql.h"
 
-/* The columns of export_configurations.sql, export_sources.sql and export_spellings.sql. */
+/* The columns of export_configurations.sql and export_sources.sql. */
 enum { OPERATION, HASH, BODY, EXECUTIONS, PREVIOUS_HASHES, HARDWARE_ID, MESH_ID, SIGNATURE_ID, EXTENTS };
-enum { SOURCE = 1, SCOPE };
-enum { MEMBERS = 1 };
+enum { SOURCE = 1, SCOPE, MEMBERS };
 
 /* That a run has an execution. */
 typedef struct {
@@ -39,16 +38,14 @@ ttops_status ttops_fetch_prepare(ttops_fetch *fetch, ttops_error *err)
     const ttops_statement statements[] = {
         ttops_selection_statement(ttops_sql_export_operations, &fetch->operations, fetch->selection),
         ttops_selection_statement(ttops_sql_export_sources, &fetch->sources.rows, fetch->selection),
-        ttops_selection_statement(ttops_sql_export_spellings, &fetch->spellings.rows, fetch->selection),
     };
 
-    if (ttops_db_run(fetch->db, statements, TTOPS_COUNT(statements), err) != TTOPS_OK ||
-        ttops_lookup_index(&fetch->sources, err) != TTOPS_OK)
+    if (ttops_db_run(fetch->db, statements, TTOPS_COUNT(statements), err) != TTOPS_OK)
         return err->status;
-    return ttops_lookup_index(&fetch->spellings, err);
+    return ttops_lookup_index(&fetch->sources, err);
 }
 
-/* Takes the next number off an array literal such as {{1,2,3},{4,5,6}}. */
+/* Takes the next number off an array literal such as {{1,2},{3,4}}. */
 static bool next_number(const char **text, int64_t *number)
 {
     ttops_span digits = {*text + strspn(*text, "{},"), 0};
@@ -58,19 +55,17 @@ static bool next_number(const char **text, int64_t *number)
     return ttops_parse_integer(digits, number);
 }
 
-static ttops_status read_executions(row_reader *reader, const char *triples, ttops_error *err)
+static ttops_status read_executions(row_reader *reader, const char *pairs, ttops_error *err)
 {
     const ttops_fetch *fetch = reader->fetch;
     ttops_entry *entry = &reader->fetched.entry;
     int64_t source_id = 0;
-    int64_t spelling_id = 0;
     int64_t count = 0;
 
     entry->executions.count = reader->citations.count = 0;
-    while (next_number(&triples, &source_id) && next_number(&triples, &spelling_id) && next_number(&triples, &count)) {
+    while (next_number(&pairs, &source_id) && next_number(&pairs, &count)) {
         uint32_t source = ttops_lookup_find(&fetch->sources, source_id);
-        uint32_t spelling = ttops_lookup_find(&fetch->spellings, spelling_id);
-        if (source == TTOPS_NONE || spelling == TTOPS_NONE)
+        if (source == TTOPS_NONE)
             return ttops_fail(err, TTOPS_DATABASE, "%s is damaged: an execution of %s refers to a row that is gone",
                               ttops_db_name(fetch->db), ttops_digest_hex(&entry->hash).text);
 
@@ -78,7 +73,7 @@ static ttops_status read_executions(row_reader *reader, const char *triples, tto
         ttops_entry_execution execution = {
             .key = {ttops_table_cell(&fetch->sources.rows, source, SOURCE),
                     ttops_table_cell(&fetch->sources.rows, source, SCOPE)},
-            .spelling = ttops_table_cell(&fetch->spellings.rows, spelling, MEMBERS),
+            .spelling = ttops_table_cell(&fetch->sources.rows, source, MEMBERS),
             .count = count,
             .arrival = run,
         };
@@ -130,7 +125,8 @@ static ttops_status read_previous_hashes(ttops_arena *arena, const char *json, t
     ttops_json hashes = ttops_json_make_null();
 
     entry->previous.count = 0;
-    if (json[0] != '\0' && ttops_json_parse(arena, "stored hashes", ttops_span_of(json), &hashes, err) != TTOPS_OK)
+    if (strcmp(json, "[]") != 0 &&
+        ttops_json_parse(arena, "stored hashes", ttops_span_of(json), &hashes, err) != TTOPS_OK)
         return err->status;
     for (size_t i = 0; i < ttops_json_count(&hashes); i++)
         if (!ttops_list_push(&entry->previous, (ttops_previous_hash){.text = hashes.items[i].text}))
@@ -189,5 +185,4 @@ void ttops_fetch_free(ttops_fetch *fetch)
 {
     ttops_table_free(&fetch->operations);
     ttops_lookup_free(&fetch->sources);
-    ttops_lookup_free(&fetch->spellings);
 }

@@ -21,8 +21,7 @@ typedef struct {
     const ttops_selection *selection;
     bool cites_runs;        /* gives each execution the member trace_run_ids */
     ttops_table operations; /* operation_name, configurations */
-    ttops_lookup sources;   /* source, scope, trace_run_id */
-    ttops_lookup spellings;
+    ttops_lookup sources;   /* source, scope, members, trace_run_id */
 } ttops_fetch;
 
 /* A statement that begins with sql/parts/selection.sql. */

@@ -18,7 +18,7 @@
 -- Coverage
 
 ), verdict AS MATERIALIZED (
-    SELECT c.ttnn_configuration_id AS configuration_id, c.operation_id, c.hardware_id, ran.outcome,
+    SELECT c.ttnn_configuration_id AS configuration_id, c.config_hash, c.operation_id, c.hardware_id, ran.outcome,
            coalesce(weight.executions, 0) AS executions
     FROM selected c
     LEFT JOIN (SELECT configuration_id, sum(executions)::bigint AS executions FROM usage GROUP BY 1) AS weight
@@ -43,7 +43,7 @@
     UNION ALL SELECT 1, 'model', model_name, NULL, outcome, configurations, executions FROM model_cell
     UNION ALL SELECT 2, 'operation', operation_name, NULL, outcome, configurations, executions FROM platform_cell
     UNION ALL SELECT 3, 'hardware', hardware_name, NULL, outcome, configurations, executions FROM platform_cell
-    UNION ALL SELECT 4, 'heat_map', model_name, operation_name, outcome, configurations, executions FROM model_cell WHERE $10
+    UNION ALL SELECT 4, 'heat_map', model_name, operation_name, outcome, configurations, executions FROM model_cell WHERE $10::boolean
 ), counted AS (
     SELECT rank, dimension, name, operation,
            sum(configurations) AS configurations,
@@ -99,13 +99,12 @@
     SELECT configuration_id, outcome, executions
     FROM verdict
     WHERE outcome IS NULL OR outcome = 'skipped'
-    ORDER BY executions DESC, configuration_id
+    ORDER BY executions DESC, config_hash
     LIMIT $9::bigint
 ), listed AS MATERIALIZED (
     SELECT configuration_id FROM change
     UNION SELECT configuration_id FROM result WHERE error IS NOT NULL
     UNION SELECT configuration_id FROM untested
-    UNION SELECT configuration_id FROM verdict WHERE $10::boolean
 ), described AS MATERIALIZED (
     SELECT configuration_id, config_hash, operation_name AS operation, hardware_name AS hardware, mesh_name AS mesh, models
     FROM ttnn_configuration_summary
@@ -144,14 +143,17 @@ UNION ALL
 SELECT 'failures', row_number() OVER (ORDER BY tests DESC, error COLLATE "C"), to_json(t)
 FROM failure_group t
 UNION ALL
-SELECT 'untested', row_number() OVER (ORDER BY executions DESC, configuration_id), to_json(t)
+SELECT 'untested', row_number() OVER (ORDER BY executions DESC, config_hash), to_json(t)
 FROM (SELECT described.*, executions, coalesce(outcome::text, 'never_run') AS outcome
       FROM untested JOIN described USING (configuration_id)) AS t
 UNION ALL
-SELECT 'configurations', row_number() OVER (ORDER BY executions DESC, configuration_id), to_json(t)
-FROM (SELECT described.*, executions, coalesce(outcome::text, 'never_run') AS outcome, error
+SELECT 'configurations', row_number() OVER (ORDER BY executions DESC, config_hash), to_json(t)
+FROM (SELECT config_hash, operation_name AS operation, hardware_name AS hardware, mesh_name AS mesh, models, executions,
+             coalesce(outcome::text, 'never_run') AS outcome, error
       FROM verdict
-      JOIN described USING (configuration_id)
+      JOIN ttnn_configuration_summary USING (configuration_id, config_hash)
+      JOIN (SELECT configuration_id, array_agg(model_name ORDER BY model_name COLLATE "C") AS models
+            FROM usage JOIN ttnn_model ON ttnn_model_id = model_id GROUP BY 1) AS selected_models USING (configuration_id)
       LEFT JOIN (SELECT configuration_id, left(min(error), 300) AS error FROM failure GROUP BY 1) AS errors USING (configuration_id)
       WHERE $10) AS t
 ORDER BY section, n

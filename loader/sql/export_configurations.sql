@@ -2,12 +2,13 @@
 SELECT operation_name,
        config_hash,
        full_config_json,
-       ARRAY(SELECT ARRAY[run_source_id, spelling_id, execution_count]
+       ARRAY(SELECT ARRAY[(run_source_id::bigint << 32) + spelling_id, execution_count]
              FROM selected_execution WHERE configuration_id = ttnn_configuration_id) AS executions,
-       (SELECT json_agg(hash) FROM previous_hash
-        WHERE configuration_id = ttnn_configuration_id
-          AND ($5 IS NULL OR trace_run_id IN (SELECT trace_run_id FROM run_source WHERE run_source_id = ANY ($5)))
-       ) AS previous_hashes,
+       to_json(ARRAY(
+           SELECT hash FROM previous_hash
+           WHERE configuration_id = ttnn_configuration_id
+             AND ($5 IS NULL OR trace_run_id IN (SELECT trace_run_id FROM run_source WHERE run_source_id = ANY ($5)))
+       )) AS previous_hashes,
        hardware_id,
        mesh_config_id,
        signature_id,
