@@ -37,7 +37,8 @@ static ttops_status read_settings(const cli_args *args, settings *chosen, ttops_
 {
     const char *limit = args->values[OPT_LIMIT];
 
-    *chosen = (settings){.limit = DEFAULT_LIMIT, .section = TTOPS_SECTION_COVERAGE};
+    *chosen = (settings){.limit = cli_has(args, OPT_JSON) || cli_has(args, OPT_CSV) ? INT64_MAX : DEFAULT_LIMIT,
+                         .section = TTOPS_SECTION_COVERAGE};
     if (limit && (!ttops_parse_integer(ttops_span_of(limit), &chosen->limit) || chosen->limit < 0))
         return ttops_fail(err, TTOPS_USAGE, "--limit takes a number of rows, not '%s'", limit);
     if (cli_percent(args, OPT_MIN_COVERAGE, 100, &chosen->min_coverage, err) != TTOPS_OK)

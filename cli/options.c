@@ -28,7 +28,7 @@ const cli_option cli_options[OPT_COUNT] = {
     [OPT_HF_MODEL] = {"hf-model", "ID", "the model with this Hugging Face id"},
     [OPT_IGNORE_CATEGORIES] = {"ignore-categories", "NAMES", "kinds of difference that do not fail", .is_list = true},
     [OPT_JSON] = {"json", NULL, "print JSON"},
-    [OPT_LIMIT] = {"limit", "N", "how many rows of each list to show; by default 10"},
+    [OPT_LIMIT] = {"limit", "N", "how many rows of each list to show; by default 10, and all in JSON and CSV"},
     [OPT_MACHINE_INFO] = {"machine-info", "FILE", "a machine_info object for the executions that have none"},
     [OPT_MANIFEST] = {"manifest", "FILE", "the YAML manifest of targets and traces"},
     [OPT_MARKDOWN] = {"markdown", NULL, "print Markdown, such as for a CI step summary"},

@@ -65,5 +65,11 @@ ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *option
     if (ttops_find_baseline(db, &correlation->run, options->baseline, &correlation->baseline, err) != TTOPS_OK ||
         (correlation->for_report && ttops_db_run_one(db, &history, err) != TTOPS_OK))
         return err->status;
+    if (ttops_table_get_integer(&correlation->baseline, 0, "run_id") ==
+        ttops_table_get_integer(&correlation->run, 0, "run_id")) {
+        ttops_error_set(err, TTOPS_USAGE, "the sweep run %s cannot be its own baseline", options->baseline);
+        ttops_error_hint(err, "name a later one with --run");
+        return TTOPS_USAGE;
+    }
     return read_sections(db, options, correlation, err);
 }

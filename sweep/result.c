@@ -60,7 +60,7 @@ static bool is_true(const ttops_json *record, const char *key)
            (strcasecmp(flag->text, "true") == 0 || strcmp(flag->text, "1") == 0);
 }
 
-/* docs/sweeps.md has this table too. */
+/* NULL if nothing tells. docs/sweeps.md has this table too. */
 static const char *outcome_of(const ttops_json *record, const char *status)
 {
     static const struct {
@@ -77,7 +77,22 @@ static const char *outcome_of(const ttops_json *record, const char *status)
         return "failed";
     if (is_true(record, "skipped"))
         return "skipped";
+    if (ttops_json_is_unset(ttops_json_get(record, "success")))
+        return NULL;
     return is_true(record, "success") ? "passed" : "failed";
+}
+
+static void read_outcome(const ttops_json *record, ttops_arena *arena, ttops_result *result)
+{
+    const char **status = &result->fields[TTOPS_RESULT_STATUS];
+
+    if (*status) {
+        ttops_span trimmed = ttops_span_trim(ttops_span_of(*status));
+        *status = ttops_arena_copy(arena, trimmed.data, trimmed.size);
+    }
+    const char *outcome = outcome_of(record, *status);
+    result->has_odd_status = !outcome;
+    result->fields[TTOPS_RESULT_OUTCOME] = outcome ? outcome : "failed";
 }
 
 static const char *keep_json(ttops_arena *arena, const ttops_json *value)
@@ -210,7 +225,7 @@ ttops_status ttops_result_read(const ttops_json_stream *stream, const ttops_json
         return ttops_json_fail(stream, NULL, err, "\"full_test_name\" is missing");
     if (!ttops_json_get(record, "status") && !ttops_json_get(record, "success") && !ttops_json_get(record, "skipped"))
         return ttops_json_fail(stream, NULL, err, "\"status\" is missing");
-    fields[TTOPS_RESULT_OUTCOME] = outcome_of(record, fields[TTOPS_RESULT_STATUS]);
+    read_outcome(record, arena, result);
 
     if (ttops_result_time(stream, ttops_json_get(record, "test_start_ts"), arena, &fields[TTOPS_RESULT_STARTED], err) !=
             TTOPS_OK ||

@@ -25,6 +25,7 @@ typedef enum {
 /* All as text, which is how it goes to the database. Only the test and the outcome are never NULL. */
 typedef struct {
     const char *fields[TTOPS_RESULT_FIELDS];
+    bool has_odd_status; /* nothing in the record tells its outcome, so it is taken to have failed */
 } ttops_result;
 
 /* The strings live in `arena`. */

@@ -1,6 +1,7 @@
 #include "sweep/result_file.h"
 
 #include "base/input.h"
+#include "base/tally.h"
 
 static const char *const run_keys[TTOPS_RUN_FIELDS] = {
     "github_pipeline_id", "run_contents", "git_branch_name", "git_sha",
@@ -12,6 +13,8 @@ typedef struct {
     ttops_arena *arena;
     ttops_result_file *file;
     bool has_tests;
+    ttops_tally odd_statuses;
+    ttops_buf odd_warning;
 } file_reader;
 
 static ttops_status fail_not_results(const ttops_result_file *file, ttops_error *err)
@@ -64,10 +67,19 @@ static ttops_status read_run_fact(const file_reader *reader, const ttops_json_st
     return ttops_arena_status(reader->arena, err);
 }
 
+static void note_odd_status(file_reader *reader, const ttops_json_stream *stream, const ttops_json *record,
+                            const char *status)
+{
+    if (reader->odd_statuses.count == 0)
+        ttops_buf_printf(&reader->odd_warning, "the status '%s' is not a known one, so it counts as a failure",
+                         status ? status : "null");
+    ttops_tally_add(&reader->odd_statuses, stream, ttops_json_get(record, "status"));
+}
+
 static ttops_status on_value(void *ctx, ttops_json_stream *stream, const ttops_json *value, ttops_arena *arena,
                              ttops_error *err)
 {
-    const file_reader *reader = ctx;
+    file_reader *reader = ctx;
     ttops_result_file *file = reader->file;
     ttops_result result;
 
@@ -79,11 +91,13 @@ static ttops_status on_value(void *ctx, ttops_json_stream *stream, const ttops_j
     file->results++;
     if (ttops_result_read(stream, value, arena, &result, err) != TTOPS_OK)
         return err->status;
+    if (result.has_odd_status)
+        note_odd_status(reader, stream, value, result.fields[TTOPS_RESULT_STATUS]);
     return reader->receive(reader->ctx, &result, err);
 }
 
-ttops_status ttops_result_file_read(const char *path, ttops_result_fn *receive, void *ctx, ttops_arena *arena,
-                                    ttops_result_file *file, ttops_error *err)
+ttops_status ttops_result_file_read(const char *path, ttops_result_fn *receive, void *ctx, const ttops_notices *notices,
+                                    ttops_arena *arena, ttops_result_file *file, ttops_error *err)
 {
     static const ttops_json_visitor visitor = {.begin = on_begin, .value = on_value, .replaces_bad_escapes = true};
     file_reader reader = {.receive = receive, .ctx = ctx, .arena = arena, .file = file};
@@ -94,6 +108,11 @@ ttops_status ttops_result_file_read(const char *path, ttops_result_fn *receive, 
         return ttops_fail_memory(err);
 
     ttops_status status = ttops_json_read_file(path, &visitor, &reader, err);
+    if (status == TTOPS_OK)
+        ttops_tally_warn(&reader.odd_statuses, notices, ttops_buf_text(&reader.odd_warning));
+    ttops_tally_free(&reader.odd_statuses);
+    ttops_buf_free(&reader.odd_warning);
+
     bool names_a_run = facts[TTOPS_RUN_PIPELINE] || facts[TTOPS_RUN_CONTENTS] || facts[TTOPS_RUN_TYPE];
     if (status != TTOPS_OK) {
         file->is_recognised |= names_a_run;

@@ -32,7 +32,7 @@ typedef struct {
 typedef ttops_status ttops_result_fn(void *ctx, const ttops_result *result, ttops_error *err);
 
 /* A file of another kind is bad input, and yields no result first. The strings of *file live in `arena`. */
-ttops_status ttops_result_file_read(const char *path, ttops_result_fn *receive, void *ctx, ttops_arena *arena,
-                                    ttops_result_file *file, ttops_error *err);
+ttops_status ttops_result_file_read(const char *path, ttops_result_fn *receive, void *ctx, const ttops_notices *notices,
+                                    ttops_arena *arena, ttops_result_file *file, ttops_error *err);
 
 #endif

@@ -20,9 +20,10 @@ static ttops_status spool_result(void *ctx, const ttops_result *result, ttops_er
     return ttops_list_push(&set->records, where) ? TTOPS_OK : ttops_fail_memory(err);
 }
 
-static ttops_status add_file(ttops_result_set *set, const char *path, ttops_result_file *file, ttops_error *err)
+static ttops_status add_file(ttops_result_set *set, const char *path, const ttops_notices *notices,
+                             ttops_result_file *file, ttops_error *err)
 {
-    if (ttops_result_file_read(path, spool_result, set, &set->texts, file, err) != TTOPS_OK)
+    if (ttops_result_file_read(path, spool_result, set, notices, &set->texts, file, err) != TTOPS_OK)
         return err->status;
     return ttops_list_push(&set->files, *file) ? TTOPS_OK : ttops_fail_memory(err);
 }
@@ -43,7 +44,7 @@ static ttops_status add_found_file(ttops_result_set *set, const FTSENT *found, c
                     ttops_ends_with(found->fts_name, ".json.gz") || ttops_ends_with(found->fts_name, ".json.zst"));
 
     if (is_json) {
-        ttops_status status = add_file(set, found->fts_path, &file, err);
+        ttops_status status = add_file(set, found->fts_path, notices, &file, err);
         if (status != TTOPS_INPUT || file.is_recognised || is_named_as_results(found->fts_name))
             return status;
         ttops_notify(notices, TTOPS_NOTE, "skipped: %s", err->message);
@@ -90,7 +91,7 @@ ttops_status ttops_result_set_add(ttops_result_set *set, const char *path, const
         return err->status;
     if (strcmp(path, "-") != 0 && stat(path, &info) == 0 && S_ISDIR(info.st_mode))
         return add_directory(set, path, notices, err);
-    return add_file(set, path, &file, err);
+    return add_file(set, path, notices, &file, err);
 }
 
 static ttops_status read_back(ttops_result_set *set, size_t record, ttops_result *result, ttops_error *err)
@@ -135,6 +136,22 @@ static bool may_be_one_run(const ttops_run_facts *left, const ttops_run_facts *r
     return true;
 }
 
+/* The card of the run objects of that run, if they agree on one. */
+static const char *card_of_run(const ttops_result_set *set, const ttops_run_facts *run)
+{
+    const char *card = NULL;
+
+    for (size_t i = 0; i < set->files.count; i++) {
+        const ttops_run_facts *other = &set->files.items[i].run;
+        if (!other->fields[TTOPS_RUN_CARD] || !may_be_one_run(run, other))
+            continue;
+        if (card && strcmp(card, other->fields[TTOPS_RUN_CARD]) != 0)
+            return NULL;
+        card = other->fields[TTOPS_RUN_CARD];
+    }
+    return card;
+}
+
 ttops_run_facts ttops_result_set_run(const ttops_result_set *set, size_t file, const ttops_run_facts *given,
                                      const ttops_run_facts *fallback)
 {
@@ -154,6 +171,8 @@ ttops_run_facts ttops_result_set_run(const ttops_result_set *set, size_t file, c
     if (one_run)
         facts = joined;
     complete(&facts, fallback);
+    if (!set->files.items[file].is_run_object)
+        facts.fields[TTOPS_RUN_CARD] = card_of_run(set, &facts);
     return facts;
 }
 

@@ -86,7 +86,10 @@
         SELECT *, CASE WHEN outcome_before = 'failed' THEN CASE WHEN outcome = 'passed' THEN 'fixes' END
                        WHEN outcome_before IS DISTINCT FROM 'passed' THEN NULL
                        WHEN outcome = 'failed' THEN 'new_failures'
-                       WHEN outcome IS DISTINCT FROM 'passed' THEN 'missing'
+                       WHEN outcome IS DISTINCT FROM 'passed' THEN
+                           -- What the selection leaves out was not meant to run.
+                           CASE WHEN configuration_id IS NULL OR configuration_id IN (SELECT configuration_id FROM verdict)
+                                THEN 'missing' END
                        WHEN same_metric AND duration > duration_before
                             AND 100 * duration::numeric > (100 + $8::numeric) * duration_before::numeric THEN 'slowdowns'
                   END AS section

@@ -7,7 +7,8 @@ WITH dropped AS (
                   WHERE o.file = ANY ($1)
                     AND o.full_test_name = s.full_test_name
                     AND coalesce(o.reported_hash, o.parameters) = coalesce(s.reported_hash, s.parameters)
-                    AND (o.card_type, o.status, o.finished) IS NOT DISTINCT FROM (s.card_type, s.status, s.finished))
+                    AND o.finished = s.finished
+                    AND (o.card_type, o.status) IS NOT DISTINCT FROM (s.card_type, s.status))
     RETURNING file
 )
 SELECT file AS id, count(*) AS repeats FROM dropped GROUP BY file

@@ -76,7 +76,6 @@ def test_csv_has_the_rows_and_columns_of_the_json(ttops, hostile):
     assert csv_rows(ttops) == csv_rows(ttops, "--section", "coverage")
 
 
-@pytest.mark.xfail(strict=True, reason="the default --limit cuts this list alone, and nothing says so")
 def test_csv_lists_all_that_is_untested(ttops, hostile):
     assert len(csv_rows(ttops.on(hostile), "--section", "untested")) == 11
 

@@ -68,9 +68,17 @@ def test_the_gate_warns_when_there_is_none(ttops, history):
     assert "no earlier comparable run" in ttops.on(history)("correlate", "--run", 1006, "--fail-on-regression").stderr
 
 
-@pytest.mark.xfail(strict=True, reason="the run is compared with itself, so the gate cannot fail")
 def test_a_run_is_not_its_own_baseline(ttops, history):
-    assert ttops.on(history)("correlate", "--baseline", 1007, "--fail-on-regression", status=None).status != 0
+    assert "its own baseline" in ttops.on(history)("correlate", "--baseline", 1007, status=2).stderr
+
+
+def test_a_run_in_which_nothing_ran_is_no_baseline(ttops, db):
+    load_results(ttops.on(db), run(1, record("a")), run(2), run(3, record("a", FAIL)))
+    assert len(ttops.on(db)("correlate", "--json").json()["new_failures"]) == 1
+
+
+def test_a_percentage_that_looks_like_a_share_gets_a_warning(ttops, history):
+    assert "write 95" in ttops.on(history)("correlate", "--min-coverage", "0.95", status=None).stderr
 
 
 def test_before_any_sweep_there_is_nothing_to_correlate_and_all_is_untested(ttops, db):
@@ -141,7 +149,6 @@ def test_a_configuration_fails_if_any_of_its_results_does(ttops, pairs):
     assert [group["error"] for group in answer["failures"]] == [FAIL]
 
 
-@pytest.mark.xfail(strict=True, reason="an array does not take the card of the run object beside it")
 def test_a_shard_that_left_only_its_array_has_lost_no_test(ttops, db):
     load_results(ttops.on(db), run(1, record("a", card_type="n/a", test_end_ts=at(1))))
     load_results(ttops.on(db), run(2), [record("a", card_type="n/a", test_end_ts=at(2))])
@@ -174,7 +181,6 @@ def night(day, status, digest=HASH, test="add", **members):
             [night(1, "pass"), night(2, FAIL), night(3, "pass", test="other", run_contents="lead"), night(4, FAIL)],
             ("sha1", "sha2"),
             id="another test",
-            marks=pytest.mark.xfail(strict=True, reason="a pass of any test in any run hides an earlier failure"),
         ),
     ],
 )

@@ -211,7 +211,6 @@ def test_an_expected_file_counts_only_its_configurations(ttops, manifest):
     )
 
 
-@pytest.mark.xfail(strict=True, reason="the changes ignore the selection")
 def test_a_test_that_was_not_expected_is_not_missing(ttops):
     expected = write("expected.json", trace_of(["steady", "gone"]))
     assert named(correlate(ttops, "--expected", expected)["missing"]) == [("gone",)]

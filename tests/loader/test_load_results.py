@@ -111,14 +111,12 @@ def test_the_array_of_a_shard_that_died_joins_the_run_beside_it(ttops, db):
     assert stored_results(db) == [("a", "pass"), ("b", FAIL)]
 
 
-@pytest.mark.xfail(strict=True, reason="an array does not take the card of the run object beside it")
 def test_such_an_array_supersedes_an_earlier_result_that_names_no_card(ttops, db):
     first, again = record("a", FAIL, test_end_ts=at(1, 5)), record("a", test_end_ts=at(1, 40))
     load_results(ttops, run(1, {**first, "card_type": "n/a"}), [{**again, "card_type": "n/a"}])
     assert stored_results(db) == [("a", "pass")]
 
 
-@pytest.mark.xfail(strict=True, reason="records without times are taken for repeats of another run's")
 def test_an_array_is_no_repeat_of_another_run_than_its_own(ttops, db):
     load_results(ttops, run(1, record("a", ns=100)), [record("a", ns=200)], options=["--run", "1002"])
     assert [pipeline for pipeline, *_ in runs(db)] == ["1001", "1002"]

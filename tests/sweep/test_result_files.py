@@ -44,7 +44,6 @@ def test_the_flags_decide_for_any_other_status(ttops, db, status):
     assert dict(stored_results(db, "reported_hash, outcome")) == {name: name for name in flags}
 
 
-@pytest.mark.xfail(strict=True, reason="it counts as a failure without a word")
 def test_a_status_that_nothing_explains_gets_a_warning(ttops):
     assert "'ok'" in load_results(ttops, run(1, {"full_test_name": "t", "input_hash": "a", "status": "ok"})).stderr
 
