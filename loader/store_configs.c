@@ -7,8 +7,13 @@
 #include "loader/signature.h"
 #include "ttops_sql.h"
 
-/* Each batch costs three round trips, and the last one is the only one that nothing overlaps. */
-enum { BATCHES = 6, FEWEST_BYTES = 4 << 20, FEWEST_ROWS = 2000 };
+/* Each batch costs three round trips. The server is the slower side, so the first is a single configuration, which gets
+ * it connected and the schema made, and the next is small. The last is what is left when the files end. */
+static const unsigned char batch_at_percent[] = {0, 6, 20, 45, 75};
+enum { BATCHES = sizeof batch_at_percent + 1 };
+
+/* With less than this, one batch at the end is quicker. */
+enum { FEWEST_BYTES = 4 << 20, FEWEST_ROWS = 2000 };
 
 /* The small tables that a configuration refers to, in the order of its columns. */
 enum { OPERATION, HARDWARE, MESH, SIGNATURE, DICTIONARIES };
@@ -37,7 +42,7 @@ struct ttops_config_store {
     ttops_arena extents;
     ttops_signature signature;
     ttops_buf text;
-    uint64_t batch_bytes, bytes_read, position;
+    uint64_t input_size, bytes_read, position;
     size_t batches, rows_sent, entries_sent[DICTIONARIES];
     pthread_t thread;
     bool running;
@@ -62,16 +67,16 @@ static ttops_status exchange_ids(ttops_config_store *store, ttops_error *err)
     ttops_table results[RESULTS] = {0};
     ttops_statement statements[RESULTS];
     ttops_array hashes = {0};
+    bool may_be_known = !store->has_begun || store->stored.last_known > 0;
+    size_t asked = may_be_known ? store->rows.count : 0;
     size_t count = 0;
 
-    for (size_t i = 0; i < store->rows.count; i++)
+    for (size_t i = 0; i < asked; i++)
         ttops_array_add(&hashes, ttops_digest_hex(&store->rows.items[i].hash).text);
     for (size_t i = 0; i < DICTIONARIES; i++)
         if (store->new_entry_counts[i] > 0)
-            statements[count++] =
-                (ttops_statement){dictionary_sql[i], &results[i], 1, {ttops_array_text(&store->new_entries[i])}};
-    statements[count++] =
-        (ttops_statement){ttops_sql_known_configurations, &results[KNOWN], 1, {ttops_array_text(&hashes)}};
+            statements[count++] = ttops_statement_of_arrays(dictionary_sql[i], &results[i], &store->new_entries[i], 1);
+    statements[count++] = ttops_statement_of_arrays(ttops_sql_known_configurations, &results[KNOWN], &hashes, 1);
     if (!store->has_begun)
         statements[count++] = (ttops_statement){.sql = ttops_sql_last_configuration, .rows = &results[LAST]};
 
@@ -79,7 +84,9 @@ static ttops_status exchange_ids(ttops_config_store *store, ttops_error *err)
     for (size_t i = 0; status == TTOPS_OK && i < DICTIONARIES; i++)
         status = ttops_ids_take(&store->entry_ids[i], &results[i], store->new_entry_counts[i], err);
     if (status == TTOPS_OK)
-        status = ttops_ids_take(&store->stored.ids, &results[KNOWN], store->rows.count, err);
+        status = ttops_ids_take(&store->stored.ids, &results[KNOWN], asked, err);
+    for (size_t i = asked; status == TTOPS_OK && i < store->rows.count; i++)
+        status = ttops_list_push(&store->stored.ids, 0) ? TTOPS_OK : ttops_fail_memory(err);
     if (!store->has_begun)
         store->stored.last_known = ttops_table_get_integer(&results[LAST], 0, "id");
 
@@ -182,8 +189,8 @@ static ttops_status on_progress(void *ctx, uint64_t position, ttops_error *err)
     store->bytes_read +=
         position >= store->position ? position - store->position : position; /* or the next file began */
     store->position = position;
-    if (store->batch_bytes == 0 || store->batches == BATCHES - 1 ||
-        store->bytes_read < (store->batches + 1) * store->batch_bytes)
+    if (store->input_size < FEWEST_BYTES || store->batches == BATCHES - 1 ||
+        store->bytes_read < store->input_size / 100 * batch_at_percent[store->batches])
         return TTOPS_OK;
 
     if (prepare_batch(store, store->details.count - store->rows_sent, err) != TTOPS_OK)
@@ -234,8 +241,7 @@ ttops_status ttops_config_store_open(ttops_db *db, ttops_corpus *corpus, uint64_
         return ttops_fail_memory(err);
     (*out)->db = db;
     (*out)->corpus = corpus;
-    if (input_size > 0)
-        (*out)->batch_bytes = input_size / BATCHES > FEWEST_BYTES ? input_size / BATCHES : FEWEST_BYTES;
+    (*out)->input_size = input_size;
     return TTOPS_OK;
 }
 

@@ -13,6 +13,7 @@ SELECT operation_name,
        mesh_config_id,
        signature_id,
        tensor_extents
-FROM selected
-JOIN ttnn_operation ON ttnn_operation_id = operation_id
+-- Operation by operation, so that rows flow from the start and all their text need not be sorted at once.
+FROM (SELECT * FROM ttnn_operation WHERE $1 IS NULL OR ttnn_operation_id = ANY ($1) ORDER BY operation_name) AS operations,
+     LATERAL (SELECT * FROM selected WHERE operation_id = ttnn_operation_id ORDER BY config_hash) AS configurations
 ORDER BY operation_name, config_hash
