@@ -44,6 +44,20 @@ ttops_status ttops_record_text(const ttops_record *record, const ttops_json *obj
     return TTOPS_OK;
 }
 
+/* The configuration in V2's layout. */
+static const ttops_json *content_of(const ttops_config *config)
+{
+    return config->v1 ? &config->v1->value : config->record->value;
+}
+
+/* Some of upstream's exports keep V1's array around an execution's one machine. */
+static const ttops_json *machine_member(const ttops_json *execution)
+{
+    const ttops_json *machine = ttops_json_get(execution, "machine_info");
+
+    return ttops_json_is(machine, TTOPS_JSON_ARRAY) && machine->size <= 1 ? ttops_json_item(machine, 0) : machine;
+}
+
 static ttops_status read_count(const ttops_record *record, const ttops_json *value, int64_t *count, ttops_error *err)
 {
     *count = 1;
@@ -69,10 +83,16 @@ static ttops_status read_count(const ttops_record *record, const ttops_json *val
 static ttops_status read_machine(const ttops_record *record, const ttops_json *default_machine,
                                  ttops_execution *execution, ttops_error *err)
 {
-    const ttops_json *written = ttops_json_get(&execution->spelling, "machine_info");
+    const ttops_json *written = machine_member(&execution->spelling);
     ttops_json machine = ttops_json_make_null();
     ttops_misfit wrong;
 
+    if (ttops_json_item(written, 1)) {
+        ttops_json_error_at(record->stream, written, err, "this lists %" PRIu32 " machines, and the count is of one",
+                            written->size);
+        ttops_error_hint(err, "give each machine an execution of its own");
+        return TTOPS_INPUT;
+    }
     if (!ttops_json_is_unset(written) && !ttops_machine_canonical(record->arena, written, &machine, &wrong))
         return misfit(record, wrong.value, wrong.expected, err);
     if (ttops_json_count(&machine) == 0 && default_machine)
@@ -102,19 +122,28 @@ static ttops_status read_execution(const ttops_record *record, const ttops_json 
     return read_machine(record, default_machine, execution, err);
 }
 
+static ttops_status fail_without_executions(const ttops_record *record, const ttops_json *executions, ttops_error *err)
+{
+    bool is_exported = !executions && ttops_json_get(record->value, "config_hash");
+
+    ttops_json_error_at(record->stream, executions, err, "\"executions\" is %s", executions ? "empty" : "missing");
+    ttops_error_hint(
+        err, "%sgive each configuration at least one {\"source\": ..., \"machine_info\": ..., \"count\": ...}",
+        is_exported
+            ? "upstream's export leaves it out where it stored no source, and the hardware with it; load the original trace, or "
+            : "");
+    return TTOPS_INPUT;
+}
+
 static ttops_status read_executions(ttops_config *config, const ttops_json *default_machine, ttops_error *err)
 {
     const ttops_record *record = config->record;
-    const ttops_json *executions = ttops_json_get(record->value, "executions");
+    const ttops_json *executions = ttops_json_get(content_of(config), "executions");
 
     if (executions && executions->type != TTOPS_JSON_ARRAY)
         return misfit(record, executions, "an array of executions", err);
-    if (!executions || executions->size == 0) {
-        ttops_json_error_at(record->stream, executions, err, "\"executions\" is %s", executions ? "empty" : "missing");
-        ttops_error_hint(
-            err, "give each configuration at least one {\"source\": ..., \"machine_info\": ..., \"count\": ...}");
-        return TTOPS_INPUT;
-    }
+    if (!executions || executions->size == 0)
+        return fail_without_executions(record, executions, err);
     config->executions = ttops_arena_alloc(record->arena, executions->size * sizeof *config->executions);
     if (!config->executions)
         return ttops_fail_memory(err);
@@ -143,7 +172,8 @@ static ttops_status read_hashes(ttops_config *config, ttops_error *err)
 static ttops_status read_body(ttops_config *config, ttops_error *err)
 {
     const ttops_record *record = config->record;
-    const ttops_json *arguments = ttops_json_get(record->value, "arguments");
+    const ttops_json *content = content_of(config);
+    const ttops_json *arguments = ttops_json_get(content, "arguments");
     ttops_json *members = NULL;
 
     if (!arguments)
@@ -151,12 +181,12 @@ static ttops_status read_body(ttops_config *config, ttops_error *err)
     if (arguments->type != TTOPS_JSON_OBJECT)
         return misfit(record, arguments, "an object such as {\"arg0\": ...}", err);
 
-    ttops_json body = ttops_json_make_container(record->arena, TTOPS_JSON_OBJECT, record->value->size, &members);
+    ttops_json body = ttops_json_make_container(record->arena, TTOPS_JSON_OBJECT, content->size, &members);
     if (!members)
         return ttops_fail_memory(err);
     body.size = 0;
-    for (size_t i = 0; i < record->value->size; i++) {
-        const ttops_json *member = &record->value->items[i];
+    for (size_t i = 0; i < content->size; i++) {
+        const ttops_json *member = &content->items[i];
         if (member != arguments && !ttops_json_has_key(member, "config_id") &&
             !ttops_json_has_key(member, "config_hash") && !ttops_json_has_key(member, "previous_hashes") &&
             !ttops_json_has_key(member, "executions"))
@@ -200,16 +230,42 @@ static ttops_status identify(ttops_config *config, ttops_hasher *hasher, ttops_e
     return ttops_arena_status(record->arena, err);
 }
 
+/* Upstream's V1 loader hashed the array of arguments as G1 does, once for each machine. */
+static ttops_status recognise_v1(ttops_config *config, ttops_hasher *hasher, ttops_error *err)
+{
+    const ttops_record *record = config->record;
+    size_t tried = 0;
+
+    config->recorded_recipe = TTOPS_RECIPE_UNKNOWN;
+    ttops_hasher_start(hasher, record->arena, config->v1->arguments, TTOPS_RECIPE_G1);
+    for (size_t i = 0; i < config->execution_count; i++) {
+        const ttops_execution *execution = &config->executions[i];
+        if (execution->identity < tried)
+            continue;
+        tried++;
+
+        ttops_platform platform = ttops_platform_of(record->arena, machine_member(execution->written), TTOPS_RECIPE_G1);
+        ttops_digest hash;
+        if (ttops_hasher_finish(hasher, record->operation, &platform, &hash, err) != TTOPS_OK)
+            return err->status;
+        if (strcmp(config->recorded_hash, ttops_digest_hex(&hash).text) == 0)
+            config->recorded_recipe = TTOPS_RECIPE_G1;
+    }
+    return ttops_arena_status(record->arena, err);
+}
+
 /* A tracer hashed what it wrote, so this goes by the text of the file and not by the stored form. */
 static ttops_status recognise(ttops_config *config, ttops_hasher *hasher, ttops_error *err)
 {
     const ttops_record *record = config->record;
     const ttops_execution *first = &config->executions[0];
     ttops_call written = {record->operation, ttops_json_get(record->value, "arguments"),
-                          ttops_json_get(first->written, "machine_info")};
+                          machine_member(first->written)};
 
     if (!config->recorded_hash)
         return TTOPS_OK;
+    if (config->v1 && config->v1->arguments)
+        return recognise_v1(config, hasher, err);
 
     bool stored_as_written = written.arguments->items == config->arguments->items &&
                              (!first->machine || (written.machine && written.machine->items == first->machine->items));
@@ -220,11 +276,21 @@ static ttops_status recognise(ttops_config *config, ttops_hasher *hasher, ttops_
     return ttops_recognise_hash(hasher, record->arena, &written, config->recorded_hash, &config->recorded_recipe, err);
 }
 
+static ttops_status convert(ttops_config *config, ttops_error *err)
+{
+    ttops_v1_conversion *conversion = ttops_arena_alloc(config->record->arena, sizeof *conversion);
+
+    config->v1 = conversion;
+    return conversion ? ttops_v1_convert(config->record, conversion, err) : ttops_fail_memory(err);
+}
+
 ttops_status ttops_config_read(const ttops_record *record, const ttops_json *default_machine, ttops_hasher *hasher,
                                ttops_config *config, ttops_error *err)
 {
     *config = (ttops_config){.record = record};
-    if (record->value->type != TTOPS_JSON_OBJECT)
+    if (ttops_is_v1(record->value) && convert(config, err) != TTOPS_OK)
+        return err->status;
+    if (content_of(config)->type != TTOPS_JSON_OBJECT)
         return misfit(record, record->value, "a configuration object", err);
     if (read_body(config, err) != TTOPS_OK || read_executions(config, default_machine, err) != TTOPS_OK ||
         read_hashes(config, err) != TTOPS_OK || identify(config, hasher, err) != TTOPS_OK)

@@ -1,9 +1,9 @@
-/* One element of `configurations`: checked, in its stored form, and hashed. */
+/* One element of `configurations`: converted if it is V1, checked, in its stored form, and hashed. */
 #ifndef TTOPS_TRACER_CONFIG_H
 #define TTOPS_TRACER_CONFIG_H
 
 #include "tracer/identity.h"
-#include "tracer/scan.h"
+#include "tracer/v1.h"
 
 /* Far above any real count, and far enough below 2^63 that sums of them fit. */
 #define TTOPS_MAX_COUNT INT64_C(1000000000000000)
@@ -27,9 +27,10 @@ typedef struct {
 /* Lives in the record's arena. */
 typedef struct {
     const ttops_record *record;
-    ttops_json body;             /* as stored: `arguments` and any unknown keys */
-    const ttops_json *arguments; /* part of the body */
-    const char *recorded_hash;   /* or NULL */
+    const ttops_v1_conversion *v1; /* NULL for a record that is V2 */
+    ttops_json body;               /* as stored: `arguments` and any unknown keys */
+    const ttops_json *arguments;   /* part of the body */
+    const char *recorded_hash;     /* or NULL */
     ttops_recipe recorded_recipe;
     const ttops_json *previous_hashes; /* an array of strings, or NULL */
     ttops_execution *executions;

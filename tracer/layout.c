@@ -2,12 +2,14 @@
 
 #include "base/json_write.h"
 #include "tracer/placement.h"
+#include "tracer/v1_value.h"
 
 bool ttops_is_tensor(const ttops_json *value)
 {
     const ttops_json *type = ttops_json_get(value, "type");
 
-    return ttops_json_is_string(type, "ttnn.Tensor") || ttops_json_is_string(type, "torch.Tensor");
+    return ttops_json_is_string(type, "ttnn.Tensor") || ttops_json_is_string(type, "torch.Tensor") ||
+           ttops_v1_wraps(value, "Tensor");
 }
 
 bool ttops_is_tensor_list(const ttops_json *value)
@@ -91,7 +93,20 @@ static void describe_tensor(ttops_arena *arena, const ttops_json *tensor, ttops_
 static bool is_memory_config(const ttops_json *value)
 {
     return (string_member(value, "memory_layout") && string_member(value, "buffer_type")) ||
-           ttops_json_is_string(ttops_json_get(value, "type"), "ttnn.MemoryConfig");
+           ttops_json_is_string(ttops_json_get(value, "type"), "ttnn.MemoryConfig") ||
+           ttops_v1_wraps(value, "MemoryConfig");
+}
+
+/* V1's structures among V2 arguments are stored as written, but described as the rest are. */
+static const ttops_json *in_v2_spelling(ttops_arena *arena, const ttops_json *value)
+{
+    if (!ttops_v1_wraps(value, "Tensor") && !ttops_v1_wraps(value, "MemoryConfig"))
+        return value;
+
+    ttops_json *converted = ttops_arena_alloc(arena, sizeof *converted);
+    if (converted)
+        *converted = ttops_v1_value(&(ttops_v1_converter){.arena = arena}, value);
+    return converted;
 }
 
 static void walk(ttops_arena *arena, ttops_buf *path, const ttops_json *value, ttops_layout_fn *visit, void *ctx)
@@ -100,12 +115,12 @@ static void walk(ttops_arena *arena, ttops_buf *path, const ttops_json *value, t
     size_t path_size = path->size;
 
     if (ttops_is_tensor(value)) {
-        describe_tensor(arena, value, &layout);
+        describe_tensor(arena, in_v2_spelling(arena, value), &layout);
         visit(ctx, &layout);
         return;
     }
     if (is_memory_config(value)) {
-        describe_memory(value, &layout);
+        describe_memory(in_v2_spelling(arena, value), &layout);
         visit(ctx, &layout);
         return;
     }

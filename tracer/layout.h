@@ -18,6 +18,7 @@ typedef struct {
 
 typedef void ttops_layout_fn(void *ctx, const ttops_layout *layout);
 
+/* In V2's spelling, or in V1's {"Tensor": {...}}. */
 bool ttops_is_tensor(const ttops_json *value);
 /* A list that is not empty, of tensors and perhaps nulls. */
 bool ttops_is_tensor_list(const ttops_json *value);

@@ -52,8 +52,7 @@ static bool check_integers(ttops_arena *arena, const ttops_json *member, ttops_j
     return as_written || ttops_integer_list(arena, member, checked);
 }
 
-/* The number of devices in a mesh; -1 if no mesh could have that shape. */
-static int64_t mesh_size(const ttops_json *shape)
+int64_t ttops_mesh_size(const ttops_json *shape)
 {
     enum { MOST_DIMENSIONS = 32 };
     int64_t devices = 1;
@@ -69,7 +68,7 @@ static int64_t mesh_size(const ttops_json *shape)
 
 static bool check_mesh_shape(ttops_arena *arena, const ttops_json *member, ttops_json *checked)
 {
-    return check_integers(arena, member, checked) && mesh_size(checked) >= 0;
+    return check_integers(arena, member, checked) && ttops_mesh_size(checked) >= 0;
 }
 
 static bool check_placements(ttops_arena *arena, const ttops_json *member, ttops_json *checked)
@@ -152,10 +151,10 @@ static ttops_json make_mesh(ttops_arena *arena, ttops_json shape, const char *pl
     return mesh;
 }
 
-static bool mesh_shape_of(ttops_arena *arena, const ttops_json *holder, ttops_json *shape)
+bool ttops_mesh_shape_of(ttops_arena *arena, const ttops_json *holder, ttops_json *shape)
 {
     return ttops_integer_list(arena, ttops_json_get(holder, "mesh_device_shape"), shape) && shape->size > 0 &&
-           mesh_size(shape) >= 0;
+           ttops_mesh_size(shape) >= 0;
 }
 
 /* The N of the first PlacementShard(N); a negative one does not count. */
@@ -179,7 +178,7 @@ static ttops_json mesh_of(ttops_arena *arena, const ttops_json *machine, ttops_r
     ttops_json shape;
     int64_t number = 0;
 
-    if (mesh_shape_of(arena, global, &shape)) {
+    if (ttops_mesh_shape_of(arena, global, &shape)) {
         const ttops_json *placement = ttops_json_get(global, "placement");
         const char *text = ttops_json_string(placement) ? placement->text : ttops_placement_text(arena, placement);
         if (first_shard_dimension(text, &number))
@@ -188,7 +187,7 @@ static ttops_json mesh_of(ttops_arena *arena, const ttops_json *machine, ttops_r
     }
     if (recipe < TTOPS_RECIPE_G5)
         return null;
-    if (mesh_shape_of(arena, machine, &shape))
+    if (ttops_mesh_shape_of(arena, machine, &shape))
         return make_mesh(arena, shape, NULL, null);
     if (!read_count(ttops_json_get(machine, "device_count"), &number) || number == 0)
         return null;
@@ -218,7 +217,7 @@ void ttops_platform_write_mesh(ttops_buf *out, const ttops_platform *platform)
     ttops_buf_add_char(out, '[');
     ttops_json_put(out, NULL, shape);
     if (shape->type == TTOPS_JSON_ARRAY)
-        ttops_json_put_integer(out, NULL, mesh_size(shape));
+        ttops_json_put_integer(out, NULL, ttops_mesh_size(shape));
     else
         ttops_json_put(out, NULL, ttops_json_get(&platform->mesh, "device_count"));
     ttops_buf_add_char(out, ']');

@@ -15,6 +15,11 @@ typedef struct {
 TTOPS_MUST_CHECK bool ttops_machine_canonical(ttops_arena *arena, const ttops_json *written, ttops_json *machine,
                                               ttops_misfit *misfit);
 
+/* The `mesh_device_shape` of `holder` as a real list, if it has one that a mesh could have. */
+TTOPS_MUST_CHECK bool ttops_mesh_shape_of(ttops_arena *arena, const ttops_json *holder, ttops_json *shape);
+/* The number of devices in a mesh; -1 if no mesh could have that shape. */
+int64_t ttops_mesh_size(const ttops_json *shape);
+
 /* The "hardware" and "mesh" of the hashed text. Either may be null. */
 typedef struct {
     ttops_json hardware, mesh;

@@ -1,8 +1,21 @@
 #include "tracer/reader.h"
 
+#include "base/input.h"
 #include "base/json_write.h"
 #include "base/tally.h"
+#include "tracer/jsonb.h"
 #include "tracer/names.h"
+
+enum { NO_MACHINE, NO_SOURCE, NO_MESH, ALTERED_NUMBER, FLAW_COUNT };
+
+static const char *const warnings[FLAW_COUNT] = {
+    [NO_MACHINE] = "this execution has no machine_info, so its hardware and mesh are unknown",
+    [NO_SOURCE] = "this execution has no source, so it counts for the model 'unknown'",
+    [NO_MESH] =
+        "this execution has no mesh, as in upstream's V2 exports, so it will not merge with the trace that it came from",
+    [ALTERED_NUMBER] =
+        "the recorded hash shows that upstream's database changed this number (jsonb makes 0.0 of -0.0, and an integer of 1e+30), so the configuration will not merge with the trace that it came from",
+};
 
 typedef struct {
     const ttops_read_options *options;
@@ -11,7 +24,9 @@ typedef struct {
     ttops_arena *header_arena;
     ttops_trace_header *header;
     ttops_hasher hasher;
-    ttops_tally without_machine, without_source;
+    ttops_tally flaws[FLAW_COUNT];
+    ttops_v1_counts v1;
+    ttops_buf first_kept; /* the place of the first V1 value that was not converted */
 } trace_reader;
 
 static const char *keep(ttops_arena *arena, const char *text)
@@ -39,6 +54,47 @@ static ttops_status read_metadata(const trace_reader *reader, const ttops_record
     return failed ? ttops_fail_memory(err) : TTOPS_OK;
 }
 
+static void count_conversion(trace_reader *reader, const ttops_config *config)
+{
+    const ttops_v1_counts *counts = &config->v1->counts;
+
+    if (reader->v1.kept == 0 && counts->kept > 0)
+        ttops_json_write_place(&reader->first_kept, config->record->stream, &config->v1->first_kept);
+    reader->v1.configurations += counts->configurations;
+    reader->v1.repaired += counts->repaired;
+    reader->v1.kept += counts->kept;
+}
+
+/* No tracer leaves out the id, and every one that records a hash records a mesh or a number of devices. */
+static bool lost_its_mesh(const ttops_config *config, const ttops_execution *execution)
+{
+    const ttops_platform *platform = &config->identities[execution->identity].platform;
+
+    return platform->mesh.type == TTOPS_JSON_NULL && platform->hardware.type != TTOPS_JSON_NULL &&
+           config->recorded_hash && !config->v1 && !ttops_json_get(config->record->value, "config_id");
+}
+
+static ttops_status count_flaws(trace_reader *reader, const ttops_config *config, ttops_error *err)
+{
+    const ttops_json_stream *stream = config->record->stream;
+    const ttops_json *altered = NULL;
+
+    for (size_t i = 0; i < config->execution_count; i++) {
+        const ttops_execution *execution = &config->executions[i];
+        if (!execution->machine)
+            ttops_tally_add(&reader->flaws[NO_MACHINE], stream, execution->written);
+        if (!execution->source)
+            ttops_tally_add(&reader->flaws[NO_SOURCE], stream, execution->written);
+        if (lost_its_mesh(config, execution))
+            ttops_tally_add(&reader->flaws[NO_MESH], stream, execution->written);
+    }
+    if (ttops_find_jsonb_change(config, &reader->hasher, &altered, err) != TTOPS_OK)
+        return err->status;
+    if (altered)
+        ttops_tally_add(&reader->flaws[ALTERED_NUMBER], stream, altered);
+    return TTOPS_OK;
+}
+
 static ttops_status read_record(void *ctx, const ttops_record *record, ttops_error *err)
 {
     trace_reader *reader = ctx;
@@ -52,14 +108,25 @@ static ttops_status read_record(void *ctx, const ttops_record *record, ttops_err
         return err->status;
     if (reader->header)
         reader->header->configurations++;
-    for (size_t i = 0; i < config.execution_count; i++) {
-        const ttops_execution *execution = &config.executions[i];
-        if (!execution->machine)
-            ttops_tally_add(&reader->without_machine, record->stream, execution->written);
-        if (!execution->source)
-            ttops_tally_add(&reader->without_source, record->stream, execution->written);
-    }
-    return reader->receive(reader->ctx, &config, err);
+    if (config.v1)
+        count_conversion(reader, &config);
+    return count_flaws(reader, &config, err) == TTOPS_OK ? reader->receive(reader->ctx, &config, err) : err->status;
+}
+
+static void give_notices(trace_reader *reader, const char *path)
+{
+    const ttops_notices *notices = reader->options->notices;
+    const ttops_v1_counts *v1 = &reader->v1;
+
+    if (v1->configurations > 0)
+        ttops_notify(
+            notices, TTOPS_NOTE,
+            "%s: converted %zu configuration%s from V1; repaired %zu unparsed element%s; kept %zu value%s as written%s%s",
+            ttops_input_name(path), v1->configurations, ttops_plural(v1->configurations), v1->repaired,
+            ttops_plural(v1->repaired), v1->kept, ttops_plural(v1->kept), v1->kept > 0 ? ", the first at " : "",
+            ttops_buf_text(&reader->first_kept));
+    for (size_t i = 0; i < FLAW_COUNT; i++)
+        ttops_tally_warn(&reader->flaws[i], notices, warnings[i]);
 }
 
 ttops_status ttops_trace_read(const char *path, const ttops_read_options *options, ttops_config_fn *receive, void *ctx,
@@ -71,16 +138,15 @@ ttops_status ttops_trace_read(const char *path, const ttops_read_options *option
         *header = (ttops_trace_header){0};
 
     ttops_status status = ttops_trace_scan(path, read_record, &reader, options->notices, err);
+    if (header)
+        header->v1 = reader.v1;
     if (status == TTOPS_OK && header && options->complete_header)
         status = options->complete_header(options->ctx, header, err);
-    if (status == TTOPS_OK) {
-        ttops_tally_warn(&reader.without_machine, options->notices,
-                         "this execution has no machine_info, so its hardware and mesh are unknown");
-        ttops_tally_warn(&reader.without_source, options->notices,
-                         "this execution has no source, so it counts for the model 'unknown'");
-    }
-    ttops_tally_free(&reader.without_machine);
-    ttops_tally_free(&reader.without_source);
+    if (status == TTOPS_OK)
+        give_notices(&reader, path);
+    for (size_t i = 0; i < FLAW_COUNT; i++)
+        ttops_tally_free(&reader.flaws[i]);
+    ttops_buf_free(&reader.first_kept);
     ttops_hasher_free(&reader.hasher);
     return status;
 }

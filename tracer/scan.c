@@ -1,6 +1,7 @@
 #include "tracer/scan.h"
 
 #include "base/intern.h"
+#include "base/list.h"
 #include "base/tally.h"
 #include "tracer/names.h"
 
@@ -11,8 +12,9 @@ typedef struct {
     void *ctx;
     ttops_tally passed_over;
     ttops_intern operations;
+    TTOPS_LIST(size_t) calls; /* how many of each operation `content` has had */
     ttops_record record;
-    bool has_metadata, has_operations, has_configurations;
+    bool has_metadata, has_operations, has_configurations, has_content, in_content;
 } scanner;
 
 static ttops_status not_a_trace(const ttops_json_stream *stream, const char *why, ttops_error *err)
@@ -51,9 +53,21 @@ static ttops_status expect_once(const ttops_json_stream *stream, const ttops_jso
 static ttops_status begin_section(scanner *scan, ttops_json_stream *stream, const ttops_json_step *step,
                                   ttops_json_action *action, ttops_error *err)
 {
-    if (strcmp(step->key, "operations") == 0) {
+    bool is_operations = strcmp(step->key, "operations") == 0;
+
+    scan->in_content = strcmp(step->key, "content") == 0 && step->type == TTOPS_JSON_ARRAY;
+    if ((is_operations && scan->has_content) || (scan->in_content && scan->has_operations)) {
+        ttops_json_error_at(stream, NULL, err, "this file has both \"operations\" and V1's \"content\"");
+        ttops_error_hint(err, "remove one, or make two files of them");
+        return TTOPS_INPUT;
+    }
+    if (is_operations) {
         *action = TTOPS_JSON_ENTER;
         return expect_once(stream, step, TTOPS_JSON_OBJECT, &scan->has_operations, err);
+    }
+    if (scan->in_content) {
+        *action = TTOPS_JSON_ENTER;
+        return expect_once(stream, step, TTOPS_JSON_ARRAY, &scan->has_content, err);
     }
     if (strcmp(step->key, "metadata") != 0) {
         ttops_tally_add(&scan->passed_over, stream, NULL);
@@ -66,19 +80,28 @@ static ttops_status begin_section(scanner *scan, ttops_json_stream *stream, cons
     return expect_once(stream, step, TTOPS_JSON_OBJECT, &scan->has_metadata, err);
 }
 
+/* `place` is the name, or NULL for the step that begins. */
+static ttops_status name_operation(scanner *scan, const ttops_json_stream *stream, const ttops_json *place,
+                                   const char *name, uint32_t *number, ttops_error *err)
+{
+    if (name[0] == '\0' || strlen(name) > TTOPS_MAX_NAME)
+        return ttops_json_fail(stream, place, err, "an operation's name must have 1 to %d bytes", TTOPS_MAX_NAME);
+    if (ttops_intern_add_text(&scan->operations, name, number, err) != TTOPS_OK)
+        return err->status;
+    scan->record.operation = ttops_intern_text(&scan->operations, *number);
+    return TTOPS_OK;
+}
+
 static ttops_status begin_operation(scanner *scan, ttops_json_stream *stream, const ttops_json_step *step,
                                     ttops_error *err)
 {
     size_t known = ttops_intern_count(&scan->operations);
     uint32_t number = 0;
 
-    if (step->key[0] == '\0' || strlen(step->key) > TTOPS_MAX_NAME)
-        return ttops_json_fail(stream, NULL, err, "an operation's name must have 1 to %d bytes", TTOPS_MAX_NAME);
-    if (ttops_intern_add_text(&scan->operations, step->key, &number, err) != TTOPS_OK)
+    if (name_operation(scan, stream, NULL, step->key, &number, err) != TTOPS_OK)
         return err->status;
     if (number < known)
         return repeated(stream, err);
-    scan->record.operation = ttops_intern_text(&scan->operations, number);
     scan->has_configurations = false;
     return expect(stream, step, TTOPS_JSON_OBJECT, err);
 }
@@ -95,8 +118,9 @@ static ttops_status on_begin(void *ctx, ttops_json_stream *stream, const ttops_j
     case SECTION:
         return begin_section(scan, stream, step, action, err);
     case OPERATION:
-        *action = TTOPS_JSON_ENTER;
-        return begin_operation(scan, stream, step, err);
+        *action = scan->in_content ? TTOPS_JSON_CAPTURE : TTOPS_JSON_ENTER;
+        return scan->in_content ? expect(stream, step, TTOPS_JSON_OBJECT, err)
+                                : begin_operation(scan, stream, step, err);
     case OPERATION_MEMBER:
         if (strcmp(step->key, "configurations") != 0) {
             ttops_tally_add(&scan->passed_over, stream, NULL);
@@ -111,6 +135,27 @@ static ttops_status on_begin(void *ctx, ttops_json_stream *stream, const ttops_j
     }
 }
 
+/* An element of `content` is a configuration that names its own operation. */
+static ttops_status deliver_call(scanner *scan, ttops_error *err)
+{
+    ttops_record *record = &scan->record;
+    const ttops_json *name = ttops_json_get(record->value, "operation");
+    uint32_t number = 0;
+
+    if (!ttops_json_is(name, TTOPS_JSON_STRING))
+        return ttops_json_fail(record->stream, name, err, "expected the name of an \"operation\"");
+    if (name_operation(scan, record->stream, name, name->text, &number, err) != TTOPS_OK)
+        return err->status;
+
+    ttops_json configuration = ttops_json_without(record->arena, record->value, "operation");
+    if (record->arena->failed || (number == scan->calls.count && !ttops_list_push(&scan->calls, 0)))
+        return ttops_fail_memory(err);
+    return scan->receive(
+        scan->ctx,
+        &(ttops_record){record->operation, scan->calls.items[number]++, &configuration, record->stream, record->arena},
+        err);
+}
+
 static ttops_status on_value(void *ctx, ttops_json_stream *stream, const ttops_json *value, ttops_arena *arena,
                              ttops_error *err)
 {
@@ -119,14 +164,14 @@ static ttops_status on_value(void *ctx, ttops_json_stream *stream, const ttops_j
     scan->record.value = value;
     scan->record.stream = stream;
     scan->record.arena = arena;
-    return scan->receive(scan->ctx, &scan->record, err);
+    return scan->in_content ? deliver_call(scan, err) : scan->receive(scan->ctx, &scan->record, err);
 }
 
 static ttops_status on_end(void *ctx, ttops_json_stream *stream, size_t depth, ttops_error *err)
 {
     const scanner *scan = ctx;
 
-    if (depth == DOCUMENT && !scan->has_operations)
+    if (depth == DOCUMENT && !scan->has_operations && !scan->has_content)
         return not_a_trace(stream, "it has no \"operations\"", err);
     if (depth == OPERATION && !scan->has_configurations)
         return ttops_json_fail(stream, NULL, err, "\"configurations\" is missing");
@@ -144,5 +189,6 @@ ttops_status ttops_trace_scan(const char *path, ttops_record_fn *receive, void *
         ttops_tally_warn(&scan.passed_over, notices, "this key is no part of a trace, and is ignored");
     ttops_tally_free(&scan.passed_over);
     ttops_intern_free(&scan.operations);
+    ttops_list_free(&scan.calls);
     return status;
 }

@@ -1,11 +1,12 @@
 /* The outline of a trace file: {"metadata": {...}, "operations": {NAME: {"configurations": [...]}}}, in any order.
- * It hands over one record at a time and does not look inside them. */
+ * The oldest files have {"content": [{"operation": NAME, ...}]} instead, and there operations may take turns.
+ * The scan hands over one record at a time and does not look inside them. */
 #ifndef TTOPS_TRACER_SCAN_H
 #define TTOPS_TRACER_SCAN_H
 
 #include "base/json_read.h"
 
-/* An element of `configurations`, or the metadata. All of it is borrowed until the callback returns. */
+/* An element of `configurations` or `content`, or the metadata. All of it is borrowed until the callback returns. */
 typedef struct {
     const char *operation; /* NULL for the metadata */
     size_t index;          /* within the operation, from 0 */

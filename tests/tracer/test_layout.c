@@ -32,6 +32,9 @@ static const struct {
     {MEMORY, "memory arg0;"},
     {"{`type`: `ttnn.MemoryConfig`}", "memory arg0;"},
     {"[" TENSOR ", null, " TENSOR "]", "tensor arg0[0];tensor arg0[2];", true},
+    {"[{`Tensor`: {}}, " TENSOR "]", "tensor arg0[0];tensor arg0[1];", true},
+    {"{`MemoryConfig`: " MEMORY "}", "memory arg0;"},
+    {"{`Tensor`: {}, `other`: 1}", ""},
     {"[" TENSOR ", 1]", "tensor arg0[0];"},
     {"{`a b`: [[" TENSOR "]], `out`: " MEMORY "}", "tensor arg0[`a b`][0][0];memory arg0.out;"},
 };
