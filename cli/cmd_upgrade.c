@@ -1,0 +1,88 @@
+#include "base/input.h"
+#include "base/json_write.h"
+#include "base/output.h"
+#include "cli/commands.h"
+#include "cli/print.h"
+#include "tracer/corpus_write.h"
+
+static ttops_status keep_header(void *ctx, ttops_trace_header *header, ttops_error *err)
+{
+    *(ttops_trace_header *)ctx = *header;
+    return TTOPS_OK;
+}
+
+static void print_summary(const cli_args *args, const ttops_trace_header *header, const ttops_corpus *corpus)
+{
+    const char *path = args->values[OPT_OUTPUT];
+    bool to_stdout = ttops_output_is_standard(path);
+    size_t written = corpus->configs.count;
+    ttops_buf json = {0};
+
+    if (to_stdout)
+        cli_print_to_stderr();
+    if (!cli_has(args, OPT_JSON)) {
+        cli_line("Wrote %zu configuration%s, with %zu execution%s, to %s", written, ttops_plural(written),
+                 corpus->executions.count, ttops_plural(corpus->executions.count),
+                 to_stdout ? "standard output" : path);
+        cli_field("read", "%zu in a V1 layout, %zu already V2", header->v1.configurations,
+                  header->configurations - header->v1.configurations);
+        return;
+    }
+    ttops_buf_add_char(&json, '{');
+    ttops_json_put_string(&json, "path", path);
+    ttops_json_put_integer(&json, "read", (int64_t)header->configurations);
+    ttops_json_put_integer(&json, "converted", (int64_t)header->v1.configurations);
+    ttops_json_put_integer(&json, "repaired", (int64_t)header->v1.repaired);
+    ttops_json_put_integer(&json, "kept_as_written", (int64_t)header->v1.kept);
+    ttops_json_put_integer(&json, "configurations", (int64_t)written);
+    ttops_json_put_integer(&json, "executions", (int64_t)corpus->executions.count);
+    ttops_buf_add_char(&json, '}');
+    cli_print_json(&json);
+}
+
+static ttops_status upgrade(const cli_args *args, ttops_corpus *corpus, ttops_arena *arena, ttops_error *err)
+{
+    const char *path = args->operands[0];
+    ttops_trace_header header = {0};
+    ttops_read_options options = {.notices = &cli_notices, .complete_header = keep_header, .ctx = &header};
+    ttops_json metadata;
+
+    if (ttops_corpus_add_file(corpus, path, &options, NULL, err) != TTOPS_OK ||
+        ttops_corpus_finish(corpus, err) != TTOPS_OK ||
+        ttops_json_parse(arena, ttops_input_name(path), ttops_span_of(header.metadata ? header.metadata : "{}"),
+                         &metadata, err) != TTOPS_OK ||
+        ttops_corpus_write(corpus, args->values[OPT_OUTPUT], &metadata, &cli_notices, err) != TTOPS_OK)
+        return err->status;
+    print_summary(args, &header, corpus);
+    return TTOPS_OK;
+}
+
+static ttops_status run_upgrade(const cli_args *args, ttops_error *err)
+{
+    ttops_corpus corpus = {0};
+    ttops_arena arena = {0};
+
+    if (!cli_has(args, OPT_OUTPUT)) {
+        ttops_error_set(err, TTOPS_USAGE, "upgrade needs -o OUT");
+        ttops_error_hint(err, "OUT may be the file itself, or - for standard output");
+        return TTOPS_USAGE;
+    }
+
+    ttops_status status = upgrade(args, &corpus, &arena, err);
+    ttops_corpus_free(&corpus);
+    ttops_arena_free(&arena);
+    return status;
+}
+
+const cli_command cli_upgrade = {
+    .name = "upgrade",
+    .operands = "FILE -o OUT",
+    .summary = "Write a V1 trace as V2",
+    .details =
+        "Every command converts V1 as it reads; this one keeps the result, for tools that read only V2. What cannot be converted is kept as written and counted. OUT may be FILE.",
+    .example = "ttops upgrade old_master.json -o master.json",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = {OPT_OUTPUT},
+    .run = run_upgrade,
+};
