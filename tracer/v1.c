@@ -143,7 +143,7 @@ static ttops_json array_of(ttops_arena *arena, const ttops_json *values, size_t 
     ttops_json *items = NULL;
     ttops_json array = ttops_json_make_container(arena, TTOPS_JSON_ARRAY, count, &items);
 
-    for (size_t i = 0; i < array.size; i++) {
+    for (size_t i = 0; items && i < count; i++) {
         items[i] = values[i];
         items[i].key = NULL;
     }

@@ -306,7 +306,9 @@ ttops_json ttops_v1_argument(ttops_v1_converter *converter, const ttops_json *el
         ttops_json kept = keep(converter, element);
         return name ? ttops_json_named(name, kept) : at_position(converter->arena, position, kept);
     }
-    if (element->type == TTOPS_JSON_OBJECT && element->size == 1 && type_name_size(element->items[0].key) == 0)
+    if (element->type == TTOPS_JSON_OBJECT && element->size != 1)
+        return at_position(converter->arena, position, keep(converter, element));
+    if (element->type == TTOPS_JSON_OBJECT && type_name_size(element->items[0].key) == 0)
         return ttops_v1_value(converter, &element->items[0]);
     return at_position(converter->arena, position, ttops_v1_value(converter, element));
 }

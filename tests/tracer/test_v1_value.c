@@ -127,9 +127,10 @@ END_TEST
 
 static const struct {
     const char *element, *name;
+    size_t kept;
 } names[] = {
     {"{`arg2`: 1}", "arg2"},      {"{`dim`: 1}", "dim"}, {"{`Tensor`: {}}", "arg5"},
-    {"{`a`: 1, `b`: 2}", "arg5"}, {"`1`", "arg5"},       {"{`UnparsedElement`: {`element_info`: `oops`}}", "arg5"},
+    {"{`a`: 1, `b`: 2}", "arg5", 1}, {"`1`", "arg5"},       {"{`UnparsedElement`: {`element_info`: `oops`}}", "arg5", 1},
 };
 
 START_TEST(an_element_without_a_name_takes_its_position)
@@ -138,6 +139,7 @@ START_TEST(an_element_without_a_name_takes_its_position)
     ttops_json argument = ttops_v1_argument(&converter, parsed(names[_i].element), 5);
 
     ck_assert_str_eq(argument.key, names[_i].name);
+    ck_assert_uint_eq(converter.kept, names[_i].kept);
 }
 END_TEST
 
