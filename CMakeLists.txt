@@ -32,6 +32,8 @@ pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto>=3)
 pkg_check_modules(PQ REQUIRED IMPORTED_TARGET libpq>=14)
 pkg_check_modules(YAJL REQUIRED IMPORTED_TARGET yajl>=2.1)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd>=1.4)
 
 # One library for each folder, made of all the C files in it. It links to just the folders that it may use.
 function(ttops_library folder)
@@ -40,7 +42,7 @@ function(ttops_library folder)
     target_link_libraries(ttops_${folder} PUBLIC ${ARGN})
 endfunction()
 
-ttops_library(base PkgConfig::YAJL PkgConfig::CRYPTO Threads::Threads m)
+ttops_library(base PkgConfig::YAJL PkgConfig::CRYPTO PkgConfig::ZLIB PkgConfig::ZSTD Threads::Threads m)
 ttops_library(tracer ttops_base)
 ttops_library(sweep ttops_tracer PkgConfig::YAML)
 ttops_library(loader ttops_sweep PkgConfig::PQ)

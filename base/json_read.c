@@ -6,12 +6,9 @@
 #include "base/json_stream.h"
 
 enum {
-    CHUNK_SIZE = 128 * 1024,
     LOOKAHEAD = 16, /* more than "-Infinity" or an escaped surrogate pair */
     ESCAPE_SIZE = sizeof "\\u0000" - 1,
 };
-
-static const char byte_order_mark[] = "\xef\xbb\xbf";
 
 /* yajl reports a string when it ends, so a quote since the last token is one that is still open. */
 static bool in_string(const ttops_json_stream *stream)
@@ -26,8 +23,17 @@ static bool is_complete(const ttops_json_stream *stream)
     return stream->frames[0].count > 0;
 }
 
+/* A line of a merge conflict is never JSON, so that is where to look for one. */
 static ttops_status fail_syntax(ttops_json_stream *stream, size_t offset, const char *cause)
 {
+    const char *text = stream->window.data;
+    size_t past_anchor = offset > stream->anchor ? offset - stream->anchor : 0;
+    ttops_position place = ttops_position_after(stream->anchor_position, text + stream->anchor, past_anchor);
+
+    if (ttops_refuse_conflict_mark(stream->name, place, text + offset, stream->err) != TTOPS_OK)
+        return TTOPS_INPUT;
+    if (offset < stream->window.size && text[offset] == '\0')
+        cause = "there is a NUL byte here";
     ttops_json_error_at_offset(stream, offset, "malformed JSON: %s", cause);
     ttops_error_hint(stream->err, "mend the file at that place, or produce it again");
     return TTOPS_INPUT;
@@ -225,7 +231,7 @@ static ttops_status feed_last(ttops_json_stream *stream)
         return blank ? TTOPS_OK : fail_trailing_text(stream);
     }
     if (stream->depth == 0 && ttops_json_token_start(stream, 0) == stream->window.size)
-        return ttops_fail(stream->err, TTOPS_INPUT, "%s: the file is empty", stream->name);
+        return ttops_fail_empty(stream->name, stream->err);
 
     ttops_json_error_at_offset(stream, stream->window.size, "the file is cut off: it ends inside %s",
                                stream->depth > 0 ? ttops_json_type_name(stream->frames[stream->depth].self.type)
@@ -256,11 +262,23 @@ static ttops_status slide_window(ttops_json_stream *stream)
     return TTOPS_INPUT;
 }
 
+/* The visitor gets to see what came before the failure, as it does in a plain file that is cut off. */
+static ttops_status fail_to_read(ttops_json_stream *stream)
+{
+    ttops_error cause = *stream->err;
+
+    (void)ttops_buf_text(&stream->window);
+    if (stream->window.size > LOOKAHEAD)
+        (void)feed_window(stream, stream->window.size - LOOKAHEAD);
+    *stream->err = cause;
+    return cause.status;
+}
+
 /* yajl scans an unfinished token again with each piece, so pieces grow with it. */
 static ttops_status fill_window(ttops_json_stream *stream, bool *at_end)
 {
     ttops_buf *window = &stream->window;
-    size_t wanted = window->size + CHUNK_SIZE + (stream->fed - stream->token_end);
+    size_t wanted = window->size + TTOPS_INPUT_PIECE + (stream->fed - stream->token_end);
 
     if (!ttops_buf_reserve(window, wanted - window->size))
         return ttops_fail_memory(stream->err);
@@ -268,7 +286,7 @@ static ttops_status fill_window(ttops_json_stream *stream, bool *at_end)
         size_t size = 0;
         if (ttops_input_read(stream->input, window->data + window->size, wanted - window->size, &size, stream->err) !=
             TTOPS_OK)
-            return stream->err->status;
+            return fail_to_read(stream);
         window->size += size;
         *at_end = size == 0;
     }
@@ -281,10 +299,6 @@ static ttops_status feed_file(ttops_json_stream *stream)
     bool at_end = false;
     ttops_status status = fill_window(stream, &at_end);
 
-    if (status == TTOPS_OK && ttops_starts_with(stream->window.data, byte_order_mark)) {
-        ttops_buf_consume(&stream->window, strlen(byte_order_mark));
-        (void)ttops_buf_text(&stream->window);
-    }
     while (status == TTOPS_OK && !at_end) {
         status = feed_window(stream, stream->window.size - LOOKAHEAD);
         if (status == TTOPS_OK)
@@ -329,6 +343,8 @@ ttops_status ttops_json_read_file(const char *path, const ttops_json_visitor *vi
 
     if (status == TTOPS_OK)
         status = run(&stream, feed_file);
+    if (status == TTOPS_INPUT && stream.input)
+        ttops_input_explain(stream.input, err);
     ttops_input_close(stream.input);
     ttops_arena_free(&arena);
     return status;

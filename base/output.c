@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/compression.h"
+
 enum { DRAIN_SIZE = 256 * 1024, WRITEBACK_SIZE = 4 * 1024 * 1024, MOST_LINKS = 40 };
 
 struct ttops_output {
@@ -16,6 +18,8 @@ struct ttops_output {
     ttops_buf pending;
     int fd;
     size_t unsynced;
+    ttops_compressor *compressor; /* or NULL */
+    ttops_buf compressed;
 
     /* The rest is for a file that is replaced. It starts out nameless where the file system allows, so that not even
      * SIGKILL leaves anything behind. */
@@ -119,6 +123,15 @@ static bool open_destination(ttops_output *output)
     return output->fd >= 0;
 }
 
+static ttops_status begin(ttops_output *output, ttops_error *err)
+{
+    ttops_compression compression = ttops_compression_of_name(output->path);
+
+    if (compression != TTOPS_UNCOMPRESSED && !(output->compressor = ttops_compressor_new(compression)))
+        return ttops_fail_memory(err);
+    return open_destination(output) ? TTOPS_OK : fail_to_write(output, err);
+}
+
 ttops_status ttops_output_open(const char *path, ttops_output **out, ttops_error *err)
 {
     ttops_output *output = malloc(sizeof *output);
@@ -127,13 +140,13 @@ ttops_status ttops_output_open(const char *path, ttops_output **out, ttops_error
     if (!output)
         return ttops_fail_memory(err);
     *output = (ttops_output){.path = path, .fd = -1, .directory = -1};
-    if (!open_destination(output)) {
-        ttops_status status = fail_to_write(output, err);
+
+    ttops_status status = begin(output, err);
+    if (status == TTOPS_OK)
+        *out = output;
+    else
         ttops_output_close(output);
-        return status;
-    }
-    *out = output;
-    return TTOPS_OK;
+    return status;
 }
 
 ttops_buf *ttops_output_buffer(ttops_output *output)
@@ -141,7 +154,7 @@ ttops_buf *ttops_output_buffer(ttops_output *output)
     return &output->pending;
 }
 
-static ttops_status write_contents(ttops_output *output, const ttops_buf *contents, ttops_error *err)
+static ttops_status write_bytes(ttops_output *output, const ttops_buf *contents, ttops_error *err)
 {
     if (contents->failed)
         return ttops_fail_memory(err);
@@ -157,9 +170,18 @@ static ttops_status write_contents(ttops_output *output, const ttops_buf *conten
     return TTOPS_OK;
 }
 
-static ttops_status write_pending(ttops_output *output, ttops_error *err)
+static ttops_status write_contents(ttops_output *output, const ttops_buf *contents, bool is_last, ttops_error *err)
 {
-    ttops_status status = write_contents(output, &output->pending, err);
+    if (!output->compressor || contents->failed)
+        return write_bytes(output, contents, err);
+    ttops_buf_clear(&output->compressed);
+    ttops_compress(output->compressor, (ttops_span){contents->data, contents->size}, is_last, &output->compressed);
+    return write_bytes(output, &output->compressed, err);
+}
+
+static ttops_status write_pending(ttops_output *output, bool is_last, ttops_error *err)
+{
+    ttops_status status = write_contents(output, &output->pending, is_last, err);
 
     ttops_buf_clear(&output->pending);
     return status;
@@ -167,7 +189,8 @@ static ttops_status write_pending(ttops_output *output, ttops_error *err)
 
 ttops_status ttops_output_drain(ttops_output *output, ttops_error *err)
 {
-    return output->pending.size < DRAIN_SIZE ? ttops_buf_status(&output->pending, err) : write_pending(output, err);
+    return output->pending.size < DRAIN_SIZE ? ttops_buf_status(&output->pending, err)
+                                             : write_pending(output, false, err);
 }
 
 static bool put_in_place(ttops_output *output)
@@ -190,7 +213,7 @@ static bool put_in_place(ttops_output *output)
 
 ttops_status ttops_output_commit(ttops_output *output, ttops_error *err)
 {
-    if (write_pending(output, err) != TTOPS_OK)
+    if (write_pending(output, true, err) != TTOPS_OK)
         return err->status;
     return output->directory < 0 || put_in_place(output) ? TTOPS_OK : fail_to_write(output, err);
 }
@@ -206,6 +229,8 @@ void ttops_output_close(ttops_output *output)
     if (output->directory >= 0)
         (void)close(output->directory);
     ttops_buf_free(&output->pending);
+    ttops_compressor_free(output->compressor);
+    ttops_buf_free(&output->compressed);
     ttops_buf_free(&output->target);
     free(output);
 }
@@ -216,7 +241,7 @@ ttops_status ttops_output_save(const char *path, const ttops_buf *contents, ttop
     ttops_status status = ttops_output_open(path, &output, err);
 
     if (status == TTOPS_OK)
-        status = write_contents(output, contents, err);
+        status = write_contents(output, contents, false, err);
     if (status == TTOPS_OK)
         status = ttops_output_commit(output, err);
     ttops_output_close(output);

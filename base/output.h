@@ -7,7 +7,8 @@
 typedef struct ttops_output ttops_output;
 
 /* "-" is standard output. That, a pipe and a device are written directly; a symbolic link is followed.
- * `path` must outlive the output. On failure *out is NULL. */
+ * A name that ends in .gz or .zst is compressed accordingly. `path` must outlive the output. On failure *out is NULL.
+ */
 ttops_status ttops_output_open(const char *path, ttops_output **out, ttops_error *err);
 /* Where the caller appends. Calling ttops_output_drain() now and then keeps it small. */
 ttops_buf *ttops_output_buffer(ttops_output *output);

@@ -1,14 +1,12 @@
 #include "sweep/text_file.h"
 
-#include <iconv.h>
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/input.h"
-
-static ttops_status read_bytes(const char *path, ttops_buf *bytes, ttops_error *err)
+static ttops_status read_text(const char *path, ttops_text_file *file, ttops_error *err)
 {
     enum { PIECE = 64 * 1024 };
+    ttops_buf *bytes = &file->text;
     ttops_input *input = NULL;
     ttops_status status = ttops_input_open(path, &input, err);
 
@@ -23,30 +21,20 @@ static ttops_status read_bytes(const char *path, ttops_buf *bytes, ttops_error *
             ttops_error_hint(err, "check that it is the right file");
         }
     }
+    file->had_mark = input && ttops_input_had_mark(input);
     ttops_input_close(input);
     return status;
 }
 
-static ttops_status convert_utf16(ttops_text_file *file, ttops_error *err)
+static ttops_status check_for_conflict(const ttops_text_file *file, ttops_error *err)
 {
-    ttops_buf utf8 = {0};
-    size_t room = 2 * file->text.size;
+    ttops_span rest = {file->text.data, file->text.size};
+    ttops_span line;
 
-    if (!ttops_buf_reserve(&utf8, room))
-        return ttops_fail_memory(err);
-
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    char *from = file->text.data;
-    char *to = utf8.data;
-    size_t left = file->text.size;
-    if ((intptr_t)converter != -1) {
-        (void)iconv(converter, &from, &left, &to, &room);
-        (void)iconv_close(converter);
-    }
-    utf8.size = (size_t)(to - utf8.data);
-    ttops_buf_free(&file->text);
-    file->text = utf8;
-    return left == 0 ? TTOPS_OK : ttops_text_file_fail(file, utf8.size, err, "cannot read this as UTF-16");
+    for (ttops_position place = {1, 1}; ttops_span_split(&rest, '\n', &line); place.line++)
+        if (ttops_refuse_conflict_mark(file->name, place, line.data, err) != TTOPS_OK)
+            return err->status;
+    return TTOPS_OK;
 }
 
 static ttops_status check_utf8(const ttops_text_file *file, ttops_error *err)
@@ -68,19 +56,10 @@ static ttops_status check_utf8(const ttops_text_file *file, ttops_error *err)
 ttops_status ttops_text_file_read(const char *path, ttops_text_file *file, ttops_error *err)
 {
     file->name = ttops_input_name(path);
-    if (read_bytes(path, &file->text, err) != TTOPS_OK)
+    if (read_text(path, file, err) != TTOPS_OK)
         return err->status;
-
-    const char *start = ttops_buf_text(&file->text);
-    if (ttops_starts_with(start, "\xff\xfe") || ttops_starts_with(start, "\xfe\xff")) {
-        if (convert_utf16(file, err) != TTOPS_OK)
-            return err->status;
-    } else if (ttops_starts_with(start, TTOPS_BYTE_ORDER_MARK)) {
-        ttops_buf_consume(&file->text, strlen(TTOPS_BYTE_ORDER_MARK));
-        file->had_mark = true;
-    }
     (void)ttops_buf_text(&file->text); /* for the terminator */
-    return check_utf8(file, err);
+    return check_utf8(file, err) == TTOPS_OK ? check_for_conflict(file, err) : err->status;
 }
 
 ttops_position ttops_text_file_locate(const ttops_text_file *file, size_t offset)
@@ -106,6 +85,8 @@ void ttops_text_file_error(const ttops_text_file *file, size_t offset, ttops_err
     va_start(arguments, format);
     describe(file, offset, err, format, arguments);
     va_end(arguments);
+    if (file->text.size == 0) /* no fault in itself, since a manifest may start out so */
+        (void)ttops_fail_empty(file->name, err);
 }
 
 void ttops_text_file_warn(const ttops_text_file *file, size_t offset, const ttops_notices *notices, const char *format,

@@ -3,6 +3,7 @@
 #define TTOPS_SWEEP_TEXT_FILE_H
 
 #include "base/buf.h"
+#include "base/input.h"
 #include "base/position.h"
 #include "base/text.h"
 
@@ -15,7 +16,7 @@ typedef struct {
     bool had_mark;
 } ttops_text_file;
 
-/* "-" is standard input. UTF-16 is converted. `path` must outlive the file. */
+/* "-" is standard input. `path` must outlive the file. */
 ttops_status ttops_text_file_read(const char *path, ttops_text_file *file, ttops_error *err);
 ttops_position ttops_text_file_locate(const ttops_text_file *file, size_t offset);
 void ttops_text_file_free(ttops_text_file *file);
@@ -28,7 +29,5 @@ void ttops_text_file_warn(const ttops_text_file *file, size_t offset, const ttop
 /* Records bad input at that place, and evaluates to TTOPS_INPUT. */
 #define ttops_text_file_fail(file, offset, err, ...) \
     (ttops_text_file_error(file, offset, err, __VA_ARGS__), (ttops_status)TTOPS_INPUT)
-
-#define TTOPS_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 #endif

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/input.h"
 #include "tests/support/values.h"
 
 static char directory[32];
@@ -110,6 +111,29 @@ START_TEST(the_old_file_is_whole_until_the_commit_and_for_its_readers_after)
 }
 END_TEST
 
+static const char *const compressed_names[] = {"out.gz", "out.zst"};
+
+START_TEST(a_compressed_file_is_whole_or_absent_too)
+{
+    const char *name = compressed_names[_i];
+    ttops_input *input = NULL;
+    ttops_error err;
+    char text[8] = "";
+    size_t size = 0;
+
+    save(name, "old");
+    ttops_output_close(begin_large_file(name));
+    ck_assert_int_eq(ttops_output_save(name, &(ttops_buf){.failed = true}, &err), TTOPS_IO);
+    ck_assert_uint_eq(count_files(), 1);
+
+    ck_assert_str_ne(contents_of(name), "old");
+    assert_ok(ttops_input_open(name, &input, &err), &err);
+    assert_ok(ttops_input_read(input, text, sizeof text - 1, &size, &err), &err);
+    ttops_input_close(input);
+    ck_assert_str_eq(text, "old");
+}
+END_TEST
+
 START_TEST(without_a_commit_nothing_changes)
 {
     save("out", "old");
@@ -187,6 +211,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, enter_empty_directory, remove_directory);
     tcase_add_test(tests, the_old_file_is_whole_until_the_commit_and_for_its_readers_after);
+    add_table_test(tests, a_compressed_file_is_whole_or_absent_too, compressed_names);
     tcase_add_test(tests, without_a_commit_nothing_changes);
     tcase_add_test(tests, a_failed_buffer_is_not_saved);
     tcase_add_test(tests, a_new_file_obeys_the_umask_and_a_replaced_one_keeps_its_mode);

@@ -172,7 +172,7 @@ def test_damage_is_located(resolve, text):
 
 
 def test_an_endless_file_is_refused(ttops):
-    assert "past the limit of 8 MiB" in ttops("resolve-manifest", "/dev/zero", status=3).stderr
+    assert "has NUL bytes" in ttops("resolve-manifest", "/dev/zero", status=3).stderr
 
 
 @pytest.mark.parametrize("name", ["trace_selection_registry.yaml", "sweep_manifest.yaml"])

@@ -33,7 +33,7 @@ def in_argument(value):
 
 # The text, with ^ before the place of the error; the path; and part of the cause.
 CASES = {
-    "not JSON": ("^<html>", "", "malformed JSON"),
+    "not JSON": ("^Not Found", "", "malformed JSON"),
     "an array": ("^[]", "", "not a trace"),
     "other JSON": ('^{"results": []}', "", "not a trace"),
     "two documents": (in_execution("") + "\n^{}", "", "more text follows"),
