@@ -3,6 +3,7 @@ project(ttops VERSION 1.0.0 LANGUAGES C)
 
 option(TTOPS_WERROR "Treat compiler warnings as errors" OFF)
 option(TTOPS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TTOPS_FUZZ "Build the fuzzers; takes Clang, and implies TTOPS_SANITIZE" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
@@ -19,6 +20,11 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -W
                     -Wno-missing-field-initializers) # zero is the default throughout
 if(TTOPS_WERROR)
     add_compile_options(-Werror)
+endif()
+if(TTOPS_FUZZ)
+    set(TTOPS_SANITIZE ON)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+    add_compile_definitions(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 endif()
 if(TTOPS_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -2,6 +2,26 @@
 set(results ${PROJECT_BINARY_DIR}/test-results)
 file(MAKE_DIRECTORY ${results})
 
+# Each tests/fuzz/fuzz_NAME.c is a libFuzzer target.
+file(GLOB fuzzers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fuzz/fuzz_*.c)
+list(TRANSFORM fuzzers REPLACE "^fuzz/fuzz_(.*)\\.c$" "\\1")
+add_library(fuzz_support STATIC fuzz/fuzz.c)
+target_link_libraries(fuzz_support PUBLIC ttops_sweep)
+if(TTOPS_FUZZ)
+    foreach(name IN LISTS fuzzers)
+        add_executable(fuzz_${name} fuzz/fuzz_${name}.c)
+        target_link_libraries(fuzz_${name} PRIVATE fuzz_support -fsanitize=fuzzer)
+    endforeach()
+    return()
+endif()
+
+function(ttops_suite suite library)
+    add_executable(${suite} ${ARGN})
+    target_link_libraries(${suite} PRIVATE unit_runner ${library})
+    add_test(NAME ${suite} COMMAND ${suite} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${suite} PROPERTIES ENVIRONMENT CK_TAP_LOG_FILE_NAME=${results}/${suite}.tap)
+endfunction()
+
 # Each tests/FOLDER/NAME.c is one Check suite, linked to that folder's library.
 pkg_check_modules(CHECK IMPORTED_TARGET check>=0.15)
 if(CHECK_FOUND)
@@ -9,15 +29,16 @@ if(CHECK_FOUND)
     target_link_libraries(unit_runner PUBLIC PkgConfig::CHECK)
 
     file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
-    list(FILTER suites EXCLUDE REGEX "^support/")
+    list(FILTER suites EXCLUDE REGEX "^(fuzz|support)/")
     foreach(source IN LISTS suites)
         get_filename_component(folder ${source} DIRECTORY)
         get_filename_component(name ${source} NAME_WE)
-        set(suite ${folder}.${name})
-        add_executable(${suite} ${source})
-        target_link_libraries(${suite} PRIVATE unit_runner ttops_${folder})
-        add_test(NAME ${suite} COMMAND ${suite} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-        set_tests_properties(${suite} PROPERTIES ENVIRONMENT CK_TAP_LOG_FILE_NAME=${results}/${suite}.tap)
+        ttops_suite(${folder}.${name} ttops_${folder} ${source})
+    endforeach()
+
+    # Without libFuzzer, a target is a suite that replays its seeds.
+    foreach(name IN LISTS fuzzers)
+        ttops_suite(fuzz.${name} fuzz_support fuzz/fuzz_${name}.c fuzz/replay.c)
     endforeach()
 else()
     # The program builds without Check, but the tests must not pass without it.

@@ -1,0 +1,4 @@
+---
+registry: []
+targets: {}
+...
