@@ -129,8 +129,12 @@ static const struct {
     const char *element, *name;
     size_t kept;
 } names[] = {
-    {"{`arg2`: 1}", "arg2"},      {"{`dim`: 1}", "dim"}, {"{`Tensor`: {}}", "arg5"},
-    {"{`a`: 1, `b`: 2}", "arg5", 1}, {"`1`", "arg5"},       {"{`UnparsedElement`: {`element_info`: `oops`}}", "arg5", 1},
+    {"{`arg2`: 1}", "arg2"},
+    {"{`dim`: 1}", "dim"},
+    {"{`Tensor`: {}}", "arg5"},
+    {"{`a`: 1, `b`: 2}", "arg5", 1},
+    {"`1`", "arg5"},
+    {"{`UnparsedElement`: {`element_info`: `oops`}}", "arg5", 1},
 };
 
 START_TEST(an_element_without_a_name_takes_its_position)
