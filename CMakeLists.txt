@@ -3,6 +3,7 @@ project(ttops VERSION 1.0.0 LANGUAGES C)
 
 option(TTOPS_WERROR "Treat compiler warnings as errors" OFF)
 option(TTOPS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TTOPS_LTO "Optimise the program at link time, where the compiler can" ON)
 option(TTOPS_FUZZ "Build the fuzzers; takes Clang, and implies TTOPS_SANITIZE" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -30,6 +31,20 @@ if(TTOPS_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
 endif()
+
+# Fat objects hold machine code as well, so only the program pays for link-time optimisation and the tests link quickly.
+if(TTOPS_LTO AND NOT TTOPS_SANITIZE AND CMAKE_BUILD_TYPE MATCHES "Rel")
+    include(CheckCSourceCompiles)
+    set(CMAKE_REQUIRED_FLAGS "-Werror -flto=auto -ffat-lto-objects")
+    check_c_source_compiles("int main(void) { return 0; }" HAS_FAT_LTO_OBJECTS)
+    unset(CMAKE_REQUIRED_FLAGS)
+    if(HAS_FAT_LTO_OBJECTS)
+        add_compile_options(-flto=auto -ffat-lto-objects
+                            -Wno-ignored-optimization-argument) # for clang-tidy, which is given these options too
+        add_link_options($<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,ttops>,-flto=auto,-fno-lto>)
+    endif()
+endif()
+
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 
 find_package(PkgConfig REQUIRED)
