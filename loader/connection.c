@@ -3,8 +3,11 @@
 
 #include "base/text.h"
 #include "loader/cluster.h"
+#include "loader/refusal.h"
 
-enum { LONGEST_IDENTIFIER = 63, OLDEST_SERVER = 14 };
+#define WAIT_VARIABLE "TTOPS_CONNECT_WAIT"
+
+enum { LONGEST_IDENTIFIER = 63, OLDEST_SERVER = 14, DEFAULT_WAIT = 30, LONGEST_WAIT = 24 * 60 * 60 };
 
 /* Sets *url to NULL for the private cluster, and *origin to where the choice came from. */
 static ttops_status choose_url(const char *option, const char **url, const char **origin, ttops_error *err)
@@ -105,14 +108,27 @@ static ttops_status check_schema_name(const char *schema, ttops_error *err)
     return TTOPS_USAGE;
 }
 
+static ttops_status choose_wait(int *seconds, ttops_error *err)
+{
+    const char *text = getenv(WAIT_VARIABLE);
+    int64_t value = DEFAULT_WAIT;
+
+    if (text && text[0] && (!ttops_parse_integer(ttops_span_of(text), &value) || value < 0 || value > LONGEST_WAIT))
+        return ttops_fail(err, TTOPS_USAGE, WAIT_VARIABLE " takes 0 to %d seconds, not '%s'", LONGEST_WAIT, text);
+    *seconds = (int)value;
+    return TTOPS_OK;
+}
+
 ttops_status ttops_db_open(const ttops_db_options *options, ttops_db **out, ttops_error *err)
 {
     const char *schema = options->schema ? options->schema : TTOPS_DEFAULT_SCHEMA;
     const char *url = NULL;
     const char *origin = NULL;
+    int wait_seconds = 0;
 
     *out = NULL;
-    if (check_schema_name(schema, err) != TTOPS_OK || choose_url(options->url, &url, &origin, err) != TTOPS_OK)
+    if (check_schema_name(schema, err) != TTOPS_OK || choose_url(options->url, &url, &origin, err) != TTOPS_OK ||
+        choose_wait(&wait_seconds, err) != TTOPS_OK)
         return err->status;
 
     ttops_db *db = calloc(1, sizeof *db);
@@ -120,6 +136,7 @@ ttops_status ttops_db_open(const ttops_db_options *options, ttops_db **out, ttop
         return ttops_fail_memory(err);
     db->schema = schema;
     db->notices = options->notices;
+    db->wait_seconds = wait_seconds;
 
     ttops_status status = url ? use_server(db, url, origin, err) : use_private_cluster(db, err);
     (void)ttops_buf_text(&db->name);
@@ -175,69 +192,80 @@ ttops_status ttops_db_url(ttops_db *db, const char **url, ttops_error *err)
     return ttops_buf_status(&db->url, err);
 }
 
-/* libpq's messages run over several indented lines. */
-static void join_lines(char *message)
-{
-    char *end = message;
-
-    for (const char *next = message; *next != '\0'; next++) {
-        if (!ttops_is_space(*next))
-            *end++ = *next;
-        else if (next[1] != '\0' && !ttops_is_space(next[1]))
-            *end++ = ' ';
-    }
-    *end = '\0';
-}
-
-ttops_status ttops_db_fail(ttops_db *db, const PGresult *result, ttops_error *err)
-{
-    const char *primary = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
-    const char *detail = PQresultErrorField(result, PG_DIAG_MESSAGE_DETAIL);
-    const char *sqlstate = PQresultErrorField(result, PG_DIAG_SQLSTATE);
-
-    db->sqlstate[0] = '\0';
-    if (sqlstate && strlen(sqlstate) < sizeof db->sqlstate)
-        memcpy(db->sqlstate, sqlstate, strlen(sqlstate) + 1);
-    ttops_error_set(err, TTOPS_DATABASE, "%s: %s%s%s", ttops_db_name(db),
-                    primary ? primary : PQerrorMessage(db->connection), detail ? ": " : "", detail ? detail : "");
-    join_lines(err->message);
-    if (strcmp(db->sqlstate, "42501") == 0 || strcmp(db->sqlstate, "25006") == 0)
-        ttops_error_hint(err, "connect as a role that may do this; docs/database.md lists the grants");
-    return TTOPS_DATABASE;
-}
-
 static void ignore_notice(void *ctx, const char *message)
 {
+}
+
+static PGconn *dial(const char *url)
+{
+    /* The URL overrides what stands before it, and not what stands after. */
+    const char *const settings[][2] = {
+        {"connect_timeout", getenv("PGCONNECT_TIMEOUT") ? NULL : "15"},
+        {"keepalives_idle", "30"}, /* the kernel would wait two hours for a server that has vanished */
+        {"keepalives_interval", "10"},
+        {"keepalives_count", "6"},
+        {"fallback_application_name", "ttops"},
+        {"dbname", url},
+        {"client_encoding", "UTF8"},
+    };
+    const char *keywords[TTOPS_COUNT(settings) + 1] = {0};
+    const char *values[TTOPS_COUNT(settings) + 1] = {0};
+
+    for (size_t i = 0; i < TTOPS_COUNT(settings); i++) {
+        keywords[i] = settings[i][0];
+        values[i] = settings[i][1];
+    }
+    return PQconnectdbParams(keywords, values, 1);
+}
+
+/* libpq gives the SQLSTATE of a refusal only at a verbosity that a blocking first try cannot have. So this may try once
+ * more. */
+static bool refusal_may_pass(PGconn *connection)
+{
+    ttops_refusal refusal = ttops_refusal_of(PQerrorMessage(connection));
+
+    if (refusal != TTOPS_REFUSAL_UNCLEAR)
+        return refusal == TTOPS_REFUSAL_PASSING;
+    (void)PQsetErrorVerbosity(connection, PQERRORS_SQLSTATE);
+    PQreset(connection);
+    return PQstatus(connection) == CONNECTION_OK ||
+           ttops_refusal_of(PQerrorMessage(connection)) == TTOPS_REFUSAL_PASSING;
+}
+
+static void fail_to_connect(ttops_db *db, ttops_error *err)
+{
+    (void)ttops_db_fail(db, NULL, err);
+    ttops_error_prefix(err, "cannot connect");
+    db->is_unreachable = refusal_may_pass(db->connection);
+    if (db->is_private)
+        ttops_error_hint(err, "'ttops db stop' and another try may help");
+    else if (db->is_unreachable)
+        ttops_error_hint(err, "check the URL, and that the server is up; " WAIT_VARIABLE "=SECONDS waits longer");
+    else
+        ttops_error_hint(err, "check the URL: its host, database, role and password");
 }
 
 ttops_status ttops_db_connect(ttops_db *db, ttops_error *err)
 {
     const char *url = NULL;
 
+    db->is_unreachable = false;
     if (db->connection)
         return TTOPS_OK;
     if (ttops_db_url(db, &url, err) != TTOPS_OK)
         return err->status;
-
-    /* The URL overrides what stands before it, and not what stands after. */
-    const char *keywords[] = {"connect_timeout", "fallback_application_name", "dbname", "client_encoding", NULL};
-    const char *values[] = {getenv("PGCONNECT_TIMEOUT") ? NULL : "15", "ttops", url, "UTF8", NULL};
-    db->connection = PQconnectdbParams(keywords, values, 1);
+    db->connection = dial(url);
     if (!db->connection)
         return ttops_fail_memory(err);
     (void)PQsetNoticeProcessor(db->connection, ignore_notice, NULL);
 
-    if (PQstatus(db->connection) != CONNECTION_OK) {
-        (void)ttops_db_fail(db, NULL, err);
-        ttops_error_prefix(err, "cannot connect");
-        ttops_error_hint(err, db->is_private ? "'ttops db stop' and another try may help"
-                                             : "check the URL, and that the server is up");
-    } else if (PQserverVersion(db->connection) < OLDEST_SERVER * 10000) {
+    if (PQstatus(db->connection) != CONNECTION_OK)
+        fail_to_connect(db, err);
+    else if (PQserverVersion(db->connection) < OLDEST_SERVER * 10000)
         ttops_error_set(err, TTOPS_DATABASE, "%s is older than PostgreSQL %d, which ttops needs", ttops_db_name(db),
                         OLDEST_SERVER);
-    } else {
+    else
         return TTOPS_OK;
-    }
     ttops_db_abandon(db);
     return TTOPS_DATABASE;
 }

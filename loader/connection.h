@@ -10,11 +10,17 @@ struct ttops_db {
     const char *schema;
     const ttops_notices *notices;
     bool is_private;
+    int wait_seconds; /* for a server that is slow to wake */
     ttops_buf url, name;
     PGconn *connection; /* NULL until needed, and after a transaction is abandoned */
-    char sqlstate[6];   /* of the last failure; empty if the server gave none */
+    bool writes;        /* whether the transaction may */
+
+    /* Of the last failure. */
+    char sqlstate[6];    /* empty if the server gave none */
+    bool is_unreachable; /* the connection was lost, or refused for a reason that may pass */
 };
 
+/* Tries once, unless it is connected. */
 ttops_status ttops_db_connect(ttops_db *db, ttops_error *err);
 /* Records the failure that `result`, or for NULL the connection, tells of. Returns TTOPS_DATABASE. */
 ttops_status ttops_db_fail(ttops_db *db, const PGresult *result, ttops_error *err);

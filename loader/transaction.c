@@ -1,6 +1,7 @@
 /* Beginning a transaction on a schema that is ours and up to date. */
 #include <inttypes.h>
 
+#include "loader/backoff.h"
 #include "loader/statement.h"
 #include "ttops_schema.h"
 #include "ttops_sql.h"
@@ -45,7 +46,7 @@ static ttops_status read_version(ttops_db *db, int64_t *version, ttops_error *er
 }
 
 /* A writer is READ COMMITTED so that it sees what was stored while it waited for the lock. */
-static ttops_status start(ttops_db *db, bool writes, schema_state *state, ttops_error *err)
+static ttops_status try_to_start(ttops_db *db, bool writes, schema_state *state, ttops_error *err)
 {
     ttops_table found = {0};
     ttops_statement opening[] = {
@@ -56,6 +57,7 @@ static ttops_status start(ttops_db *db, bool writes, schema_state *state, ttops_
     };
     ttops_status status = ttops_db_connect(db, err);
 
+    db->writes = writes;
     if (status == TTOPS_OK)
         status = ttops_db_run(db, opening, TTOPS_COUNT(opening), err);
     *state = (schema_state){.exists = ttops_table_rows(&found) > 0};
@@ -65,6 +67,24 @@ static ttops_status start(ttops_db *db, bool writes, schema_state *state, ttops_
         status = read_version(db, &state->version, err);
     ttops_table_free(&found);
     return status;
+}
+
+/* The first statements are tried again too: a pooler accepts a client before it has a server for it, and a server that
+ * went to sleep has dropped the connection of an earlier transaction. */
+static ttops_status start(ttops_db *db, bool writes, schema_state *state, ttops_error *err)
+{
+    ttops_backoff backoff = ttops_backoff_start(db->wait_seconds);
+
+    for (bool is_first = true; try_to_start(db, writes, state, err) != TTOPS_OK; is_first = false) {
+        if (!db->is_unreachable || ttops_backoff_is_over(&backoff))
+            return err->status;
+        if (is_first)
+            ttops_notify(db->notices, TTOPS_NOTE, "waiting up to %d s for the database: %s", db->wait_seconds,
+                         err->message);
+        ttops_db_abandon(db);
+        ttops_backoff_pause(&backoff);
+    }
+    return TTOPS_OK;
 }
 
 /* The names put into the script are checked identifiers and the project's own file names. */
@@ -108,7 +128,8 @@ static ttops_status begin_reading(ttops_db *db, schema_state *state, ttops_error
         return TTOPS_OK;
     if (ttops_db_commit(db, err) != TTOPS_OK || begin_writing(db, false, state, err) != TTOPS_OK ||
         ttops_db_commit(db, err) != TTOPS_OK) {
-        ttops_error_hint(err, "the schema is of an older ttops; run 'ttops db init' once as its owner");
+        if (!db->is_unreachable)
+            ttops_error_hint(err, "the schema is of an older ttops; run 'ttops db init' once as its owner");
         return err->status;
     }
     return start(db, false, state, err);
@@ -129,7 +150,12 @@ ttops_status ttops_db_begin(ttops_db *db, ttops_db_access access, ttops_error *e
 
 ttops_status ttops_db_commit(ttops_db *db, ttops_error *err)
 {
-    return ttops_db_script(db, "COMMIT", err);
+    if (ttops_db_script(db, "COMMIT", err) == TTOPS_OK)
+        return TTOPS_OK;
+    if (db->is_unreachable && db->writes)
+        ttops_error_hint(err, "the connection was lost during COMMIT, so it is unknown whether all was stored or "
+                              "nothing; running the command again is safe");
+    return err->status;
 }
 
 ttops_status ttops_db_totals(ttops_db *db, ttops_table *totals, ttops_error *err)

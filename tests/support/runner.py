@@ -11,7 +11,7 @@ import subprocess
 from pathlib import Path
 from typing import Optional
 
-from . import HANG_SECONDS, IS_ROOT, as_account
+from . import HANG_SECONDS, IS_ROOT, as_account, wait_until
 
 SANITIZER_REPORT = re.compile(r"(Address|Leak|Thread|UndefinedBehavior)Sanitizer|: runtime error: ")
 
@@ -31,6 +31,11 @@ def decode(output):
 
 
 class Process(subprocess.Popen):
+    def wait_for(self, condition, what):
+        """Polls until condition() is true, and fails if the program ends first."""
+        wait_until(lambda: self.poll() is not None or condition(), what)
+        assert self.poll() is None, f"ttops ended before {what}: {self.finish(None)}"
+
     def finish(self, status=0, input=None):
         """Waits, and fails on a sanitizer's report or on any exit status but `status`. None takes any."""
         if isinstance(input, str):
@@ -59,6 +64,7 @@ class Runner:
             "HOME": str(sandbox),
             "TTOPS_HOME": str(sandbox / "ttops"),
             "XDG_RUNTIME_DIR": str(sandbox),
+            "TTOPS_CONNECT_WAIT": "0",
             # Their default, 1, is a status that tests expect of ttops.
             "ASAN_OPTIONS": "exitcode=99",
             "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
