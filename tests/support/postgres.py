@@ -42,6 +42,12 @@ class Database:
         """A connection of the caller's own, for holding a transaction or a lock open."""
         return psycopg2.connect(self.url)
 
+    def try_to_connect(self):
+        """The same, or None if the server refuses."""
+        with contextlib.suppress(psycopg2.OperationalError):
+            return self.connect()
+        return None
+
     def sql(self, statement, *parameters):
         """Runs and commits a statement, with %s for each parameter, and returns its rows as tuples."""
         with contextlib.closing(self.connect()) as connection:
@@ -70,7 +76,7 @@ class Server:
         self.port = free_port() if password else 5432
         self.settings = {"listen_addresses": "127.0.0.1" if password else "", "fsync": "off", **settings}
         self.directory = self.process = None
-        self._account = pwd.getpwnam("nobody") if IS_ROOT else None
+        self.account = pwd.getpwnam("nobody") if IS_ROOT else None
         self._numbers = itertools.count(1)
 
     def __enter__(self):
@@ -80,7 +86,7 @@ class Server:
             self._initialise()
             self.start()
             if self.password:
-                self._admin.sql(f"ALTER ROLE {SUPERUSER} PASSWORD %s", self.password)
+                self.admin.sql(f"ALTER ROLE {SUPERUSER} PASSWORD %s", self.password)
         except BaseException:
             self.__exit__()
             raise
@@ -100,18 +106,21 @@ class Server:
     def create_database(self, options=""):
         """`options` are those of CREATE DATABASE."""
         name = f"test_{next(self._numbers)}"
-        self._admin.sql(f"CREATE DATABASE {name} TEMPLATE template0 {options}")
+        self.admin.sql(f"CREATE DATABASE {name} TEMPLATE template0 {options}")
         return Database(self.url(name), name)
 
     def drop_database(self, database):
-        self._admin.sql(f"DROP DATABASE IF EXISTS {database.name} WITH (FORCE)")
+        self.admin.sql(f"DROP DATABASE IF EXISTS {database.name} WITH (FORCE)")
+
+    @property
+    def socket(self):
+        return self.directory / f".s.PGSQL.{self.port}"
 
     def log(self):
         return (self.directory / "log").read_text(errors="replace")
 
     def start(self):
-        settings = {"port": self.port, "unix_socket_directories": self.directory, **self.settings}
-        self.process = self._spawn("postgres", *(f"--{name}={value}" for name, value in settings.items()))
+        self._launch()
         wait_until(self._is_ready, "the test server takes connections")
 
     def stop(self, crash=False):
@@ -125,8 +134,19 @@ class Server:
         self.stop(crash)
         self.start()
 
+    def restart_as_standby(self):
+        """It then stays in recovery until promote()."""
+        self.stop()
+        (self.directory / "data" / "standby.signal").touch()
+        self._launch()
+        wait_until(lambda: "consistent recovery state reached" in self.log(), "the test server is a standby")
+
+    def promote(self):
+        self._spawn("pg_ctl", "promote", "--no-wait").wait(HANG_SECONDS)
+        wait_until(self._is_ready, "the test server takes connections")
+
     @property
-    def _admin(self):
+    def admin(self):
         return Database(self._socket_url("postgres", SUPERUSER))
 
     def _socket_url(self, database, user):
@@ -136,11 +156,15 @@ class Server:
         command = [server_programs() / program, "-D", self.directory / "data", *arguments]
         with open(self.directory / "log", "ab") as log:
             streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-            return subprocess.Popen(command, cwd="/", env={"LC_ALL": "C"}, **streams, **as_account(self._account))
+            return subprocess.Popen(command, cwd="/", env={"LC_ALL": "C"}, **streams, **as_account(self.account))
+
+    def _launch(self):
+        settings = {"port": self.port, "unix_socket_directories": self.directory, **self.settings}
+        self.process = self._spawn("postgres", *(f"--{name}={value}" for name, value in settings.items()))
 
     def _initialise(self):
-        if self._account:
-            os.chown(self.directory, self._account.pw_uid, self._account.pw_gid)
+        if self.account:
+            os.chown(self.directory, self.account.pw_uid, self.account.pw_gid)
         authentication = ["--auth-local=trust", "--auth-host=scram-sha-256"]
         self.process = self._spawn("initdb", "-U", SUPERUSER, "-E", "UTF8", "--no-sync", *authentication)
         if self.process.wait(HANG_SECONDS) != 0:
@@ -149,8 +173,6 @@ class Server:
     def _is_ready(self):
         if self.process.poll() is not None:
             raise RuntimeError(f"the test server exited:\n{self.log()}")
-        try:
-            self._admin.connect().close()
-        except psycopg2.OperationalError:
-            return False
-        return True
+        if connection := self.admin.try_to_connect():
+            connection.close()
+        return connection is not None
