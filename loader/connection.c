@@ -160,6 +160,9 @@ void ttops_db_close(ttops_db *db)
 {
     if (!db)
         return;
+    /* A pooler discards the backend of a client that leaves within a transaction, as every reader would. */
+    if (PQtransactionStatus(db->connection) == PQTRANS_INTRANS)
+        PQclear(PQexec(db->connection, "ROLLBACK"));
     ttops_db_abandon(db);
     ttops_buf_free(&db->url);
     ttops_buf_free(&db->name);
