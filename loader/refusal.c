@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 /* libpq puts this between the severity and the rest of what a server said. */
-#define SERVER_SAID ":  "
+static const char after_severity[] = ":  ";
 
 static const char *const passing_signs[] = {
     /* libpq, which speaks English since ttops leaves LC_MESSAGES alone */
@@ -17,11 +17,6 @@ static const char *const passing_signs[] = {
     "unexpected eof while reading",
     "Temporary failure in name resolution",
 
-    /* PostgreSQL */
-    SERVER_SAID "53", /* short of resources, such as connections */
-    SERVER_SAID "57", /* starting, recovering or stopping */
-    SERVER_SAID "0800",
-
     /* PgBouncer and Neon's proxy, whose SQLSTATEs do not tell these from lasting faults */
     "no more connections allowed",
     "client_login_timeout",
@@ -30,6 +25,13 @@ static const char *const passing_signs[] = {
     "pgbouncer cannot connect to server",
     "Couldn't connect to compute node",
 };
+
+static bool is_passing_sqlstate(const char *code)
+{
+    return ttops_starts_with(code, "53") || /* short of resources, such as connections */
+           ttops_starts_with(code, "57") || /* starting, recovering or stopping */
+           ttops_starts_with(code, "0800"); /* a failed connection further on */
+}
 
 /* The message has a paragraph for each address. An earlier one may be a mere "localhost" that has no IPv6. */
 static const char *last_try(const char *message)
@@ -51,5 +53,9 @@ ttops_refusal ttops_refusal_of(const char *message)
     for (size_t i = 0; i < TTOPS_COUNT(passing_signs); i++)
         if (strstr(cause, passing_signs[i]))
             return TTOPS_REFUSAL_PASSING;
-    return strstr(cause, SERVER_SAID) ? TTOPS_REFUSAL_UNCLEAR : TTOPS_REFUSAL_LASTING;
+
+    const char *said = strstr(cause, after_severity);
+    if (!said)
+        return TTOPS_REFUSAL_LASTING;
+    return is_passing_sqlstate(said + strlen(after_severity)) ? TTOPS_REFUSAL_PASSING : TTOPS_REFUSAL_UNCLEAR;
 }

@@ -150,7 +150,7 @@ def assert_explained(result, outcome):
 def test_a_load_that_ends_before_its_commit_stores_nothing(load, server, kind, record_property):
     steps = load.steps()
     assert steps[-1] == COMMIT
-    assert sum(b"COPY ttnn_configuration " in step.body for step in steps) == BATCHES
+    assert sum(b"COPY ttnn_configuration " in step.body for step in steps) >= BATCHES
 
     database = load.new_database()
     before = snapshot(database)

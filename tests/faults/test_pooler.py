@@ -33,6 +33,7 @@ def test_the_main_job_gives_what_it_gives_directly_and_leaves_no_state(ttops, se
     job = [
         ["load", DEMO, batched],
         ["load", DEMO],
+        ["load", FIXTURES / "guide_example.json", "--dry-run"],
         ["verify", DEMO],
         ["reconstruct", "-"],
         ["query", "by-dtype", "dtype=BFLOAT16"],
@@ -63,6 +64,5 @@ def test_a_load_that_gives_up_leaves_nothing_to_the_next_client(ttops, server, d
     write(cut, cut.read_text()[:-10])
     with pooled(server, db, default_pool_size=1) as pool:
         ttops.on(pool)("load", cut, status=3)
-        ttops.on(pool)("load", FIXTURES / "guide_example.json", "--dry-run")
         ttops.on(pool)("load", DEMO)
         assert_same_text(exported(ttops.on(pool)), model.export(read(DEMO)))
