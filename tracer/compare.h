@@ -2,7 +2,7 @@
 #ifndef TTOPS_TRACER_COMPARE_H
 #define TTOPS_TRACER_COMPARE_H
 
-#include "tracer/corpus.h"
+#include "tracer/pairing.h"
 
 typedef enum {
     TTOPS_DIFFERENCE_MISSING, /* a configuration or an execution */
@@ -31,18 +31,6 @@ typedef struct {
     void (*receive)(void *ctx, const ttops_difference *difference);
     void *ctx;
 } ttops_difference_sink;
-
-/* The other copy. */
-typedef struct {
-    /* Yields each entry whose raw digest is in `only`, or all for NULL. It may be called three times, and must yield
-     * the same each time. */
-    ttops_status (*each)(void *source, const ttops_intern *only, ttops_entry_fn *receive, void *ctx, ttops_error *err);
-    void *source;
-} ttops_entry_source;
-
-/* The `each` of a finished ttops_corpus. */
-ttops_status ttops_corpus_each(void *source, const ttops_intern *only, ttops_entry_fn *receive, void *ctx,
-                               ttops_error *err);
 
 /* Pairs configurations by computed identity, and reports all that differs; differences are no failure of this call.
  * With `subset` the other side may hold more, and larger counts. */

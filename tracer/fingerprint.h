@@ -4,13 +4,13 @@
 
 #include "tracer/entry.h"
 
-/* A hash of the path and value of each scalar that the identity depends on, sorted. */
+/* A hash of the path and value of each scalar that the identity depends on, and of each source, sorted. */
 typedef TTOPS_LIST(uint32_t) ttops_fingerprint;
 
 /* Replaces the contents of `fingerprint`. `arena` is scratch space. */
 ttops_status ttops_fingerprint_of(const ttops_entry *entry, ttops_arena *arena, ttops_fingerprint *fingerprint,
                                   ttops_error *err);
-/* How many scalars only one of the two has; a changed one counts twice. */
-size_t ttops_fingerprint_distance(const ttops_fingerprint *left, const ttops_fingerprint *right);
+/* How many scalars only one of the two has; a changed one counts twice. Counting stops past `limit`. */
+size_t ttops_fingerprint_distance(const ttops_fingerprint *left, const ttops_fingerprint *right, size_t limit);
 
 #endif
