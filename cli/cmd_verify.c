@@ -4,6 +4,7 @@
 #include "base/json_write.h"
 #include "cli/commands.h"
 #include "cli/print.h"
+#include "cli/reading.h"
 #include "loader/audit.h"
 
 enum { MOST_NOTES_SHOWN = 5, LONGEST_VALUE_SHOWN = 400 };
@@ -102,18 +103,13 @@ static void print_verdict(const findings *found, const ttops_corpus *original, c
                  ttops_plural(configurations), executions, ttops_plural(executions), found->names[0], other);
 }
 
-static ttops_status read_trace(const char *path, ttops_corpus *corpus, ttops_error *err)
-{
-    if (ttops_corpus_add_file(corpus, path, &(ttops_read_options){.notices = &cli_notices}, NULL, err) != TTOPS_OK)
-        return err->status;
-    return ttops_corpus_finish(corpus, err);
-}
-
+/* --machine-info is not for this side, where it would hide a loss. */
 static ttops_status compare_with_file(const cli_args *args, const ttops_corpus *original,
                                       const ttops_difference_sink *sink, ttops_error *err)
 {
     ttops_corpus other = {0};
-    ttops_status status = read_trace(args->operands[1], &other, err);
+    ttops_status status =
+        cli_read_corpus(&args->operands[1], 1, &(ttops_read_options){.notices = &cli_notices}, &other, err);
 
     if (status == TTOPS_OK)
         status = ttops_compare(original, &(ttops_entry_source){ttops_corpus_each, &other}, cli_has(args, OPT_SUBSET),
@@ -130,8 +126,12 @@ static ttops_status run_verify(const cli_args *args, ttops_error *err)
     ttops_difference_sink sink = {receive, &found};
     ttops_corpus original = {0};
     ttops_db *db = NULL;
-    ttops_status status = read_trace(path, &original, err);
+    ttops_read_options reading;
+    ttops_arena arena = {0};
+    ttops_status status = cli_read_options(args, &arena, &reading, err);
 
+    if (status == TTOPS_OK)
+        status = cli_read_corpus(&path, 1, &reading, &original, err);
     if (status == TTOPS_OK && args->count < 2)
         status = cli_begin(args, TTOPS_DB_READ, &db, err);
     if (status == TTOPS_OK)
@@ -143,6 +143,7 @@ static ttops_status run_verify(const cli_args *args, ttops_error *err)
         print_verdict(&found, &original, db ? ttops_db_name(db) : found.names[1]);
     ttops_db_close(db);
     ttops_corpus_free(&original);
+    ttops_arena_free(&arena);
     ttops_buf_free(&found.json_differences);
     ttops_buf_free(&found.json_notes);
     return status == TTOPS_OK && found.differences > 0 ? TTOPS_UNMET : status;
@@ -154,10 +155,10 @@ const cli_command cli_verify = {
     .summary = "Prove that the database, or a second file, has lost nothing of a trace",
     .details =
         "ORIGINAL defaults to " CLI_MASTER
-        ". One file is checked as a subset of the database; two must agree both ways, and need no database. Exits 1 if a configuration, execution, count, machine or hash differs.",
+        ". One file is checked as a subset of the database; two must agree both ways, and need no database. Exits 1 if a configuration, execution, count, machine or hash differs. If ORIGINAL was loaded with --machine-info, give the same here.",
     .example = "ttops verify llama.json",
     .max_operands = 2,
     .uses_database = true,
-    .options = {OPT_SUBSET},
+    .options = {OPT_SUBSET, OPT_MACHINE_INFO},
     .run = run_verify,
 };

@@ -65,6 +65,16 @@ ttops_status ttops_corpus_finish(ttops_corpus *corpus, ttops_error *err)
     return corpus->bodies ? ttops_spool_flush(corpus->bodies, err) : TTOPS_OK;
 }
 
+size_t ttops_corpus_count_keys(const ttops_corpus *corpus)
+{
+    const ttops_corpus_execution *rows = corpus->executions.items;
+    size_t keys = 0;
+
+    for (size_t i = 0; i < corpus->executions.count; i++)
+        keys += i == 0 || rows[i].config != rows[i - 1].config || rows[i].key != rows[i - 1].key;
+    return keys;
+}
+
 /* The first row of a configuration, in a sorted list of rows that begin with its number. */
 static size_t first_row(const void *rows, size_t count, size_t row_size, uint32_t config)
 {

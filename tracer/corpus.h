@@ -71,6 +71,8 @@ ttops_status ttops_corpus_add_file(ttops_corpus *corpus, const char *path, const
 /* Call after the last file, and before asking for entries. */
 ttops_status ttops_corpus_finish(ttops_corpus *corpus, ttops_error *err);
 
+/* How many executions an export would have: a key that several runs brought counts once. */
+size_t ttops_corpus_count_keys(const ttops_corpus *corpus);
 /* Fills in `entry`, reusing its lists. Its body is put in `body`. */
 ttops_status ttops_corpus_entry(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry, ttops_buf *body,
                                 ttops_error *err);

@@ -22,6 +22,8 @@ typedef struct {
     size_t first_execution, first_previous;
     ttops_intern written;
     ttops_buf text;
+    size_t lost_machines; /* executions that were added to one with another machine_info */
+    uint32_t first_lost;  /* the line of the first such configuration */
 } addition;
 
 static uint32_t clamp(uint64_t number)
@@ -210,6 +212,34 @@ static int by_key_then_place(const void *left, const void *right)
     return TTOPS_ORDER(first->origin.execution, second->origin.execution);
 }
 
+static ttops_status parse_spelling(const addition *file, const ttops_corpus_execution *row, ttops_arena *arena,
+                                   ttops_json *spelling, ttops_error *err)
+{
+    const char *text = ttops_intern_text(&file->corpus->spellings, row->spelling);
+
+    return ttops_json_parse(arena, file->path, ttops_span_of(text), spelling, err);
+}
+
+static ttops_status note_lost_machine(addition *file, const ttops_corpus_execution *kept,
+                                      const ttops_corpus_execution *dropped, ttops_error *err)
+{
+    ttops_arena arena = {0};
+    ttops_json first;
+    ttops_json second;
+    ttops_status status = parse_spelling(file, kept, &arena, &first, err);
+
+    if (status == TTOPS_OK)
+        status = parse_spelling(file, dropped, &arena, &second, err);
+    if (status == TTOPS_OK) {
+        const ttops_json *lost = ttops_json_get(&second, "machine_info");
+        if (ttops_json_count(lost) > 0 && !ttops_json_equal(ttops_json_get(&first, "machine_info"), lost) &&
+            (file->lost_machines++ == 0 || dropped->origin.line < file->first_lost))
+            file->first_lost = dropped->origin.line;
+    }
+    ttops_arena_free(&arena);
+    return status;
+}
+
 static ttops_status add_up_counts(addition *file, ttops_error *err)
 {
     ttops_corpus *corpus = file->corpus;
@@ -226,6 +256,9 @@ static ttops_status add_up_counts(addition *file, ttops_error *err)
             rows[kept++] = rows[i];
             continue;
         }
+        if (rows[i].spelling != rows[kept - 1].spelling &&
+            note_lost_machine(file, &rows[kept - 1], &rows[i], err) != TTOPS_OK)
+            return err->status;
         rows[kept - 1].count += rows[i].count;
         if (rows[kept - 1].count > TTOPS_MAX_COUNT)
             return ttops_fail(err, TTOPS_INPUT,
@@ -317,6 +350,12 @@ ttops_status ttops_corpus_add_file(ttops_corpus *corpus, const char *path, const
         status = close_file(&file, err);
     if (status == TTOPS_OK && corpus->executions.count == file.first_execution)
         ttops_notify(options->notices, TTOPS_WARNING, "%s has no configurations", file.path);
+    if (status == TTOPS_OK && file.lost_machines > 0)
+        ttops_notify(
+            options->notices, TTOPS_WARNING,
+            "%s:%" PRIu32
+            ": executions with one source and trace_uid differ in machine_info; their counts add up, and only the first machine_info is kept (%zu dropped in this file)",
+            file.path, file.first_lost, file.lost_machines);
     ttops_intern_free(&file.written);
     ttops_buf_free(&file.text);
     return status;

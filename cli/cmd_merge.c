@@ -1,0 +1,68 @@
+#include "base/json_write.h"
+#include "base/output.h"
+#include "cli/commands.h"
+#include "cli/print.h"
+#include "cli/reading.h"
+#include "tracer/corpus_write.h"
+
+static void report(const cli_args *args, const char *path, const ttops_corpus *corpus)
+{
+    size_t configurations = corpus->configs.count;
+    size_t operations = ttops_intern_count(&corpus->operations);
+    size_t executions = ttops_corpus_count_keys(corpus);
+    bool to_stdout = ttops_output_is_standard(path);
+    ttops_buf json = {0};
+
+    if (to_stdout)
+        cli_print_to_stderr();
+    if (!cli_has(args, OPT_JSON)) {
+        cli_line("Merged %zu file%s into %s: %zu configuration%s of %zu operation%s, with %zu execution%s", args->count,
+                 ttops_plural(args->count), to_stdout ? "standard output" : path, configurations,
+                 ttops_plural(configurations), operations, ttops_plural(operations), executions,
+                 ttops_plural(executions));
+        return;
+    }
+    ttops_buf_add_char(&json, '{');
+    ttops_json_put_string(&json, "path", path);
+    ttops_json_put_integer(&json, "files", (int64_t)args->count);
+    ttops_json_put_integer(&json, "configurations", (int64_t)configurations);
+    ttops_json_put_integer(&json, "operations", (int64_t)operations);
+    ttops_json_put_integer(&json, "executions", (int64_t)executions);
+    ttops_buf_add_char(&json, '}');
+    cli_print_json(&json);
+}
+
+static ttops_status run_merge(const cli_args *args, ttops_error *err)
+{
+    const char *path = args->values[OPT_OUTPUT];
+    ttops_read_options reading;
+    ttops_corpus corpus = {0};
+    ttops_arena arena = {0};
+
+    if (!path || path[0] == '\0')
+        return ttops_fail(err, TTOPS_USAGE, "merge needs -o OUT; - is standard output");
+
+    ttops_status status = cli_read_options(args, &arena, &reading, err);
+    if (status == TTOPS_OK)
+        status = cli_read_corpus(args->operands, args->count, &reading, &corpus, err);
+    if (status == TTOPS_OK)
+        status = ttops_corpus_write(&corpus, path, NULL, &cli_notices, err);
+    if (status == TTOPS_OK)
+        report(args, path, &corpus);
+    ttops_corpus_free(&corpus);
+    ttops_arena_free(&arena);
+    return status;
+}
+
+const cli_command cli_merge = {
+    .name = "merge",
+    .operands = "FILE... -o OUT",
+    .summary = "Join traces into the file that loading and exporting them would give",
+    .details =
+        "Counts add up within a file and the largest wins across files, so merging a file again changes nothing. OUT may be one of the files.",
+    .example = "ttops merge master.json llama.json -o master.json",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .options = {OPT_OUTPUT, OPT_MACHINE_INFO},
+    .run = run_merge,
+};

@@ -1,0 +1,25 @@
+#include "cli/reading.h"
+
+#include "cli/print.h"
+
+ttops_status cli_read_options(const cli_args *args, ttops_arena *arena, ttops_read_options *options, ttops_error *err)
+{
+    *options = (ttops_read_options){.notices = &cli_notices};
+    if (!cli_has(args, OPT_MACHINE_INFO))
+        return TTOPS_OK;
+
+    ttops_json *machine = ttops_arena_alloc(arena, sizeof *machine);
+    if (!machine)
+        return ttops_fail_memory(err);
+    options->default_machine = machine;
+    return ttops_machine_read(args->values[OPT_MACHINE_INFO], arena, machine, err);
+}
+
+ttops_status cli_read_corpus(const char *const *paths, size_t count, const ttops_read_options *options,
+                             ttops_corpus *corpus, ttops_error *err)
+{
+    for (size_t i = 0; i < count; i++)
+        if (ttops_corpus_add_file(corpus, paths[i], options, NULL, err) != TTOPS_OK)
+            return err->status;
+    return ttops_corpus_finish(corpus, err);
+}
