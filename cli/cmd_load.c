@@ -1,10 +1,13 @@
 #include <unistd.h>
 
 #include "base/json_write.h"
+#include "cli/finding.h"
 #include "cli/load_report.h"
 #include "cli/print.h"
+#include "cli/reading.h"
 #include "cli/runs.h"
 #include "loader/registration.h"
+#include "tracer/check.h"
 
 typedef struct {
     const cli_args *args;
@@ -14,7 +17,8 @@ typedef struct {
     const char *manifest; /* or NULL */
     ttops_registration registration;
     ttops_output *id_file;
-    ttops_json machine;
+    ttops_checker checker;
+    size_t files_checked;
     ttops_arena arena;
 } load_job;
 
@@ -57,17 +61,52 @@ static ttops_status choose_manifest(load_job *job, ttops_error *err)
     return ttops_arena_status(&job->arena, err);
 }
 
+/* A finding dooms the load, whose standard output then stays empty. */
+static void print_finding(void *ctx, const ttops_finding *finding)
+{
+    cli_print_to_stderr();
+    cli_print_finding(ctx, finding);
+}
+
+/* The refusal waits for the last file, so that the findings of all are listed. */
+static ttops_status finish_checking(void *ctx, ttops_trace_header *header, ttops_error *err)
+{
+    load_job *job = ctx;
+    size_t findings = job->checker.findings;
+
+    if (++job->files_checked < job->options.path_count) {
+        ttops_check_begin(&job->checker, job->options.paths[job->files_checked]);
+        return TTOPS_OK;
+    }
+    if (findings == 0)
+        return TTOPS_OK;
+    ttops_error_set(err, TTOPS_INPUT, "--strict found %zu problem%s, so nothing was stored", findings,
+                    ttops_plural(findings));
+    ttops_error_hint(err, "follow the hints above, or load without --strict");
+    return TTOPS_INPUT;
+}
+
+static void check_while_reading(load_job *job)
+{
+    ttops_read_options *reading = &job->options.reading;
+
+    job->checker = (ttops_checker){.receive = print_finding, .default_machine = reading->default_machine};
+    ttops_check_begin(&job->checker, job->options.paths[0]);
+    reading->inspect = ttops_check_record;
+    reading->inspector = &job->checker;
+    reading->complete_header = finish_checking;
+    reading->ctx = job;
+}
+
 static ttops_status prepare(load_job *job, ttops_error *err)
 {
     const cli_args *args = job->args;
 
-    if (read_operands(args, &job->options, err) != TTOPS_OK)
+    if (read_operands(args, &job->options, err) != TTOPS_OK ||
+        cli_read_options(args, &job->arena, &job->options.reading, err) != TTOPS_OK)
         return err->status;
-    if (cli_has(args, OPT_MACHINE_INFO)) {
-        if (ttops_machine_read(args->values[OPT_MACHINE_INFO], &job->arena, &job->machine, err) != TTOPS_OK)
-            return err->status;
-        job->options.reading.default_machine = &job->machine;
-    }
+    if (cli_has(args, OPT_STRICT))
+        check_while_reading(job);
     if (cli_has(args, OPT_EMIT_ID_FILE)) {
         if (ttops_output_open(args->values[OPT_EMIT_ID_FILE], &job->id_file, err) != TTOPS_OK)
             return err->status;
@@ -136,7 +175,7 @@ static void report(const load_job *job, bool dry_run)
 
 static ttops_status run_load(const cli_args *args, ttops_error *err)
 {
-    load_job job = {.args = args, .options.reading.notices = &cli_notices};
+    load_job job = {.args = args};
     bool dry_run = cli_has(args, OPT_DRY_RUN);
     ttops_status status = prepare(&job, err);
 
@@ -153,6 +192,7 @@ static ttops_status run_load(const cli_args *args, ttops_error *err)
     ttops_output_close(job.id_file);
     ttops_db_close(job.db);
     ttops_load_summary_free(&job.summary);
+    ttops_checker_free(&job.checker);
     ttops_arena_free(&job.arena);
     return status;
 }
@@ -168,6 +208,6 @@ const cli_command cli_load = {
     .example = "ttops load llama.json whisper.json --sha 1a2b3c4",
     .max_operands = SIZE_MAX,
     .uses_database = true,
-    .options = {OPT_SHA, OPT_DRY_RUN, OPT_MACHINE_INFO, OPT_MANIFEST, OPT_EMIT_ID_FILE},
+    .options = {OPT_SHA, OPT_DRY_RUN, OPT_STRICT, OPT_MACHINE_INFO, OPT_MANIFEST, OPT_EMIT_ID_FILE},
     .run = run_load,
 };

@@ -1,0 +1,19 @@
+/* The rules for the parts of a configuration, which check.c applies. Each takes any JSON. */
+#ifndef TTOPS_TRACER_CHECK_PARTS_H
+#define TTOPS_TRACER_CHECK_PARTS_H
+
+#include "tracer/config.h"
+#include "tracer/findings.h"
+
+/* Finds all that `load` refuses in the record. If that is nothing, returns true and has filled in `config`. */
+bool ttops_check_loadable(ttops_findings *found, ttops_hasher *hasher, ttops_config *config);
+
+/* Tensors, memory configs and placements at any depth. */
+void ttops_check_arguments(ttops_findings *found, const ttops_json *arguments);
+
+/* An execution's machine_info, without the array that some of upstream's exports keep around it. */
+const ttops_json *ttops_machine_written(const ttops_json *execution);
+/* Sources and machines. */
+void ttops_check_executions(ttops_findings *found, const ttops_json *default_machine);
+
+#endif
