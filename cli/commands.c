@@ -7,7 +7,7 @@ extern const cli_command cli_list_traces, cli_list_variants, cli_reconstruct_tra
     cli_set_model_name;
 extern const cli_command cli_resolve_manifest, cli_reconstruct_manifest, cli_import;
 extern const cli_command cli_load_results, cli_correlate, cli_report, cli_validate;
-extern const cli_command cli_hash, cli_duplicates, cli_find_lines;
+extern const cli_command cli_check, cli_merge, cli_diff, cli_upgrade, cli_hash, cli_duplicates, cli_find_lines;
 
 const cli_listing cli_commands[] = {
     {&cli_load, "Store and export"},
@@ -33,7 +33,11 @@ const cli_listing cli_commands[] = {
     {&cli_report},
     {&cli_validate},
 
-    {&cli_hash, "Look into a file, with no database"},
+    {&cli_check, "Work on files, with no database"},
+    {&cli_merge},
+    {&cli_diff},
+    {&cli_upgrade},
+    {&cli_hash},
     {&cli_duplicates},
     {&cli_find_lines},
     {0},
