@@ -57,21 +57,6 @@ BEGIN ATOMIC
 END;
 COMMENT ON FUNCTION models_matching IS 'The model of that name; failing that, those with the text in any of their names';
 
-CREATE FUNCTION number_taken_model_name() RETURNS trigger LANGUAGE plpgsql AS $$
-DECLARE
-    wanted text := NEW.model_name;
-    taken boolean;
-BEGIN
-    FOR suffix IN 2 .. 2147483647 LOOP
-        EXECUTE format('SELECT EXISTS (SELECT FROM %s WHERE model_name = $1)', TG_RELID::regclass)
-            INTO taken USING NEW.model_name;
-        EXIT WHEN NOT taken;
-        NEW.model_name := wanted || '_' || suffix;
-    END LOOP;
-    RETURN NEW;
-END $$;
-CREATE TRIGGER number_taken_name BEFORE INSERT ON ttnn_model FOR EACH ROW EXECUTE FUNCTION number_taken_model_name();
-
 CREATE TABLE ttnn_hardware (
     ttnn_hardware_id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     board_type       text NOT NULL,

@@ -156,7 +156,7 @@ static void split_source(ttops_arena *arena, const char *source, ttops_model *mo
 ttops_status ttops_model_of(ttops_arena *arena, const char *source, ttops_model *model, ttops_error *err)
 {
     *model = (ttops_model){0};
-    split_source(arena, source ? source : "unknown", model);
+    split_source(arena, source && ttops_span_trim(ttops_span_of(source)).size > 0 ? source : "unknown", model);
     if (!model->source_file || arena->failed)
         return ttops_fail_memory(err);
 

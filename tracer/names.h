@@ -22,7 +22,7 @@ typedef struct {
     const char *family;        /* or NULL */
 } ttops_model;
 
-/* A NULL source is the model "unknown". The strings live in `arena`. */
+/* A NULL or blank source is the model "unknown". The strings live in `arena`. */
 ttops_status ttops_model_of(ttops_arena *arena, const char *source, ttops_model *model, ttops_error *err);
 
 #endif
