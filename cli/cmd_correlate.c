@@ -143,7 +143,7 @@ const cli_command cli_correlate = {
         "The run is the latest by default. Coverage is the share that passed or failed, of the whole database or of what "
         "--manifest, --scope and --expected select. The sections for --csv are coverage, results, new_failures, slowdowns, "
         "missing, fixes, failures, untested, heat_map and configurations.",
-    .example = "ttops correlate --min-coverage 90 --fail-on-regression --markdown >> \"$GITHUB_STEP_SUMMARY\"",
+    .example = "ttops correlate --run 1002 --min-coverage 90 --fail-on-regression --markdown",
     .uses_database = true,
     .options = {CLI_CORRELATION_OPTIONS, OPT_MIN_COVERAGE, OPT_FAIL_ON_REGRESSION, OPT_LIMIT, OPT_MARKDOWN, OPT_CSV,
                 OPT_SECTION},

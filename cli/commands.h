@@ -17,7 +17,7 @@ struct cli_command {
     const char *details, *example;
     size_t min_operands, max_operands;
     bool uses_database;
-    cli_option_id options[20]; /* besides those that every command takes */
+    cli_option_id options[24]; /* besides those that every command takes */
     cli_run_fn *run;
 };
 

@@ -3,8 +3,7 @@
 const cli_option cli_options[OPT_COUNT] = {
     [OPT_BASELINE] = {"baseline", "RUN",
                       "the run to compare with; by default the previous one with the same contents, branch and card"},
-    [OPT_BRANCH] = {"branch", "NAME",
-                    "the branch, where a file lacks it; by default $GITHUB_HEAD_REF, else $GITHUB_REF_NAME"},
+    [OPT_BRANCH] = {"branch", "NAME", "the sweep run's branch"},
     [OPT_CONTENTS] = {"contents", "TEXT",
                       "what the sweep run covers, such as 'lead models'; with the pipeline id, it names the run"},
     [OPT_COVER] = {"cover", "PERCENT",

@@ -30,7 +30,7 @@ ttops_status cli_percent(const cli_args *args, cli_option_id option, double most
 
 static ttops_run_name run_name(const cli_args *args)
 {
-    return (ttops_run_name){args->values[OPT_RUN], args->values[OPT_CONTENTS]};
+    return (ttops_run_name){args->values[OPT_RUN], args->values[OPT_CONTENTS], args->values[OPT_BRANCH]};
 }
 
 ttops_status cli_select_scope(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err)
@@ -56,8 +56,8 @@ ttops_status cli_select_next_sweep(const cli_args *args, ttops_db *db, ttops_sel
     bool failing = cli_has(args, OPT_FAILING);
     double percent = 0;
 
-    if (!untested && !failing && (cli_has(args, OPT_RUN) || cli_has(args, OPT_CONTENTS)))
-        return ttops_fail(err, TTOPS_USAGE, "--run and --contents go with --untested or --failing");
+    if (!untested && !failing && (cli_has(args, OPT_RUN) || cli_has(args, OPT_CONTENTS) || cli_has(args, OPT_BRANCH)))
+        return ttops_fail(err, TTOPS_USAGE, "--run, --contents and --branch go with --untested or --failing");
     if (cli_percent(args, OPT_COVER, 100, &percent, err) != TTOPS_OK ||
         select_expected(args, db, selection, err) != TTOPS_OK ||
         (cli_has(args, OPT_COVER) && ttops_narrow_to_cover(db, percent, selection, err) != TTOPS_OK))

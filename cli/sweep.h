@@ -7,8 +7,9 @@
 #include "sweep/correlation.h"
 
 #define CLI_SCOPE_OPTIONS OPT_MANIFEST, OPT_SCOPE
-#define CLI_NEXT_SWEEP_OPTIONS OPT_UNTESTED, OPT_FAILING, OPT_COVER, OPT_RUN, OPT_CONTENTS, OPT_EXPECTED
-#define CLI_CORRELATION_OPTIONS OPT_RUN, OPT_CONTENTS, OPT_BASELINE, OPT_SLOWDOWN, CLI_SCOPE_OPTIONS, OPT_EXPECTED
+#define CLI_NEXT_SWEEP_OPTIONS OPT_UNTESTED, OPT_FAILING, OPT_COVER, OPT_RUN, OPT_CONTENTS, OPT_BRANCH, OPT_EXPECTED
+#define CLI_CORRELATION_OPTIONS \
+    OPT_RUN, OPT_CONTENTS, OPT_BRANCH, OPT_BASELINE, OPT_SLOWDOWN, CLI_SCOPE_OPTIONS, OPT_EXPECTED
 
 /* Reads an option that is a percentage from 0 to `most`. Leaves *percent alone if it was not given. */
 ttops_status cli_percent(const cli_args *args, cli_option_id option, double most, double *percent, ttops_error *err);

@@ -5,8 +5,8 @@
 
 static ttops_status list_runs(ttops_db *db, ttops_run_name name, ttops_table *runs, ttops_error *err)
 {
-    return ttops_db_run_one(db, &(ttops_statement){ttops_sql_find_sweep_run, runs, 2, {name.pipeline, name.contents}},
-                            err);
+    return ttops_db_run_one(
+        db, &(ttops_statement){ttops_sql_find_sweep_run, runs, 3, {name.pipeline, name.contents, name.branch}}, err);
 }
 
 static ttops_status fail_ambiguous(const char *pipeline, const ttops_table *runs, ttops_error *err)
@@ -21,23 +21,31 @@ static ttops_status fail_ambiguous(const char *pipeline, const ttops_table *runs
     return TTOPS_INPUT;
 }
 
+static ttops_status fail_unknown(ttops_run_name name, ttops_error *err)
+{
+    ttops_buf wanted = {0};
+
+    if (name.pipeline)
+        ttops_buf_printf(&wanted, " '%s'", name.pipeline);
+    if (name.contents)
+        ttops_buf_printf(&wanted, " with the contents '%s'", name.contents);
+    if (name.branch)
+        ttops_buf_printf(&wanted, " on the branch '%s'", name.branch);
+    ttops_error_set(err, TTOPS_INPUT, "there is no sweep run%s", ttops_buf_text(&wanted));
+    ttops_error_hint(err, "'ttops query sweep-runs' lists them");
+    ttops_buf_free(&wanted);
+    return TTOPS_INPUT;
+}
+
 ttops_status ttops_find_sweep_run(ttops_db *db, ttops_run_name name, ttops_table *run, ttops_error *err)
 {
     if (list_runs(db, name, run, err) != TTOPS_OK)
         return err->status;
     if (name.pipeline && ttops_table_rows(run) > 1)
         return fail_ambiguous(name.pipeline, run, err);
-    if (ttops_table_rows(run) > 0 || (!name.pipeline && !name.contents))
+    if (ttops_table_rows(run) > 0 || (!name.pipeline && !name.contents && !name.branch))
         return TTOPS_OK;
-
-    if (name.pipeline && name.contents)
-        ttops_error_set(err, TTOPS_INPUT, "there is no sweep run '%s' with the contents '%s'", name.pipeline,
-                        name.contents);
-    else
-        ttops_error_set(err, TTOPS_INPUT, "there is no sweep run %s'%s'", name.pipeline ? "" : "with the contents ",
-                        name.pipeline ? name.pipeline : name.contents);
-    ttops_error_hint(err, "'ttops query sweep-runs' lists them");
-    return TTOPS_INPUT;
+    return fail_unknown(name, err);
 }
 
 ttops_status ttops_find_baseline(ttops_db *db, const ttops_table *run, const char *pipeline, ttops_table *baseline,

@@ -6,7 +6,7 @@
 
 /* With no pipeline id, the latest run is meant. The contents are needed only if a pipeline has several runs. */
 typedef struct {
-    const char *pipeline, *contents;
+    const char *pipeline, *contents, *branch;
 } ttops_run_name;
 
 /* The run is the first row of `run`. There is none only if nothing was named and no results are stored. */

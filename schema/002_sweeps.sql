@@ -24,18 +24,26 @@ CREATE TABLE sweep_result (
     has_hash        boolean NOT NULL,
     vector_hash     text COLLATE "C" NOT NULL, -- the input_hash; without one, a digest of the test's parameters
     full_test_name  text COLLATE "C" NOT NULL,
-    card_type       text COLLATE "C" NOT NULL,
+    card_type       text COLLATE "C" NOT NULL, -- upstream's records give the card that was traced, not the one that ran
+    runner_card     text COLLATE "C" NOT NULL, -- the run object gives that; empty when unknown
     status          text,
     duration_metric text,
     git_sha         text,
     error_message   text,
     error_hash      text,
     metrics         jsonb,
-    PRIMARY KEY (run_id, vector_hash, full_test_name, card_type)
+    PRIMARY KEY (run_id, vector_hash, full_test_name, card_type, runner_card)
 );
 -- Only equality is asked of it, and a hash index need not hold the 64 digits.
 CREATE INDEX ON sweep_result USING hash (vector_hash);
 CALL add_reference('sweep_result', 'run_id', 'sweep_run', 'run_id');
+
+CREATE FUNCTION delete_results_of_run() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    EXECUTE format('DELETE FROM %I.sweep_result WHERE run_id = $1', TG_TABLE_SCHEMA) USING OLD.run_id;
+    RETURN OLD;
+END $$;
+CREATE TRIGGER cascade_to_results BEFORE DELETE ON sweep_run FOR EACH ROW EXECUTE FUNCTION delete_results_of_run();
 
 CREATE VIEW sweep_run_order AS
 SELECT *, row_number() OVER (ORDER BY started_at, length(pipeline_id), pipeline_id, run_id) AS position
@@ -65,6 +73,7 @@ SELECT r.run_id,
        r.status,
        r.outcome::text AS outcome,
        r.card_type,
+       nullif(r.runner_card, '') AS runner_card,
        r.git_sha,
        r.error_message,
        r.error_hash,

@@ -17,8 +17,9 @@ typedef struct {
     ttops_buf odd_warning;
 } file_reader;
 
-static ttops_status fail_not_results(const ttops_result_file *file, ttops_error *err)
+static ttops_status fail_not_results(ttops_result_file *file, ttops_error *err)
 {
+    file->is_other = true;
     ttops_error_set(err, TTOPS_INPUT, "%s is not a file of sweep results", file->name);
     ttops_error_hint(err,
                      "that is an array of records with \"full_test_name\", or an object that has them under \"tests\"");

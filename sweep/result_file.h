@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     const char *name;
     bool is_recognised; /* it has shown itself to be a result file, even if reading it then failed */
+    bool is_other;      /* it has shown itself to be something else */
     bool is_run_object;
     ttops_run_facts run;
     size_t results;

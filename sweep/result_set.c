@@ -45,7 +45,7 @@ static ttops_status add_found_file(ttops_result_set *set, const FTSENT *found, c
 
     if (is_json) {
         ttops_status status = add_file(set, found->fts_path, notices, &file, err);
-        if (status != TTOPS_INPUT || file.is_recognised || is_named_as_results(found->fts_name))
+        if (status != TTOPS_INPUT || file.is_recognised || (!file.is_other && is_named_as_results(found->fts_name)))
             return status;
         ttops_notify(notices, TTOPS_NOTE, "skipped: %s", err->message);
     } else {

@@ -1,11 +1,14 @@
--- A record that names no card takes that of its run object. The same record, loaded from its array at another time,
--- has none, and would be counted twice.
+-- An array that is loaded without its run object does not say which card ran it. Its records are then the same tests as
+-- those that do say, so the earlier of two such results goes.
 \ir parts/result_files.sql
-DELETE FROM sweep_result s
-USING (SELECT DISTINCT run_id FROM files JOIN sweep_run USING (pipeline_id, run_contents) WHERE card_types <> '{}') AS runs
-WHERE s.run_id = runs.run_id
-  AND s.card_type = 'n/a'
-  AND EXISTS (SELECT FROM sweep_result o
-              WHERE (o.run_id, o.vector_hash, o.full_test_name) = (s.run_id, s.vector_hash, s.full_test_name)
-                AND o.card_type <> 'n/a'
-                AND coalesce(o.finished_at >= s.finished_at, true))
+, twins AS (
+    SELECT CASE WHEN bare.finished_at > known.finished_at THEN known.ctid ELSE bare.ctid END AS superseded
+    FROM sweep_result bare
+    JOIN sweep_result known USING (run_id, vector_hash, full_test_name)
+    WHERE run_id = ANY (ARRAY(SELECT run_id FROM files JOIN sweep_run USING (pipeline_id, run_contents)
+                              WHERE card_types <> '{}'))
+      AND bare.runner_card = ''
+      AND known.runner_card <> ''
+      AND bare.card_type IN (known.card_type, 'n/a')
+)
+DELETE FROM sweep_result WHERE ctid = ANY (ARRAY(TABLE twins))

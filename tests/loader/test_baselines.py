@@ -42,6 +42,7 @@ def history(server, binary):
         (["--contents", "lead models"], "1004 lead models", "1001 lead models"),
         (["--run", 1001, "--contents", "nightly"], "1001 nightly", None),
         (["--run", 1006, "--baseline", 1001], "1006 nightly", "1001 nightly"),
+        (["--branch", "topic"], "1006 nightly", None),
         (["--baseline", 1004], "1007 nightly", "1004 lead models"),
     ],
 )
@@ -57,6 +58,7 @@ def test_it_is_the_previous_run_of_the_same_contents_branch_and_card(ttops, hist
         ("--run 9", "sweep-runs"),
         ("--baseline 9", "sweep-runs"),
         ("--contents weekly", "sweep-runs"),
+        ("--run 1007 --branch topic", "on the branch 'topic'"),
         ("--run 1001", "--contents"),
     ],
 )

@@ -74,7 +74,7 @@ def test_loading_again_changes_nothing(ttops, db):
 
 def test_a_dry_run_tells_what_it_would_store(ttops, db):
     summary = load_results(ttops, run(1, record("a"), record("b", FAIL)), options=["--dry-run"]).json()
-    assert (summary["dry_run"], summary["written"], summary["runs"][0]["failed"]) == (True, 2, 1)
+    assert (summary["dry_run"], summary["written"], summary["sweep_runs"][0]["failed"]) == (True, 2, 1)
     assert snapshot(db) == {}
 
 
@@ -209,7 +209,7 @@ def test_the_recorded_hashes_of_a_real_trace_all_match_and_join_as_the_guide_say
     assert len(expected) > 100 and not set(expected) & set(expected.values())
 
     ttops("load", path)
-    (summary,) = load_results(ttops, run(1, *map(record, expected))).json()["runs"]
+    (summary,) = load_results(ttops, run(1, *map(record, expected))).json()["sweep_runs"]
     assert summary["matched_previous"] == summary["results"] == len(expected)
 
     guide = (shared / "notes" / "integration-guide.md").read_text(encoding="utf-8")
@@ -220,3 +220,30 @@ def test_the_recorded_hashes_of_a_real_trace_all_match_and_join_as_the_guide_say
         rows = [dict(zip((column.name for column in cursor.description), row)) for row in cursor]
     connection.close()
     assert sorted((row["reported_hash"], row["config_hash"]) for row in rows) == sorted(expected.items())
+
+
+def test_a_pass_on_one_machine_does_not_erase_a_failure_on_another(ttops, db):
+    traced_on = {"card_type": "Wormhole n300 (1 card)"}
+    failed, passed = record("a", FAIL, test_end_ts=at(1, 1), **traced_on), record(
+        "a", test_end_ts=at(1, 2), **traced_on
+    )
+    load_results(ttops, run(1, failed, card_type="blackhole"), run(1, passed, card_type="wormhole_b0"))
+    assert sorted(stored_results(db, "runner_card, status")) == [("blackhole", FAIL), ("wormhole_b0", "pass")]
+
+
+def test_a_later_array_supersedes_a_run_object_that_was_loaded_before(ttops, db):
+    load_results(ttops, run(1, record("a", FAIL, test_end_ts=at(1, 1))))
+    load_results(ttops, [record("a", test_end_ts=at(1, 2))], options=["--run", "1001", "--contents", "nightly"])
+    assert stored_results(db) == [("a", "pass")]
+
+
+def test_deleting_a_run_takes_its_results(ttops, db):
+    load_results(ttops, run(1, record("a")), run(2, record("b")))
+    db.sql("DELETE FROM ttnn_ops.sweep_run WHERE pipeline_id = '1001'")
+    assert stored_results(db) == [("b", "pass")]
+
+
+def test_a_trace_that_is_named_like_a_shard_is_skipped(ttops, tmp_path):
+    write("trace_20260401_020000.json", trace({}))
+    write("results.json", run(1, record("a")))
+    assert ttops("load-results", tmp_path, "--json").json()["skipped_files"] == 1
