@@ -79,8 +79,8 @@ def test_an_export_sees_one_snapshot_wherever_a_load_commits(ttops, server, db, 
     with Proxy(server, db, on_request=lambda _, message: kinds.append(message.kind)) as proxy:
         exported(ttops.on(proxy))
 
-    # The snapshot is that of the first statement after BEGIN.
-    points = range(2, kinds.count(EXECUTE) + kinds.count(QUERY))
+    # The snapshot is that of the first statement after BEGIN. The last one, ROLLBACK, comes when all is written.
+    points = range(2, kinds.count(EXECUTE) + kinds.count(QUERY) - 1)
     assert len(points) > 4
     record_property("points", len(points))
     for point in points:
