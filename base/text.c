@@ -38,11 +38,6 @@ int ttops_text_order(const char *left, const char *right)
     return left && right ? strcmp(left, right) : (left != NULL) - (right != NULL);
 }
 
-int ttops_text_compare(const void *left, const void *right)
-{
-    return ttops_text_order(*(const char *const *)left, *(const char *const *)right);
-}
-
 bool ttops_parse_integer(ttops_span text, int64_t *value)
 {
     bool negative = text.size > 0 && text.data[0] == '-';

@@ -58,8 +58,6 @@ bool ttops_ends_with(const char *text, const char *suffix);
 bool ttops_made_of(const char *text, const char *allowed);
 /* strcmp, with NULL before every string. */
 int ttops_text_order(const char *left, const char *right);
-/* For qsort and bsearch over an array of strings. */
-int ttops_text_compare(const void *left, const void *right);
 
 /* Decimal digits with an optional sign, and nothing else. False on overflow. */
 TTOPS_MUST_CHECK bool ttops_parse_integer(ttops_span text, int64_t *value);

@@ -47,13 +47,14 @@ static void print_weight(const char *verb, const ttops_table *weight, const ttop
     ttops_buf_free(&models);
 }
 
-static void print_json(const ttops_table *weight, const ttops_db *db, bool deleted)
+static void print_json(const cli_args *args, const ttops_table *weight, const ttops_db *db, bool deleted)
 {
     ttops_buf json = {0};
 
     ttops_buf_add_char(&json, '{');
     ttops_table_put_members(&json, weight, 0);
     ttops_json_put_boolean(&json, "deleted", deleted);
+    ttops_json_put_boolean(&json, "dry_run", cli_has(args, OPT_DRY_RUN));
     cli_put_database(&json, db);
     ttops_buf_add_char(&json, '}');
     cli_print_json(&json);
@@ -65,8 +66,9 @@ static ttops_status ask(const ttops_table *weight, ttops_error *err)
     char line[64];
 
     (void)fflush(stdout);
-    (void)fprintf(stderr, "Delete trace %s and %s configurations that only it has? [y/N] ",
-                  ttops_table_get(weight, 0, "trace_run_id"), ttops_table_get(weight, 0, "exclusive_configurations"));
+    (void)fprintf(stderr, "Delete trace %s and the %s configuration%s that only it has? [y/N] ",
+                  ttops_table_get(weight, 0, "trace_run_id"), ttops_table_get(weight, 0, "exclusive_configurations"),
+                  ttops_plural((uint64_t)ttops_table_get_integer(weight, 0, "exclusive_configurations")));
 
     bool answered = fgets(line, sizeof line, stdin) != NULL;
     if (!answered || !isatty(STDIN_FILENO))
@@ -99,7 +101,7 @@ static ttops_status preview(const cli_args *args, ttops_db *db, ttops_table *wei
 
     ttops_status status = cli_has(args, OPT_DRY_RUN) ? TTOPS_OK : ask(weight, err);
     if (cli_has(args, OPT_JSON) && (status == TTOPS_UNMET || cli_has(args, OPT_DRY_RUN)))
-        print_json(weight, db, false);
+        print_json(args, weight, db, false);
     return status;
 }
 
@@ -126,7 +128,7 @@ static ttops_status delete_trace(const cli_args *args, ttops_db *db, const ttops
     if (status == TTOPS_OK)
         status = ttops_db_commit(db, err);
     if (status == TTOPS_OK && cli_has(args, OPT_JSON))
-        print_json(&deleted, db, true);
+        print_json(args, &deleted, db, true);
     else if (status == TTOPS_OK)
         print_weight("Deleted", &deleted, db);
     ttops_table_free(&deleted);

@@ -127,7 +127,7 @@ static ttops_status write_ids(const ttops_table *runs, ttops_output *file, ttops
     TTOPS_LIST(int64_t) ids = {0};
 
     for (size_t row = 0; row < ttops_table_rows(runs); row++)
-        text->failed |= !ttops_list_push(&ids, ttops_table_get_integer(runs, row, "id"));
+        text->failed |= !ttops_list_push(&ids, ttops_table_get_integer(runs, row, "trace_run_id"));
     ttops_list_sort(&ids, by_value);
     for (size_t i = 0; i < ids.count; i++) {
         ttops_buf_add_integer(text, ids.items[i]);

@@ -33,7 +33,7 @@ static void print_json(const ttops_db *db, const ttops_result_set *results, cons
     ttops_json_put_integer(&json, "skipped_files", (int64_t)results->skipped_files);
     ttops_json_put_integer(&json, "records", (int64_t)results->records.count);
     ttops_json_put_integer(&json, "written", (int64_t)summary->written);
-    ttops_table_put_json(&json, "runs", &summary->runs);
+    ttops_table_put_json(&json, "sweep_runs", &summary->runs);
     cli_put_database(&json, db);
     ttops_json_put_boolean(&json, "dry_run", dry_run);
     ttops_buf_add_char(&json, '}');
@@ -109,7 +109,7 @@ const cli_command cli_load_results = {
     .summary = "Store the results of a sweep; loading them again changes nothing",
     .details =
         "A PATH is a result file, or a directory of them at any depth. --run, --contents, --branch and --sha supply what a "
-        "file lacks, and default to $GITHUB_RUN_ID, $GITHUB_WORKFLOW, the branch and $GITHUB_SHA.",
+        "file lacks, and default to $GITHUB_RUN_ID, $GITHUB_WORKFLOW, $GITHUB_HEAD_REF or $GITHUB_REF_NAME, and $GITHUB_SHA.",
     .example = "ttops load-results tests/sweep_framework/results_export --contents 'lead models'",
     .min_operands = 1,
     .max_operands = SIZE_MAX,

@@ -6,7 +6,7 @@ ttops_status ttops_ids_take(ttops_ids *ids, const ttops_table *rows, size_t expe
         return ttops_fail(err, TTOPS_DATABASE, "the database returned %zu ids for %zu rows", ttops_table_rows(rows),
                           expected);
     for (size_t row = 0; row < expected; row++)
-        if (!ttops_list_push(ids, ttops_table_get_integer(rows, row, "id")))
+        if (!ttops_list_push(ids, ttops_table_get_integer(rows, row, rows->columns.items[0].name)))
             return ttops_fail_memory(err);
     return TTOPS_OK;
 }

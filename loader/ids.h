@@ -7,7 +7,7 @@
 
 typedef TTOPS_LIST(int64_t) ttops_ids; /* 0 is null */
 
-/* Appends the column "id" of a result, which must have `expected` rows. */
+/* Appends the first column of a result, which must have `expected` rows. */
 ttops_status ttops_ids_take(ttops_ids *ids, const ttops_table *rows, size_t expected, ttops_error *err);
 /* Adds the texts of a set, from number `first` on. */
 void ttops_array_add_set(ttops_array *array, const ttops_intern *set, size_t first);

@@ -55,7 +55,7 @@ static ttops_status describe_runs(ttops_db *db, const ttops_table *loaded, ttops
     ttops_array ids = {0};
 
     for (size_t row = 0; row < ttops_table_rows(loaded); row++) {
-        int64_t id = ttops_table_get_integer(loaded, row, "id");
+        int64_t id = ttops_table_get_integer(loaded, row, "trace_run_id");
         ttops_array_add_integer(&ids, id);
         if (!ttops_table_is_true(loaded, row, "is_new") && id > *last_known)
             *last_known = id;

@@ -1,5 +1,5 @@
 -- Every model, with how much it runs
-SELECT m.ttnn_model_id AS model_id, m.model_name AS model, m.model_family AS family, m.is_lead_model AS lead,
+SELECT m.ttnn_model_id AS model_id, m.model_name AS model, m.model_family, m.is_lead_model,
        count(u.configuration_id) AS configurations, coalesce(sum(u.execution_count), 0) AS executions,
        m.source_file, m.hf_model_identifier
 FROM ttnn_model m

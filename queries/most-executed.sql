@@ -2,9 +2,9 @@
 -- limit=20: how many
 -- op=: an operation
 -- model=: its name, or part of its source file or Hugging Face id
-SELECT c.operation_name AS operation, c.config_hash, c.hardware_name AS hardware, c.mesh_name AS mesh, u.models,
+SELECT c.operation_name AS operation, c.config_hash, c.hardware_name AS hardware, c.mesh_name AS mesh, u.model_count,
        u.executions
-FROM (SELECT configuration_id, count(*) AS models, sum(execution_count) AS executions
+FROM (SELECT configuration_id, count(*) AS model_count, sum(execution_count) AS executions
       FROM ttnn_configuration_model
       WHERE :'model' = '' OR model_id IN (SELECT * FROM models_matching(:'model'))
       GROUP BY configuration_id) AS u

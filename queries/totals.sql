@@ -2,7 +2,7 @@
 -- op=: an operation
 -- hardware=: such as wormhole, n300 or n300x4
 SELECT c.operation_name AS operation, c.hardware_name AS hardware, count(DISTINCT configuration_id) AS configurations,
-       count(DISTINCT u.model_id) AS models, sum(u.execution_count) AS executions
+       count(DISTINCT u.model_id) AS model_count, sum(u.execution_count) AS executions
 FROM ttnn_configuration_summary c
 JOIN ttnn_configuration_model u USING (configuration_id)
 WHERE (:'op' = '' OR operation_matches(c.operation_name, :'op'))

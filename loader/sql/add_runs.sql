@@ -17,7 +17,7 @@ WITH given AS (
     UPDATE stored_run SET tt_metal_sha = sha FROM given
     WHERE trace_run_id = known_id AND tt_metal_sha IS NULL AND sha IS NOT NULL
 )
-SELECT coalesce(known_id, next_id) AS id, trace_uid,
+SELECT coalesce(known_id, next_id) AS trace_run_id, trace_uid,
        NOT EXISTS (SELECT FROM run_source WHERE trace_run_id = known_id) AS is_new -- import_runs.sql may have come first
 FROM given
 ORDER BY n

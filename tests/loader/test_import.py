@@ -85,7 +85,7 @@ def test_the_tracers_own_file_adds_nothing_to_an_imported_run(cli, exports):
     cli("import", "--manifest", MANIFEST, exports[2])
     original = write("original.json", run("00000000-0000-4000-8000-000000000013", (HERON, [20, 21])))
     report = cli("load", original, "--json").json()
-    assert (report["executions"]["new"], report["trace_runs"][0]["id"]) == (0, 13)
+    assert (report["executions"]["new"], report["trace_runs"][0]["trace_run_id"]) == (0, 13)
 
 
 def test_names_that_cannot_be_derived_are_pointed_out(cli, exports):

@@ -23,7 +23,7 @@ def load(cli, *documents):
     """Returns the id of the last one's first run."""
     for document in documents:
         runs = cli("load", write("trace.json", document), "--json").json()["trace_runs"]
-    return runs[0]["id"]
+    return runs[0]["trace_run_id"]
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_a_pattern_that_matches_nothing_gives_an_empty_list(two_runs, pattern):
 def test_one_trace_is_exported_with_upstreams_metadata(two_runs):
     document = two_runs("reconstruct-trace", 1).json()
     assert usage(document) == [(number, HERON, [1]) for number in (1, 2, 3)]
-    assert document["metadata"].pop("traced_at").endswith("+00:00")
+    assert document["metadata"].pop("traced_at").endswith("Z")
     assert document["metadata"] == {
         **SOFTWARE,
         "board_type": "Wormhole",
@@ -169,7 +169,8 @@ def test_only_a_yes_deletes(two_runs, db, answer, status):
 
 def test_a_dry_run_neither_asks_nor_deletes(two_runs, db):
     before = snapshot(db)
-    assert two_runs("delete-trace", 1, "--dry-run", "--json").json()["deleted"] is False
+    report = two_runs("delete-trace", 1, "--dry-run", "--json").json()
+    assert (report["deleted"], report["dry_run"]) == (False, True)
     assert snapshot(db) == before
 
 

@@ -34,12 +34,12 @@ HEADINGS = {
     "by-mesh": "operation config_hash hardware mesh",
     "by-model": "model operation config_hash hardware mesh executions",
     "by-placement": "operation config_hash mesh tensor shape placement",
-    "models": "model_id model family lead configurations executions source_file hf_model_identifier",
+    "models": "model_id model model_family is_lead_model configurations executions source_file hf_model_identifier",
     "models-using": "model operation configurations executions",
-    "most-executed": "operation config_hash hardware mesh models executions",
+    "most-executed": "operation config_hash hardware mesh model_count executions",
     "shared": "operation config_hash hardware mesh executions models",
-    "sweep-runs": "pipeline_id run_contents git_branch git_sha started_at passed failed skipped",
-    "totals": "operation hardware configurations models executions",
+    "sweep-runs": "run_id pipeline_id run_contents git_branch git_sha started_at passed failed skipped",
+    "totals": "operation hardware configurations model_count executions",
 }
 # The first of each query has no options, and is checked in every format.
 ANSWERS = {

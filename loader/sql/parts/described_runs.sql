@@ -13,7 +13,7 @@ WITH usage AS (
     SELECT r.*, h.board_type, h.device_series, h.card_count,
            members -> 'machine_info' AS machine,
            members -> 'pytest_args' AS pytest_args,
-           coalesce(r.metadata ->> 'traced_at', to_char(r.loaded_at, 'YYYY-MM-DD HH24:MI:SSTZH:TZM')) AS traced_at,
+           coalesce(r.metadata ->> 'traced_at', to_char(r.loaded_at, 'YYYY-MM-DD"T"HH24:MI:SS"Z"')) AS traced_at,
            ARRAY(SELECT DISTINCT hardware_name COLLATE "C"
                  FROM usage JOIN ttnn_hardware ON ttnn_hardware_id = hardware_id
                  WHERE trace_run_id = r.trace_run_id ORDER BY 1) AS hardware,
