@@ -1,21 +1,12 @@
 #include "loader/backoff.h"
 
-#include <poll.h>
+#include <stdint.h>
 #include <sys/random.h>
-#include <time.h>
 
-enum { FIRST_PAUSE = 100, LONGEST_PAUSE = 3200 };
-
-static int64_t milliseconds_now(void)
-{
-    struct timespec now = {0};
-
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
+enum { FIRST_PAUSE_MS = 100, LONGEST_PAUSE_MS = 3200 };
 
 /* Between half of `pause` and all of it. */
-static int64_t jittered(int64_t pause)
+static int jittered(int pause)
 {
     uint16_t random = 0;
 
@@ -26,21 +17,20 @@ static int64_t jittered(int64_t pause)
 
 ttops_backoff ttops_backoff_start(int seconds)
 {
-    return (ttops_backoff){milliseconds_now() + (int64_t)seconds * 1000, FIRST_PAUSE};
+    return (ttops_backoff){ttops_deadline_in(seconds * 1000), FIRST_PAUSE_MS};
 }
 
 bool ttops_backoff_is_over(const ttops_backoff *backoff)
 {
-    return milliseconds_now() >= backoff->deadline;
+    return ttops_deadline_passed(backoff->deadline);
 }
 
 void ttops_backoff_pause(ttops_backoff *backoff)
 {
-    int64_t pause = jittered(backoff->pause);
-    int64_t left = backoff->deadline - milliseconds_now();
+    int pause = jittered(backoff->pause_ms);
+    int left = ttops_deadline_left_ms(backoff->deadline);
 
-    if (left > 0)
-        (void)poll(NULL, 0, (int)(pause < left ? pause : left));
-    if (backoff->pause < LONGEST_PAUSE)
-        backoff->pause *= 2;
+    ttops_clock_sleep((pause < left ? pause : left) / 1e3);
+    if (backoff->pause_ms < LONGEST_PAUSE_MS)
+        backoff->pause_ms *= 2;
 }

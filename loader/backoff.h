@@ -2,11 +2,11 @@
 #ifndef TTOPS_LOADER_BACKOFF_H
 #define TTOPS_LOADER_BACKOFF_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/clock.h"
 
 typedef struct {
-    int64_t deadline, pause; /* in milliseconds */
+    ttops_deadline deadline;
+    int pause_ms;
 } ttops_backoff;
 
 ttops_backoff ttops_backoff_start(int seconds);

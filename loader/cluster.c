@@ -15,9 +15,9 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "loader/cluster_dir.h"
 #include "loader/cluster_log.h"
 #include "loader/cluster_programs.h"
@@ -27,26 +27,19 @@
 #define PID_FILE TTOPS_CLUSTER_DATA "/postmaster.pid"
 #define SERVER_DATA TTOPS_CLUSTER_HANDLE "/" TTOPS_CLUSTER_DATA
 
-enum { PATIENCE_SECONDS = 120, POLL_NANOSECONDS = 10 * 1000 * 1000 };
-
-static time_t monotonic_seconds(void)
-{
-    struct timespec now = {0};
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec;
-}
+enum { PATIENCE_SECONDS = 120 };
+static const double POLL_SECONDS = 0.01;
 
 /* The pause in a polling loop that began at `since`. Fails when the loop has gone on too long. */
-static ttops_status keep_waiting(const ttops_cluster_dir *dir, time_t since, const char *goal, ttops_error *err)
+static ttops_status keep_waiting(const ttops_cluster_dir *dir, double since, const char *goal, ttops_error *err)
 {
-    if (monotonic_seconds() - since > PATIENCE_SECONDS) {
+    if (ttops_clock_now() - since > PATIENCE_SECONDS) {
         ttops_error_set(err, TTOPS_DATABASE, "the private database did not %s in %d seconds", goal, PATIENCE_SECONDS);
         ttops_error_hint(err, "it may be recovering or ending a query: see '%s/%s', and try again", dir->path,
                          TTOPS_CLUSTER_LOG);
         return err->status;
     }
-    nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
+    ttops_clock_sleep(POLL_SECONDS);
     return TTOPS_OK;
 }
 
@@ -147,7 +140,7 @@ static ttops_status run_server(const ttops_cluster_dir *dir, const ttops_cluster
         .output = log,
         .errors = log,
     };
-    time_t since = monotonic_seconds();
+    double since = ttops_clock_now();
     pid_t server = -1;
 
     if (remove_stale_files(dir, err) != TTOPS_OK || ttops_cluster_spawn(dir, &postgres, &server, err) != TTOPS_OK)
@@ -191,7 +184,7 @@ static ttops_status launch(const ttops_cluster_dir *dir, const char *url, const 
 static ttops_status ensure_running(const ttops_cluster_dir *dir, const char *url, const ttops_notices *notices,
                                    ttops_error *err)
 {
-    time_t since = monotonic_seconds();
+    double since = ttops_clock_now();
     bool locked = false;
 
     while (!takes_connections(url)) {
@@ -252,7 +245,7 @@ static pid_t postmaster_of(const ttops_cluster_dir *dir)
 /* Also waits out a command that is creating or starting the cluster, and stops the server that it leaves. */
 static ttops_status shut_down(const ttops_cluster_dir *dir, ttops_error *err)
 {
-    time_t since = monotonic_seconds();
+    double since = ttops_clock_now();
     pid_t signalled = 0;
     bool locked = false;
 

@@ -21,7 +21,7 @@ typedef struct {
     size_t executions, new_executions, raised_executions;
     size_t models, new_models;
     size_t recorded[TTOPS_RECIPE_UNKNOWN + 1]; /* how many recorded hashes each recipe explains */
-    ttops_table runs;                          /* id, trace_uid, is_new */
+    ttops_table runs;                          /* trace_run_id, trace_uid, is_new */
 } ttops_load_summary;
 
 /* Begins a transaction and leaves it open: nothing is stored until the caller commits. */
