@@ -3,6 +3,7 @@
 
 #include "base/json_write.h"
 #include "cli/correlation_view.h"
+#include "cli/numbers.h"
 #include "cli/print.h"
 #include "cli/sweep.h"
 #include "cli/table.h"
@@ -35,13 +36,10 @@ static ttops_status read_section(const cli_args *args, ttops_section *section, t
 
 static ttops_status read_settings(const cli_args *args, settings *chosen, ttops_error *err)
 {
-    const char *limit = args->values[OPT_LIMIT];
-
     *chosen = (settings){.limit = cli_has(args, OPT_JSON) || cli_has(args, OPT_CSV) ? INT64_MAX : DEFAULT_LIMIT,
                          .section = TTOPS_SECTION_COVERAGE};
-    if (limit && (!ttops_parse_integer(ttops_span_of(limit), &chosen->limit) || chosen->limit < 0))
-        return ttops_fail(err, TTOPS_USAGE, "--limit takes a number of rows, not '%s'", limit);
-    if (cli_percent(args, OPT_MIN_COVERAGE, 100, &chosen->min_coverage, err) != TTOPS_OK)
+    if (cli_integer(args, OPT_LIMIT, 0, INT64_MAX, &chosen->limit, err) != TTOPS_OK ||
+        cli_percent(args, OPT_MIN_COVERAGE, 100, &chosen->min_coverage, err) != TTOPS_OK)
         return err->status;
     return read_section(args, &chosen->section, err);
 }

@@ -7,6 +7,8 @@
 
 typedef enum {
     OPT_NONE, /* ends a command's list */
+    OPT_ACTIVE,
+    OPT_ALL,
     OPT_BASELINE,
     OPT_BRANCH,
     OPT_CONTENTS,
@@ -16,21 +18,26 @@ typedef enum {
     OPT_DRY_RUN,
     OPT_EMIT_ID_FILE,
     OPT_EXPECTED,
+    OPT_FABRIC_IMAGE,
     OPT_FAILING,
     OPT_FAIL_ON_REGRESSION,
+    OPT_FROM_TT_SMI,
     OPT_HARDWARE,
     OPT_HASH,
     OPT_HASH_RECIPE,
     OPT_HELP,
     OPT_HF_MODEL,
     OPT_IGNORE_CATEGORIES,
+    OPT_INTERVAL,
     OPT_JSON,
     OPT_LIMIT,
     OPT_MACHINE_INFO,
+    OPT_MACHINE_INFO_ONLY,
     OPT_MANIFEST,
     OPT_MARKDOWN,
     OPT_MASTER_TRACE,
     OPT_MESH,
+    OPT_MESH_SHAPE,
     OPT_MIN_COVERAGE,
     OPT_MODEL,
     OPT_MODELS_FILTER,
@@ -42,6 +49,7 @@ typedef enum {
     OPT_OUTPUT_REPORT,
     OPT_PASS_THRESHOLD,
     OPT_RUN,
+    OPT_SAMPLES,
     OPT_SCHEMA,
     OPT_SCOPE,
     OPT_SECTION,
@@ -51,8 +59,11 @@ typedef enum {
     OPT_STRICT,
     OPT_SUBSET,
     OPT_SWEEP_TRACE,
+    OPT_SYSROOT,
+    OPT_TIMEOUT,
     OPT_UNTESTED,
     OPT_VERSION,
+    OPT_WATCH,
     OPT_YES,
     OPT_COUNT,
 } cli_option_id;
@@ -65,6 +76,7 @@ typedef struct {
     bool is_list; /* giving it again adds to a list with commas */
 } cli_option;
 
+/* Two may share a name, if no command takes both. */
 extern const cli_option cli_options[OPT_COUNT];
 
 typedef struct cli_command cli_command;

@@ -2,15 +2,22 @@
 #include "base/text.h"
 #include "cli/commands.h"
 
-static cli_option_id find_option(const char *word)
+static bool is_spelled(cli_option_id id, const char *word)
 {
-    bool is_long = word[1] == '-';
-    ttops_span name = {word + 2, is_long ? strcspn(word + 2, "=") : 0};
+    if (word[1] == '-')
+        return ttops_span_is((ttops_span){word + 2, strcspn(word + 2, "=")}, cli_options[id].name);
+    return word[1] == cli_options[id].letter && word[2] == '\0';
+}
+
+/* Of two options with one name, the command's own. */
+static cli_option_id find_option(const cli_command *command, const char *word)
+{
+    cli_option_id found = OPT_NONE;
 
     for (cli_option_id id = OPT_NONE + 1; id < OPT_COUNT; id++)
-        if (is_long ? ttops_span_is(name, cli_options[id].name) : word[1] == cli_options[id].letter && word[2] == '\0')
-            return id;
-    return OPT_NONE;
+        if (is_spelled(id, word) && (found == OPT_NONE || (command && cli_command_takes(command, id))))
+            found = id;
+    return found;
 }
 
 static ttops_status fail_unknown_option(cli_args *args, const char *word, ttops_error *err)
@@ -51,7 +58,7 @@ static ttops_status take_option(cli_args *args, char **argv, int *index, ttops_e
 {
     const char *word = argv[*index];
     const char *equals = strchr(word, '=');
-    cli_option_id id = find_option(word);
+    cli_option_id id = find_option(args->command, word);
     const cli_option *option = &cli_options[id];
 
     if (id == OPT_NONE)

@@ -1,6 +1,7 @@
 #include "cli/sweep.h"
 
 #include "base/text.h"
+#include "cli/numbers.h"
 #include "cli/print.h"
 #include "cli/runs.h"
 #include "loader/correlate.h"
@@ -9,24 +10,6 @@
 
 static const double DEFAULT_SLOWDOWN = 15;
 static const double MOST_SLOWDOWN = 1e6;
-
-ttops_status cli_percent(const cli_args *args, cli_option_id option, double most, double *percent, ttops_error *err)
-{
-    const char *text = args->values[option];
-    char *end = NULL;
-
-    if (!text)
-        return TTOPS_OK;
-    *percent = strtod(text, &end);
-    if (end == text || end != text + strspn(text, TTOPS_DIGITS ".") || strcmp(end + (*end == '%'), "") != 0 ||
-        *percent > most)
-        return ttops_fail(err, TTOPS_USAGE, "--%s takes a percentage from 0 to %.0f, not '%s'",
-                          cli_options[option].name, most, text);
-    if (*percent > 0 && *percent < 1 && *end != '%')
-        ttops_notify(&cli_notices, TTOPS_WARNING, "--%s %s means %s%%; for %g%%, write %g", cli_options[option].name,
-                     text, text, 100 * *percent, 100 * *percent);
-    return TTOPS_OK;
-}
 
 static ttops_run_name run_name(const cli_args *args)
 {

@@ -11,9 +11,6 @@
 #define CLI_CORRELATION_OPTIONS \
     OPT_RUN, OPT_CONTENTS, OPT_BRANCH, OPT_BASELINE, OPT_SLOWDOWN, CLI_SCOPE_OPTIONS, OPT_EXPECTED
 
-/* Reads an option that is a percentage from 0 to `most`. Leaves *percent alone if it was not given. */
-ttops_status cli_percent(const cli_args *args, cli_option_id option, double most, double *percent, ttops_error *err);
-
 /* Starts a selection from --manifest and --scope. */
 ttops_status cli_select_scope(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err);
 /* Narrows a selection by --expected, then by --cover, and then by --untested and --failing. */

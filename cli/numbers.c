@@ -1,0 +1,58 @@
+#include "cli/numbers.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "cli/print.h"
+
+static const double FEWEST_SECONDS = 0.001;
+static const double MOST_SECONDS = 24 * 60 * 60;
+
+/* Digits and a point, and perhaps `suffix` after them. */
+static bool parse_decimal(const char *text, const char *suffix, double *number)
+{
+    char *end = NULL;
+
+    *number = strtod(text, &end);
+    return end != text && end == text + strspn(text, TTOPS_DIGITS ".") && (*end == '\0' || strcmp(end, suffix) == 0);
+}
+
+ttops_status cli_integer(const cli_args *args, cli_option_id option, int64_t least, int64_t most, int64_t *integer,
+                         ttops_error *err)
+{
+    const char *name = cli_options[option].name;
+    const char *text = args->values[option];
+
+    if (!text || (ttops_parse_integer(ttops_span_of(text), integer) && *integer >= least && *integer <= most))
+        return TTOPS_OK;
+    if (most == INT64_MAX)
+        return ttops_fail(err, TTOPS_USAGE, "--%s takes a whole number from %" PRId64 " up, not '%s'", name, least,
+                          text);
+    return ttops_fail(err, TTOPS_USAGE, "--%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'", name,
+                      least, most, text);
+}
+
+ttops_status cli_percent(const cli_args *args, cli_option_id option, double most, double *percent, ttops_error *err)
+{
+    const char *name = cli_options[option].name;
+    const char *text = args->values[option];
+
+    if (!text)
+        return TTOPS_OK;
+    if (!parse_decimal(text, "%", percent) || *percent > most)
+        return ttops_fail(err, TTOPS_USAGE, "--%s takes a percentage from 0 to %.0f, not '%s'", name, most, text);
+    if (*percent > 0 && *percent < 1 && !ttops_ends_with(text, "%"))
+        ttops_notify(&cli_notices, TTOPS_WARNING, "--%s %s means %s%%; for %g%%, write %g", name, text, text,
+                     100 * *percent, 100 * *percent);
+    return TTOPS_OK;
+}
+
+ttops_status cli_seconds(const cli_args *args, cli_option_id option, double *seconds, ttops_error *err)
+{
+    const char *text = args->values[option];
+
+    if (!text || (parse_decimal(text, "s", seconds) && *seconds >= FEWEST_SECONDS && *seconds <= MOST_SECONDS))
+        return TTOPS_OK;
+    return ttops_fail(err, TTOPS_USAGE, "--%s takes seconds from %g to %g, not '%s'", cli_options[option].name,
+                      FEWEST_SECONDS, MOST_SECONDS, text);
+}

@@ -1,0 +1,11 @@
+/* A survey of devices, for people and for programs. */
+#ifndef TTOPS_CLI_SURVEY_VIEW_H
+#define TTOPS_CLI_SURVEY_VIEW_H
+
+#include "base/buf.h"
+#include "hal/survey.h"
+
+/* The members "devices" and "remarks". */
+void cli_put_survey(ttops_buf *json, const ttops_survey *survey);
+
+#endif

@@ -1,0 +1,17 @@
+#include "hal/backend.h"
+
+const ttops_backend *const ttops_backends[] = {
+    NULL,
+};
+
+ttops_status ttops_probe(const ttops_probe_options *options, ttops_survey *survey, ttops_error *err)
+{
+    for (const ttops_backend *const *backend = ttops_backends; *backend; backend++) {
+        if ((*backend)->lacks)
+            ttops_survey_remark(survey, (*backend)->name, "not looked for: ttops was built without %s",
+                                (*backend)->lacks);
+        else if ((*backend)->probe && (*backend)->probe(options, survey, err) != TTOPS_OK)
+            return err->status;
+    }
+    return TTOPS_OK;
+}

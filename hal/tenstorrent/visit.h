@@ -1,0 +1,20 @@
+/* What takes more than sysfs: the chip's own memory, its firmware, and the chips behind it. */
+#ifndef TTOPS_HAL_TENSTORRENT_VISIT_H
+#define TTOPS_HAL_TENSTORRENT_VISIT_H
+
+#include "hal/backend.h"
+#include "hal/tenstorrent/telemetry.h"
+
+/* A chip on PCIe. */
+typedef struct {
+    ttops_tt_arch arch;
+    int node;             /* N of /dev/tenstorrent/N */
+    ttops_device *device; /* with what sysfs said */
+} ttops_tt_local;
+
+/* Fills the gaps in each record, and appends the chips that are not on PCIe, which have the identity "reached_through".
+ * Without options->active it writes nothing to a chip. */
+ttops_status ttops_tt_visit(const ttops_tt_local *chips, size_t count, const ttops_probe_options *options,
+                            ttops_survey *survey, ttops_error *err);
+
+#endif
