@@ -1,6 +1,9 @@
 #include "hal/backend.h"
 
+#include "hal/tenstorrent/backend.h"
+
 const ttops_backend *const ttops_backends[] = {
+    &ttops_backend_tenstorrent,
     NULL,
 };
 
