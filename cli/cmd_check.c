@@ -120,6 +120,6 @@ const cli_command cli_check = {
     .example = "ttops check llama.json whisper.json",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
-    .options = {OPT_MACHINE_INFO},
+    .options = {OPT_MACHINE_INFO, OPT_SYSROOT},
     .run = run_check,
 };

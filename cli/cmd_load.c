@@ -208,6 +208,6 @@ const cli_command cli_load = {
     .example = "ttops load llama.json whisper.json --sha 1a2b3c4",
     .max_operands = SIZE_MAX,
     .uses_database = true,
-    .options = {OPT_SHA, OPT_DRY_RUN, OPT_STRICT, OPT_MACHINE_INFO, OPT_MANIFEST, OPT_EMIT_ID_FILE},
+    .options = {OPT_SHA, OPT_DRY_RUN, OPT_STRICT, OPT_MACHINE_INFO, OPT_SYSROOT, OPT_MANIFEST, OPT_EMIT_ID_FILE},
     .run = run_load,
 };

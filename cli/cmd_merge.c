@@ -63,6 +63,6 @@ const cli_command cli_merge = {
     .example = "ttops merge master.json llama.json -o master.json",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
-    .options = {OPT_OUTPUT, OPT_MACHINE_INFO},
+    .options = {OPT_OUTPUT, OPT_MACHINE_INFO, OPT_SYSROOT},
     .run = run_merge,
 };

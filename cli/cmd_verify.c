@@ -159,6 +159,6 @@ const cli_command cli_verify = {
     .example = "ttops verify llama.json",
     .max_operands = 2,
     .uses_database = true,
-    .options = {OPT_SUBSET, OPT_MACHINE_INFO},
+    .options = {OPT_SUBSET, OPT_MACHINE_INFO, OPT_SYSROOT},
     .run = run_verify,
 };

@@ -1,10 +1,15 @@
 #include "cli/reading.h"
 
+#include "cli/machine.h"
 #include "cli/print.h"
 
 ttops_status cli_read_options(const cli_args *args, ttops_arena *arena, ttops_read_options *options, ttops_error *err)
 {
+    bool probes = ttops_text_order(args->values[OPT_MACHINE_INFO], "probe") == 0;
+
     *options = (ttops_read_options){.notices = &cli_notices};
+    if (cli_has(args, OPT_SYSROOT) && !probes)
+        return ttops_fail(err, TTOPS_USAGE, "--sysroot goes with --machine-info probe");
     if (!cli_has(args, OPT_MACHINE_INFO))
         return TTOPS_OK;
 
@@ -12,6 +17,8 @@ ttops_status cli_read_options(const cli_args *args, ttops_arena *arena, ttops_re
     if (!machine)
         return ttops_fail_memory(err);
     options->default_machine = machine;
+    if (probes)
+        return cli_probe_machine(args, arena, machine, err);
     return ttops_machine_read(args->values[OPT_MACHINE_INFO], arena, machine, err);
 }
 

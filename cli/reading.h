@@ -5,7 +5,7 @@
 #include "cli/options.h"
 #include "tracer/corpus.h"
 
-/* Warnings go to standard error, and --machine-info, if it is given, is read into `arena`. */
+/* Warnings go to standard error, and --machine-info, if it is given, is read or probed into `arena`. */
 ttops_status cli_read_options(const cli_args *args, ttops_arena *arena, ttops_read_options *options, ttops_error *err);
 
 /* Merges the files into a finished corpus. Free it whatever the outcome. */

@@ -1,0 +1,10 @@
+/* A host's machine_info has no mesh, since a mesh is what a program opens. A call's has that of its tensors. */
+#ifndef TTOPS_TRACER_HOST_H
+#define TTOPS_TRACER_HOST_H
+
+#include "base/json.h"
+
+/* `host` with that mesh_device_shape, and the device_count that goes with it. */
+ttops_json ttops_machine_on_mesh(ttops_arena *arena, const ttops_json *host, const ttops_json *shape);
+
+#endif
