@@ -4,18 +4,23 @@
 #include "base/json_stream.h"
 #include "base/json_write.h"
 
-static ttops_position position_at(const ttops_json_stream *stream, size_t offset)
+static ttops_position stripped_position_at(const ttops_json_stream *stream, size_t offset)
 {
     size_t size = offset > stream->anchor ? offset - stream->anchor : 0;
 
     return ttops_position_after(stream->anchor_position, stream->window.data + stream->anchor, size);
 }
 
+ttops_position ttops_json_position_at(const ttops_json_stream *stream, size_t offset)
+{
+    return ttops_indents_restore(&stream->indents, stripped_position_at(stream, offset));
+}
+
 void ttops_json_move_anchor(ttops_json_stream *stream, size_t offset)
 {
     if (offset <= stream->anchor)
         return;
-    stream->anchor_position = position_at(stream, offset);
+    stream->anchor_position = stripped_position_at(stream, offset);
     stream->anchor = offset;
 }
 
@@ -32,7 +37,7 @@ ttops_position ttops_json_locate(const ttops_json_stream *stream, const ttops_js
 {
     if (stream->ending)
         return stream->ending->start;
-    return position_at(stream, ttops_json_token_start(stream, stream->anchor + (value ? value->offset : 0)));
+    return ttops_json_position_at(stream, ttops_json_token_start(stream, stream->anchor + (value ? value->offset : 0)));
 }
 
 static void write_open_path(ttops_buf *path, const ttops_json_stream *stream)
@@ -106,7 +111,7 @@ void ttops_json_error_at_offset(const ttops_json_stream *stream, size_t offset, 
     ttops_buf message = {0};
     va_list arguments;
 
-    write_place(&message, stream, position_at(stream, offset), NULL);
+    write_place(&message, stream, ttops_json_position_at(stream, offset), NULL);
     va_start(arguments, format);
     finish_error(&message, stream->err, format, arguments);
     va_end(arguments);

@@ -27,8 +27,7 @@ static bool is_complete(const ttops_json_stream *stream)
 static ttops_status fail_syntax(ttops_json_stream *stream, size_t offset, const char *cause)
 {
     const char *text = stream->window.data;
-    size_t past_anchor = offset > stream->anchor ? offset - stream->anchor : 0;
-    ttops_position place = ttops_position_after(stream->anchor_position, text + stream->anchor, past_anchor);
+    ttops_position place = ttops_json_position_at(stream, offset);
 
     if (ttops_refuse_conflict_mark(stream->name, place, text + offset, stream->err) != TTOPS_OK)
         return TTOPS_INPUT;
@@ -246,6 +245,7 @@ static ttops_status slide_window(ttops_json_stream *stream)
     if (stream->action != TTOPS_JSON_CAPTURE)
         ttops_json_move_anchor(stream, stream->token_end);
     ttops_buf_consume(&stream->window, stream->anchor);
+    ttops_indents_forget_before(&stream->indents, stream->anchor_position.line);
     stream->fed -= stream->anchor;
     stream->token_end -= stream->anchor;
     stream->anchor = 0;
@@ -280,18 +280,18 @@ static ttops_status fill_window(ttops_json_stream *stream, bool *at_end)
     ttops_buf *window = &stream->window;
     size_t wanted = window->size + TTOPS_INPUT_PIECE + (stream->fed - stream->token_end);
 
-    if (!ttops_buf_reserve(window, wanted - window->size))
+    if (!ttops_buf_reserve(window, wanted - window->size + TTOPS_INPUT_PIECE))
         return ttops_fail_memory(stream->err);
     while (!*at_end && window->size < wanted) {
         size_t size = 0;
-        if (ttops_input_read(stream->input, window->data + window->size, wanted - window->size, &size, stream->err) !=
+        if (ttops_input_read(stream->input, window->data + window->size, TTOPS_INPUT_PIECE, &size, stream->err) !=
             TTOPS_OK)
             return fail_to_read(stream);
-        window->size += size;
+        window->size += ttops_indents_strip(&stream->indents, window->data + window->size, size);
         *at_end = size == 0;
     }
     (void)ttops_buf_text(window);
-    return TTOPS_OK;
+    return ttops_buf_status(&stream->indents.widths, stream->err);
 }
 
 static ttops_status feed_file(ttops_json_stream *stream)
@@ -331,6 +331,7 @@ static ttops_status run(ttops_json_stream *stream, ttops_status (*feed)(ttops_js
     stream->frames = NULL;
     ttops_list_free(&stream->stack);
     ttops_buf_free(&stream->window);
+    ttops_buf_free(&stream->indents.widths);
     return status;
 }
 

@@ -5,6 +5,7 @@
 
 #include <yajl/yajl_parse.h>
 
+#include "base/indents.h"
 #include "base/input.h"
 #include "base/json_read.h"
 #include "base/list.h"
@@ -31,12 +32,13 @@ struct ttops_json_stream {
 
     /* The window holds all text since the capture began, or else since the last token. Offsets are into it. */
     ttops_buf window;
-    bool window_is_ascii; /* and has no DEL, which is written as an escape */
-    size_t anchor;        /* where that text starts */
-    ttops_position anchor_position;
-    size_t fed;            /* yajl has seen everything before this */
-    size_t token_end;      /* of the last token that yajl reported */
-    const char *bare_word; /* the NaN or infinity that yajl is being shown as null */
+    ttops_indents indents;          /* taken out of the window */
+    bool window_is_ascii;           /* and has no DEL, which is written as an escape */
+    size_t anchor;                  /* where that text starts */
+    ttops_position anchor_position; /* without the indent of its line */
+    size_t fed;                     /* yajl has seen everything before this */
+    size_t token_end;               /* of the last token that yajl reported */
+    const char *bare_word;          /* the NaN or infinity that yajl is being shown as null */
 
     ttops_json_frame *frames; /* the first stands for the file, whose one item is the document */
     size_t depth, frames_used;
@@ -53,6 +55,7 @@ struct ttops_json_stream {
 
 extern const yajl_callbacks ttops_json_callbacks;
 
+ttops_position ttops_json_position_at(const ttops_json_stream *stream, size_t offset);
 /* Moves the anchor forward to `offset`. */
 void ttops_json_move_anchor(ttops_json_stream *stream, size_t offset);
 /* Where the token after `offset` starts. */
