@@ -159,7 +159,7 @@ static ttops_status each_entry(void *source, const ttops_intern *only, ttops_ent
 {
     auditor *audit = source;
     ttops_selection selection = {0};
-    ttops_fetch fetch = {.db = audit->db, .selection = &selection};
+    ttops_fetch fetch = {.db = audit->db, .selection = &selection, .wants_extents = true};
     ttops_array hashes = {0};
 
     if (only && ttops_intern_count(only) <= MOST_HASHES_NAMED) {

@@ -38,6 +38,7 @@ ttops_status ttops_fetch_prepare(ttops_fetch *fetch, ttops_error *err)
     const ttops_statement statements[] = {
         ttops_selection_statement(ttops_sql_export_operations, &fetch->operations, fetch->selection),
         ttops_selection_statement(ttops_sql_export_sources, &fetch->sources.rows, fetch->selection),
+        {.sql = ttops_sql_prefer_index_scans},
     };
 
     if (ttops_db_run(fetch->db, statements, TTOPS_COUNT(statements), err) != TTOPS_OK)
@@ -171,6 +172,9 @@ ttops_status ttops_fetch_each(const ttops_fetch *fetch, ttops_fetched_fn *receiv
 {
     ttops_statement statement = ttops_selection_statement(ttops_sql_export_configurations, NULL, fetch->selection);
     row_reader reader = {.fetch = fetch, .receive = receive, .ctx = ctx};
+
+    statement.parameters[statement.count++] = fetch->wants_extents ? "true" : "false";
+
     ttops_status status = ttops_db_each_row(fetch->db, &statement, read_row, &reader, err);
 
     ttops_entry_free(&reader.fetched.entry);

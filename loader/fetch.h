@@ -10,16 +10,17 @@ typedef struct {
     ttops_entry entry;
     const char *stored_hash;                    /* as text; if it is no digest, that of the entry is all zeros */
     int64_t hardware_id, mesh_id, signature_id; /* 0 for null */
-    const char *extents;                        /* an array literal */
+    const char *extents;                        /* an array literal, if they were wanted */
 } ttops_fetched;
 
 typedef ttops_status ttops_fetched_fn(void *ctx, const ttops_fetched *fetched, ttops_error *err);
 
-/* Set the first three members and zero the rest. */
+/* Set the first four members and zero the rest. */
 typedef struct {
     ttops_db *db;
     const ttops_selection *selection;
-    bool cites_runs;        /* gives each execution the member trace_run_ids */
+    bool cites_runs; /* gives each execution the member trace_run_ids */
+    bool wants_extents;
     ttops_table operations; /* operation_name, configurations */
     ttops_lookup sources;   /* source, scope, members, trace_run_id */
 } ttops_fetch;

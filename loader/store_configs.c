@@ -7,12 +7,13 @@
 #include "loader/signature.h"
 #include "ttops_sql.h"
 
-/* Each batch costs three round trips. The server is the slower side, so the first is a single configuration, which gets
- * it connected and the schema made, and the next is small. The last is what is left when the files end. */
-static const unsigned char batch_at_percent[] = {0, 6, 20, 45, 75};
+/* Each batch costs three round trips. The first is a single configuration, which gets the server connected and the
+ * schema made. The next are small so that it soon has work, and so is the last, for which nothing else is left to do.
+ */
+static const unsigned char batch_at_percent[] = {0, 5, 15, 29, 45, 61, 77, 91};
 enum { BATCHES = sizeof batch_at_percent + 1 };
 
-/* With less than this, one batch at the end is quicker. */
+/* A batch of less than this is not worth its round trips. */
 enum { FEWEST_BYTES = 4 << 20, FEWEST_ROWS = 2000 };
 
 /* The small tables that a configuration refers to, in the order of its columns. */
@@ -42,7 +43,7 @@ struct ttops_config_store {
     ttops_arena extents;
     ttops_signature signature;
     ttops_buf text;
-    uint64_t input_size, bytes_read, position;
+    uint64_t input_size, bytes_read, bytes_sent, position;
     size_t batches, rows_sent, entries_sent[DICTIONARIES];
     pthread_t thread;
     bool running;
@@ -190,9 +191,11 @@ static ttops_status on_progress(void *ctx, uint64_t position, ttops_error *err)
         position >= store->position ? position - store->position : position; /* or the next file began */
     store->position = position;
     if (store->input_size < FEWEST_BYTES || store->batches == BATCHES - 1 ||
+        (store->batches > 0 && store->bytes_read - store->bytes_sent < FEWEST_BYTES) ||
         store->bytes_read < store->input_size / 100 * batch_at_percent[store->batches])
         return TTOPS_OK;
 
+    store->bytes_sent = store->bytes_read;
     if (prepare_batch(store, store->details.count - store->rows_sent, err) != TTOPS_OK)
         return err->status;
     store->running = pthread_create(&store->thread, NULL, run_batch, store) == 0;

@@ -90,7 +90,9 @@
                            -- What the selection leaves out was not meant to run.
                            CASE WHEN configuration_id IS NULL OR configuration_id IN (SELECT configuration_id FROM verdict)
                                 THEN 'missing' END
+                       -- Floats rule most out quickly; decimals then decide exactly.
                        WHEN same_metric AND duration > duration_before
+                            AND duration > duration_before * (1 + $8::numeric / 101)::double precision
                             AND 100 * duration::numeric > (100 + $8::numeric) * duration_before::numeric THEN 'slowdowns'
                   END AS section
         FROM pair) AS judged
@@ -112,8 +114,10 @@
     SELECT configuration_id, config_hash, operation_name AS operation, hardware_name AS hardware, mesh_name AS mesh, models
     FROM ttnn_configuration_summary
     JOIN (SELECT configuration_id, array_agg(DISTINCT model_name COLLATE "C") AS models
-          FROM listed JOIN ttnn_execution USING (configuration_id) JOIN ttnn_model ON ttnn_model_id = model_id
+          FROM execution JOIN run_source USING (run_source_id) JOIN ttnn_model ON ttnn_model_id = model_id
+          WHERE configuration_id = ANY (ARRAY(TABLE listed))
           GROUP BY configuration_id) AS users USING (configuration_id)
+    WHERE configuration_id = ANY (ARRAY(TABLE listed))
 ), failure AS MATERIALIZED (
     SELECT * FROM result LEFT JOIN described USING (configuration_id) WHERE error IS NOT NULL
 ), failure_group AS (

@@ -5,7 +5,7 @@ from support.traces import write
 from support.workload import numbered_trace, write_in_batches
 
 COPY_IN = "G"
-MOST_BATCHES = 6
+MOST_BATCHES = 9
 
 
 def round_trips(ttops, server, database, *paths):
@@ -22,7 +22,7 @@ def test_round_trips_do_not_grow_with_the_input(ttops, server, new_db):
     many = [write(f"{n}.json", numbered_trace(range(10 * n, 10 * n + 15), f"run{n}")) for n in range(100)]
 
     most = round_trips(ttops, server, new_db(), small)
-    assert most <= 35
+    assert most <= 44
     for paths in [large], many:
         database = new_db()
         first = round_trips(ttops, server, database, *paths)
