@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BINARY, SHARED
+from support import BINARY, SHARED, scratch_folder
 from support.oracle import Oracle
 from support.postgres import Server
 from support.runner import Runner
@@ -34,7 +34,7 @@ def binary():
 def ttops(binary, tmp_path, monkeypatch):
     """Runs the program. It and the test both work in tmp_path."""
     monkeypatch.chdir(tmp_path)
-    with tempfile.TemporaryDirectory(prefix="ttops-test-", dir="/tmp") as sandbox:
+    with tempfile.TemporaryDirectory(prefix="ttops-test-", dir=scratch_folder()) as sandbox:
         runner = Runner.create(binary, tmp_path, Path(sandbox))
         yield runner
         runner.close()

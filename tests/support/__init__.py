@@ -1,5 +1,6 @@
 """What the end-to-end tests are built on. conftest.py turns most of it into fixtures."""
 
+import contextlib
 import os
 import time
 from pathlib import Path
@@ -13,6 +14,15 @@ IS_ROOT = os.geteuid() == 0
 
 # Only there to end a test that hangs: nothing is asserted about speed.
 HANG_SECONDS = 180
+
+
+def scratch_folder():
+    """For servers and sandboxes: in memory if there is room. TMPDIR may be too long for a socket, or closed to others."""
+    with contextlib.suppress(OSError):
+        memory = os.statvfs("/dev/shm")
+        if memory.f_bavail * memory.f_frsize > 4 << 30 and not memory.f_flag & (os.ST_NOEXEC | os.ST_RDONLY):
+            return "/dev/shm"
+    return "/tmp"
 
 
 def wait_until(condition, what):

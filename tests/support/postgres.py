@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 import psycopg2
 
-from . import HANG_SECONDS, IS_ROOT, as_account, wait_until
+from . import HANG_SECONDS, IS_ROOT, as_account, scratch_folder, wait_until
 
 SUPERUSER = "tester"
 
@@ -80,8 +80,7 @@ class Server:
         self._numbers = itertools.count(1)
 
     def __enter__(self):
-        # Not TMPDIR, which may be too long for a socket or closed to the server's account.
-        self.directory = Path(tempfile.mkdtemp(prefix="ttops-test-pg-", dir="/tmp"))
+        self.directory = Path(tempfile.mkdtemp(prefix="ttops-test-pg-", dir=scratch_folder()))
         try:
             self._initialise()
             self.start()
