@@ -1,9 +1,11 @@
 #include "hal/backend.h"
 
+#include "hal/cpu/engine.h"
 #include "hal/tenstorrent/backend.h"
 
 const ttops_backend *const ttops_backends[] = {
     &ttops_backend_tenstorrent,
+    &(const ttops_backend){.name = "cpu", .engine = &ttops_engine_cpu},
     NULL,
 };
 

@@ -2,6 +2,7 @@
 #ifndef TTOPS_HAL_BACKEND_H
 #define TTOPS_HAL_BACKEND_H
 
+#include "hal/engine.h"
 #include "hal/survey.h"
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     /* Optional. Appends what it finds, and changes no setting. Finding nothing is success, and so is finding a device
      * that is in trouble: that goes into its record. */
     ttops_status (*probe)(const ttops_probe_options *options, ttops_survey *survey, ttops_error *err);
+    const ttops_engine_type *engine; /* optional; no other backend ever stands in for a missing one */
 } ttops_backend;
 
 extern const ttops_backend *const ttops_backends[]; /* ends with NULL */
