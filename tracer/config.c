@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/json_write.h"
+#include "tracer/host.h"
 #include "tracer/names.h"
 
 static ttops_status misfit(const ttops_record *record, const ttops_json *value, const char *expected, ttops_error *err)
@@ -95,7 +96,7 @@ static ttops_status read_machine(const ttops_record *record, const ttops_json *d
     }
     if (!ttops_json_is_unset(written) && !ttops_machine_canonical(record->arena, written, &machine, &wrong))
         return misfit(record, wrong.value, wrong.expected, err);
-    if (ttops_json_count(&machine) == 0 && default_machine)
+    if (ttops_json_count(&machine) == 0)
         machine = *default_machine;
     if (ttops_json_count(&machine) == 0)
         return TTOPS_OK;
@@ -148,8 +149,11 @@ static ttops_status read_executions(ttops_config *config, const ttops_json *defa
     if (!config->executions)
         return ttops_fail_memory(err);
     config->execution_count = executions->size;
+
+    ttops_json machine = default_machine ? ttops_machine_of_call(record->arena, default_machine, config->arguments)
+                                         : ttops_json_make_null();
     for (size_t i = 0; i < executions->size; i++)
-        if (read_execution(record, &executions->items[i], default_machine, &config->executions[i], err) != TTOPS_OK)
+        if (read_execution(record, &executions->items[i], &machine, &config->executions[i], err) != TTOPS_OK)
             return err->status;
     return TTOPS_OK;
 }
