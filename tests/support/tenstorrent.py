@@ -134,3 +134,29 @@ def host(root, *systems):
         for board in SYSTEMS.get(system, [system]):
             made.add(board)
     return made
+
+
+def snapshot_chip(label, bus_id="0000:01:00.0", board_id=0, **words):
+    """An entry of tt-smi's device_info. Words are integers, or else go in as they are."""
+    return {
+        "smbus_telem": {name: hex(word) if isinstance(word, int) else word for name, word in words.items()},
+        "board_info": {"bus_id": bus_id, "board_type": label, "board_id": f"{board_id:x}"},
+    }
+
+
+def snapshot(*chips):
+    return {"host_info": {"Driver": "TT-KMD 2.9.0"}, "host_sw_vers": {"tt_smi": "5.2.0"}, "device_info": list(chips)}
+
+
+def probed(ttops, *options):
+    """The Tenstorrent devices of `ttops probe --json`."""
+    return [each for each in ttops("probe", "--json", *options).json()["devices"] if each["backend"] == "tenstorrent"]
+
+
+def entries(device):
+    return {**device["identity"], **device["readings"]}
+
+
+def values(device):
+    """Its identity and readings by name, without those that are unavailable."""
+    return {name: entry["value"] for name, entry in entries(device).items() if entry["value"] is not None}
