@@ -14,6 +14,8 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}=. -fstack-protector-strong)
+add_link_options(-Wl,-z,relro,-z,now)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes
                     -Wmissing-prototypes -Wvla -Wwrite-strings -Wundef
@@ -121,9 +123,16 @@ ttops_embed(ttops_loader ttops_sql loader/sql sql)
 ttops_embed(ttops_sweep ttops_page sweep/report html css js)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(ttops ${cli_sources})
-target_compile_definitions(ttops PRIVATE TTOPS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ttops PRIVATE ttops_loader ttops_hal)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
+add_library(ttops_cli STATIC ${cli_sources})
+target_compile_definitions(ttops_cli PUBLIC TTOPS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ttops_cli PUBLIC ttops_loader ttops_hal)
+
+add_executable(ttops cli/main.c)
+target_link_libraries(ttops PRIVATE ttops_cli)
+
+include(GNUInstallDirs)
+include(cmake/package.cmake)
 
 option(BUILD_TESTING "Build the tests, if Check is installed" ON)
 if(BUILD_TESTING AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)

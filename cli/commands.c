@@ -47,12 +47,31 @@ const cli_listing cli_commands[] = {
 };
 
 /* As in upstream, every command tolerates --schema, so that a script can pass the same options to all. */
+const cli_option_id cli_common_options[] = {OPT_JSON, OPT_DB, OPT_SCHEMA, OPT_HELP, OPT_VERSION, OPT_NONE};
+
+static bool is_among(const cli_option_id *ids, cli_option_id option)
+{
+    while (*ids != OPT_NONE && *ids != option)
+        ids++;
+    return *ids != OPT_NONE;
+}
+
 bool cli_command_takes(const cli_command *command, cli_option_id option)
 {
-    if (option == OPT_HELP || option == OPT_VERSION || option == OPT_JSON || option == OPT_DB || option == OPT_SCHEMA)
-        return true;
-    for (const cli_option_id *id = command->options; *id != OPT_NONE; id++)
-        if (*id == option)
-            return true;
-    return false;
+    return is_among(cli_common_options, option) || is_among(command->options, option);
+}
+
+cli_option_list cli_listed_options(const cli_command *command)
+{
+    cli_option_list list = {{OPT_NONE}};
+    size_t count = 0;
+
+    for (; command->options[count] != OPT_NONE; count++)
+        list.ids[count] = command->options[count];
+    list.ids[count++] = OPT_JSON;
+    if (command->uses_database) {
+        list.ids[count++] = OPT_DB;
+        list.ids[count] = OPT_SCHEMA;
+    }
+    return list;
 }

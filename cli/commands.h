@@ -28,7 +28,16 @@ typedef struct {
 
 extern const cli_listing cli_commands[]; /* ends with a null command */
 
+extern const cli_option_id cli_common_options[]; /* ends with OPT_NONE */
+
 bool cli_command_takes(const cli_command *command, cli_option_id option);
+
+typedef struct {
+    cli_option_id ids[OPT_COUNT]; /* ends with OPT_NONE */
+} cli_option_list;
+
+/* Those that a command has a use for, as its help lists them. */
+cli_option_list cli_listed_options(const cli_command *command);
 
 /* The database that the options name. Begin a transaction on it, or have the second function do both. */
 ttops_status cli_open_db(const cli_args *args, ttops_db **db, ttops_error *err);

@@ -37,18 +37,15 @@ static void print_option(cli_option_id id)
 
 static void print_command(const cli_command *command)
 {
+    cli_option_list listed = cli_listed_options(command);
+
     cli_line("Usage: ttops %s %s [OPTION...]", command->name, command->operands);
     cli_blank_line();
     cli_line("%s.", command->summary);
     print_wrapped("", 0, command->details);
     cli_heading("Options:");
-    for (const cli_option_id *id = command->options; *id != OPT_NONE; id++)
+    for (const cli_option_id *id = listed.ids; *id != OPT_NONE; id++)
         print_option(*id);
-    print_option(OPT_JSON);
-    if (command->uses_database) {
-        print_option(OPT_DB);
-        print_option(OPT_SCHEMA);
-    }
     cli_heading("Example:");
     cli_line("  %s", command->example);
 }
