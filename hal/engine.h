@@ -35,6 +35,7 @@ typedef struct {
     uint64_t transfers, bytes_sent, bytes_received; /* 0 without a device */
     int input_limit, weight_limit;                  /* magnitudes, at most 127, with which little saturates */
     int64_t tolerance; /* how far an output that did not saturate may be from the exact one; 0 if it is exact */
+    bool is_unscaled;  /* only before `start`: the limits and the tolerance are not known until the device is asked */
 } ttops_gemm_plan;
 
 typedef struct {
@@ -50,7 +51,8 @@ typedef struct {
 typedef struct {
     /* Checks the options and reads the files that they name. It touches no device. */
     ttops_status (*open)(const ttops_engine_options *options, void **engine, ttops_error *err);
-    /* Needs no device. TTOPS_INPUT means that this shape cannot be run, and others still can. */
+    /* Needs no device. TTOPS_INPUT means that this shape cannot be run, and others still can. `start` may learn things
+     * that change a plan, such as the speed of the link, so a run goes by one that was made after it. */
     ttops_status (*plan)(void *engine, ttops_gemm_shape shape, ttops_gemm_plan *plan, ttops_error *err);
     /* Readies the device, and says what will really do the work. Without one it fails with TTOPS_DEVICE. */
     ttops_status (*start)(void *engine, const char **description, ttops_error *err);
