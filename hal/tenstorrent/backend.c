@@ -99,7 +99,7 @@ static ttops_status make_tour(tour *self, ttops_tt_slots *slots, ttops_error *er
         if ((self->extent == TTOPS_TT_EVERYTHING || slots->items[i].in_dev) &&
             add_chip(self, &slots->items[i], err) != TTOPS_OK)
             return err->status;
-    return TTOPS_OK;
+    return ttops_tt_visit(self->visits, self->visit_count, &self->options, self->survey, err);
 }
 
 static ttops_status probe(const ttops_probe_options *options, ttops_survey *survey, ttops_error *err)
@@ -109,6 +109,8 @@ static ttops_status probe(const ttops_probe_options *options, ttops_survey *surv
     size_t first = survey->count;
     ttops_status status = make_tour(&self, &slots, err);
 
+    if (status == TTOPS_OK)
+        status = ttops_tt_visit_remote(self.visits, self.visit_count, options, survey, err);
     for (size_t i = first; i < survey->count; i++)
         ttops_tt_conclude(&survey->devices[i]);
     ttops_list_free(&slots);

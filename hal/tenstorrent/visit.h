@@ -12,9 +12,13 @@ typedef struct {
     ttops_device *device; /* with what sysfs said */
 } ttops_tt_local;
 
-/* Fills the gaps in each record, and appends the chips that are not on PCIe, which have the identity "reached_through".
- * Without options->active it writes nothing to a chip. */
+/* Both write nothing to a chip without options->active. A chip's trouble goes into its record. */
+
+/* Fills the gaps in each record. Before it touches a chip, it refuses an options->fabric_image that will not do. */
 ttops_status ttops_tt_visit(const ttops_tt_local *chips, size_t count, const ttops_probe_options *options,
                             ttops_survey *survey, ttops_error *err);
+/* After that: appends the chips that are not on PCIe, which have the identity "reached_through". */
+ttops_status ttops_tt_visit_remote(const ttops_tt_local *chips, size_t count, const ttops_probe_options *options,
+                                   ttops_survey *survey, ttops_error *err);
 
 #endif
