@@ -97,6 +97,7 @@ if(NOT intel IN_LIST left_out)
     target_include_directories(ttops_hal SYSTEM PUBLIC ${LEVEL_ZERO_INCLUDE_DIR})
     target_link_libraries(ttops_hal PUBLIC ${CMAKE_DL_LIBS})
 endif()
+ttops_library(replay ttops_sweep ttops_hal)
 
 # Compiles a folder's files with the extensions that follow into a library, behind the generated header <name>.h.
 function(ttops_embed target name folder)
@@ -126,7 +127,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(ttops_cli STATIC ${cli_sources})
 target_compile_definitions(ttops_cli PUBLIC TTOPS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ttops_cli PUBLIC ttops_loader ttops_hal)
+target_link_libraries(ttops_cli PUBLIC ttops_loader ttops_replay)
 
 add_executable(ttops cli/main.c)
 target_link_libraries(ttops PRIVATE ttops_cli)

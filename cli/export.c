@@ -57,8 +57,8 @@ static ttops_status select_runs(ttops_db *db, const cli_args *args, const cli_ex
     return cli_select_scope(args, db, selection, err);
 }
 
-static ttops_status apply_filters(ttops_db *db, const cli_args *args, const cli_export_request *request,
-                                  ttops_selection *selection, ttops_error *err)
+ttops_status cli_select(const cli_args *args, const cli_export_request *request, ttops_db *db,
+                        ttops_selection *selection, ttops_error *err)
 {
     ttops_filter filter = {.operations = request->operations ? request->operations : args->values[OPT_OP],
                            .hardware = args->values[OPT_HARDWARE],
@@ -67,7 +67,8 @@ static ttops_status apply_filters(ttops_db *db, const cli_args *args, const cli_
                            .models = args->values[OPT_MODEL],
                            .model_files = request->model_files};
 
-    if (ttops_select(db, &filter, selection, err) != TTOPS_OK)
+    if (select_runs(db, args, request, selection, err) != TTOPS_OK ||
+        ttops_select(db, &filter, selection, err) != TTOPS_OK)
         return err->status;
     return cli_select_next_sweep(args, db, selection, err);
 }
@@ -79,7 +80,7 @@ static ttops_export_kind kind_of(const cli_export_request *request)
     return request->manifest ? TTOPS_EXPORT_MANIFEST : TTOPS_EXPORT_PLAIN;
 }
 
-static bool is_same_file(const char *left, const char *right)
+bool cli_is_same_file(const char *left, const char *right)
 {
     struct stat first;
     struct stat second;
@@ -95,8 +96,8 @@ static ttops_status check_destination(const cli_args *args, const cli_export_req
     bool is_scope = request->manifest && (strcmp(path, "lead_models") == 0 || strcmp(path, "model_traced") == 0);
 
     if (!is_scope && !ttops_ends_with(path, ".yaml") && !ttops_ends_with(path, ".yml") &&
-        !is_same_file(path, request->manifest) && !is_same_file(path, args->values[OPT_MANIFEST]) &&
-        !is_same_file(path, args->values[OPT_EXPECTED]))
+        !cli_is_same_file(path, request->manifest) && !cli_is_same_file(path, args->values[OPT_MANIFEST]) &&
+        !cli_is_same_file(path, args->values[OPT_EXPECTED]))
         return TTOPS_OK;
     ttops_error_set(err, TTOPS_USAGE, "'%s' stands where the file to write belongs, but it is %s", path,
                     is_scope ? "a scope" : "a manifest or an input");
@@ -118,9 +119,7 @@ ttops_status cli_export(const cli_args *args, const cli_export_request *request,
     if (status == TTOPS_OK)
         status = cli_begin(args, TTOPS_DB_READ, &db, err);
     if (status == TTOPS_OK)
-        status = select_runs(db, args, request, &selection, err);
-    if (status == TTOPS_OK)
-        status = apply_filters(db, args, request, &selection, err);
+        status = cli_select(args, request, db, &selection, err);
     if (status == TTOPS_OK)
         status = ttops_export(db, &options, &summary, err);
     if (status == TTOPS_OK)

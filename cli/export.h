@@ -3,6 +3,7 @@
 #define TTOPS_CLI_EXPORT_H
 
 #include "cli/commands.h"
+#include "loader/selection.h"
 
 /* What a command's operands say; the filters among its options apply too. All but the path may be NULL. */
 typedef struct {
@@ -13,5 +14,11 @@ typedef struct {
 } cli_export_request;
 
 ttops_status cli_export(const cli_args *args, const cli_export_request *request, ttops_error *err);
+/* Only the choice of what to export. Call inside a transaction. */
+ttops_status cli_select(const cli_args *args, const cli_export_request *request, ttops_db *db,
+                        ttops_selection *selection, ttops_error *err);
+
+/* Whether both paths, which may be NULL, lead to one regular file. */
+bool cli_is_same_file(const char *left, const char *right);
 
 #endif

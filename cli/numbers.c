@@ -1,6 +1,7 @@
 #include "cli/numbers.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "base/text.h"
 #include "cli/print.h"
@@ -30,6 +31,27 @@ ttops_status cli_integer(const cli_args *args, cli_option_id option, int64_t lea
                           text);
     return ttops_fail(err, TTOPS_USAGE, "--%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'", name,
                       least, most, text);
+}
+
+ttops_status cli_amount(const cli_args *args, cli_option_id option, int64_t *amount, ttops_error *err)
+{
+    static const char *const suffixes[] = {"", "K", "M", "G", "T"};
+    const char *text = args->values[option];
+    double number = 0;
+
+    if (!text)
+        return TTOPS_OK;
+    for (size_t power = 0; power < TTOPS_COUNT(suffixes); power++) {
+        if (!parse_decimal(text, suffixes[power], &number))
+            continue;
+        number = round(number * pow(1000, (double)power));
+        if (number < 1)
+            break;
+        *amount = number < (double)INT64_MAX ? (int64_t)number : INT64_MAX;
+        return TTOPS_OK;
+    }
+    return ttops_fail(err, TTOPS_USAGE, "--%s takes a number from 1 up, perhaps with K, M, G or T, not '%s'",
+                      cli_options[option].name, text);
 }
 
 ttops_status cli_percent(const cli_args *args, cli_option_id option, double most, double *percent, ttops_error *err)

@@ -8,6 +8,8 @@
 
 ttops_status cli_integer(const cli_args *args, cli_option_id option, int64_t least, int64_t most, int64_t *integer,
                          ttops_error *err);
+/* From 1 up. K, M, G and T after it are the powers of 1000, as in 1.5G. */
+ttops_status cli_amount(const cli_args *args, cli_option_id option, int64_t *amount, ttops_error *err);
 /* From 0 to `most`, with or without the sign. */
 ttops_status cli_percent(const cli_args *args, cli_option_id option, double most, double *percent, ttops_error *err);
 /* From a millisecond to a day. */

@@ -40,6 +40,7 @@ typedef enum {
     OPT_MARKDOWN,
     OPT_MASTER_TRACE,
     OPT_MAX_MACS,
+    OPT_MAX_MEMORY,
     OPT_MESH,
     OPT_MESH_SHAPE,
     OPT_MIN_COVERAGE,

@@ -18,6 +18,11 @@ static bool says_nothing(const char *text)
            strcasecmp(text, "unknown") == 0;
 }
 
+bool ttops_is_result_label(const char *text)
+{
+    return !says_nothing(text) && strlen(text) <= LONGEST_LABEL;
+}
+
 static ttops_status fail_type(const ttops_json_stream *stream, const ttops_json *value, const char *expected,
                               ttops_error *err)
 {

@@ -4,6 +4,10 @@
 
 #include "base/json_read.h"
 
+/* The run_type of what 'ttops replay' writes, and the data_source of its records. */
+#define TTOPS_REPLAY_RUN_TYPE "replay"
+#define TTOPS_REPLAY_SOURCE "ttops replay"
+
 typedef enum {
     TTOPS_RESULT_TEST,
     TTOPS_RESULT_HASH,
@@ -31,6 +35,9 @@ typedef struct {
 /* The strings live in `arena`. */
 ttops_status ttops_result_read(const ttops_json_stream *stream, const ttops_json *record, ttops_arena *arena,
                                ttops_result *result, ttops_error *err);
+
+/* Whether ttops_result_label() would give this text back. */
+bool ttops_is_result_label(const char *text);
 
 /* The two below read a member that may be absent, and give NULL for one that says nothing. */
 

@@ -1,0 +1,32 @@
+/* Plans the jobs of a workload, and runs them. */
+#ifndef TTOPS_REPLAY_REPLAY_H
+#define TTOPS_REPLAY_REPLAY_H
+
+#include "replay/engine.h"
+#include "replay/workload.h"
+
+typedef struct {
+    size_t job, jobs; /* among those that are to run, from 1 */
+    double share;     /* of all their multiply-accumulates, from 0 to 1 */
+} ttops_replay_progress;
+
+/* The caller opens and closes the engines, and sets all but the last two members. */
+typedef struct {
+    ttops_workload workload;
+    ttops_engine engine;
+    ttops_engine reference; /* left closed if the engine is the reference itself */
+    int64_t max_macs, max_bytes, seed, repeat;
+    const ttops_notices *notices;
+    /* Optional. False stops the replay once the engine's current run is over. */
+    bool (*progress)(void *ctx, const ttops_replay_progress *progress);
+    void *ctx;
+    int64_t started, finished; /* microseconds since 1970; 0 unless the engines have started */
+} ttops_replay;
+
+/* Leaves each job planned or skipped. It needs no device. */
+ttops_status ttops_replay_plan(ttops_replay *replay, ttops_error *err);
+/* Starts the engines, plans the jobs and runs them. A wrong answer or a request to stop is no failure: it shows in the
+ * jobs. Those that were done before a failure keep their results. */
+ttops_status ttops_replay_run(ttops_replay *replay, ttops_error *err);
+
+#endif

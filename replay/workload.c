@@ -1,0 +1,79 @@
+#include "replay/workload.h"
+
+ttops_status ttops_workload_add(ttops_workload *workload, const ttops_entry *entry, ttops_error *err)
+{
+    ttops_traced_call call = {.hash = entry->hash};
+    ttops_json body;
+
+    if (!ttops_is_matrix_product(entry->operation)) {
+        workload->other_configurations++;
+        return TTOPS_OK;
+    }
+    ttops_arena_reset(&workload->scratch);
+    if (ttops_entry_parse_body(entry, &workload->scratch, &body, err) != TTOPS_OK)
+        return err->status;
+
+    ttops_status status = ttops_problem_read(entry->operation, ttops_json_get(&body, "arguments"), &workload->scratch,
+                                             &call.problem, &call.not_modelled, err);
+    if (status == TTOPS_INPUT)
+        call.refusal = ttops_arena_text(&workload->texts, err->message);
+    else if (status != TTOPS_OK)
+        return status;
+    if (call.not_modelled)
+        call.not_modelled = ttops_arena_text(&workload->texts, call.not_modelled);
+    call.operation = ttops_arena_text(&workload->texts, entry->operation);
+    return ttops_list_push(&workload->calls, call) ? ttops_arena_status(&workload->texts, err) : ttops_fail_memory(err);
+}
+
+static int by_problem_then_hash(const void *left, const void *right)
+{
+    const ttops_traced_call *first = left;
+    const ttops_traced_call *second = right;
+    int order = first->refusal || second->refusal ? ttops_text_order(first->refusal, second->refusal)
+                                                  : ttops_problem_order(&first->problem, &second->problem);
+
+    return order != 0 ? order : memcmp(first->hash.bytes, second->hash.bytes, TTOPS_DIGEST_SIZE);
+}
+
+ttops_status ttops_workload_finish(ttops_workload *workload, ttops_error *err)
+{
+    ttops_traced_call *calls = workload->calls.items;
+
+    ttops_list_sort(&workload->calls, by_problem_then_hash);
+    for (size_t i = 0; i < workload->calls.count && !calls[i].refusal; i++) {
+        bool is_new = i == 0 || ttops_problem_order(&calls[i - 1].problem, &calls[i].problem) != 0;
+        if (is_new && !ttops_list_push(&workload->jobs, (ttops_job){.problem = calls[i].problem, .first_call = i}))
+            return ttops_fail_memory(err);
+        workload->jobs.items[workload->jobs.count - 1].call_count++;
+    }
+    for (size_t i = 0; i < workload->jobs.count; i++) {
+        const ttops_job *job = &workload->jobs.items[i];
+        for (size_t j = 0; j < job->call_count; j++)
+            calls[job->first_call + j].job = job;
+    }
+    return TTOPS_OK;
+}
+
+void ttops_workload_free(ttops_workload *workload)
+{
+    ttops_list_free(&workload->calls);
+    ttops_list_free(&workload->jobs);
+    ttops_arena_free(&workload->texts);
+    ttops_arena_free(&workload->scratch);
+}
+
+size_t ttops_workload_count(const ttops_workload *workload, ttops_job_state state)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < workload->jobs.count; i++)
+        count += workload->jobs.items[i].state == state;
+    return count;
+}
+
+const char *ttops_job_state_name(ttops_job_state state)
+{
+    static const char *const names[TTOPS_JOB_STATES] = {"planned", "passed", "wrong", "failed", "skipped", "not_run"};
+
+    return names[state];
+}

@@ -1,0 +1,75 @@
+/* The configurations to replay, the distinct problems among them, and what became of each. */
+#ifndef TTOPS_REPLAY_WORKLOAD_H
+#define TTOPS_REPLAY_WORKLOAD_H
+
+#include "hal/engine.h"
+#include "replay/check.h"
+#include "replay/problem.h"
+#include "tracer/entry.h"
+
+typedef enum {
+    TTOPS_JOB_PLANNED,
+    TTOPS_JOB_PASSED,
+    TTOPS_JOB_WRONG,
+    TTOPS_JOB_FAILED, /* the engine did */
+    TTOPS_JOB_SKIPPED,
+    TTOPS_JOB_NOT_RUN, /* the replay stopped first */
+    TTOPS_JOB_STATES,
+} ttops_job_state;
+
+typedef struct {
+    ttops_problem problem;
+    size_t first_call, call_count;
+    ttops_job_state state;
+    const char *reason;      /* NULL if it is planned or has passed */
+    ttops_gemm_plan plan;    /* for one product of the batch; its method is NULL if there is none */
+    ttops_accuracy accuracy; /* if it passed or is wrong */
+    double seconds;          /* if it passed */
+} ttops_job;
+
+typedef struct {
+    const char *operation;
+    ttops_digest hash;
+    ttops_problem problem;
+    const char *refusal; /* why it has no problem and no job; else NULL */
+    const char *not_modelled;
+    const ttops_job *job;
+} ttops_traced_call;
+
+/* Start from {0}. Once it is finished, jobs go from the smallest to the largest, and calls in the order of their jobs
+ * with the refused ones last. */
+typedef struct {
+    TTOPS_LIST(ttops_traced_call) calls;
+    TTOPS_LIST(ttops_job) jobs;
+    size_t other_configurations; /* of operations that multiply no matrices */
+    ttops_arena texts, scratch;
+} ttops_workload;
+
+ttops_status ttops_workload_add(ttops_workload *workload, const ttops_entry *entry, ttops_error *err);
+ttops_status ttops_workload_finish(ttops_workload *workload, ttops_error *err);
+void ttops_workload_free(ttops_workload *workload);
+
+size_t ttops_workload_count(const ttops_workload *workload, ttops_job_state state); /* of jobs */
+const char *ttops_job_state_name(ttops_job_state state);
+
+static inline bool ttops_job_was_checked(const ttops_job *job)
+{
+    return job->state == TTOPS_JOB_PASSED || job->state == TTOPS_JOB_WRONG;
+}
+
+static inline double ttops_job_gmac_per_second(const ttops_job *job)
+{
+    return (double)ttops_problem_macs(&job->problem) / job->seconds / 1e9;
+}
+
+static inline ttops_job_state ttops_call_state(const ttops_traced_call *call)
+{
+    return call->job ? call->job->state : TTOPS_JOB_SKIPPED;
+}
+
+static inline const char *ttops_call_reason(const ttops_traced_call *call)
+{
+    return call->job ? call->job->reason : call->refusal;
+}
+
+#endif
