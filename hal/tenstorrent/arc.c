@@ -91,7 +91,7 @@ static ttops_status read_block(ttops_tt_arch arch, const ttops_tt_area *area, ui
     uint32_t *words = block->words;
 
     if (ttops_tt_read_valid(area, offset, &words[0], err) != TTOPS_OK ||
-        ttops_tt_read(area, offset + 4, &words[1], 1, err) != TTOPS_OK)
+        ttops_tt_read_valid(area, offset + 4, &words[1], err) != TTOPS_OK)
         return err->status;
     if (arch == TTOPS_TT_WORMHOLE && (words[0] != 0xBA5E0001 || words[1] != 0x401E1E52))
         return ttops_fail(err, TTOPS_TT_UNAVAILABLE, "the telemetry block is not where it should be");

@@ -145,7 +145,7 @@ static ttops_status may_send(void *ctx, ttops_error *err)
 {
     const ttops_tt_node *node = ctx;
 
-    return ttops_tt_check_turn(&node->turn, err);
+    return ttops_tt_check_turn(&node->turn, node->file, err);
 }
 
 /* A container can give a node any name, and a sysroot can hold any file. Old drivers leave out the PCI domain. */

@@ -1,15 +1,12 @@
 #include "hal/tenstorrent/turn.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include "hal/tenstorrent/access.h"
-#include "hal/tenstorrent/files.h"
+#include "hal/tenstorrent/users.h"
 
 enum { WAITS_IN_A_LIFE = 5 };
 
@@ -45,37 +42,11 @@ static bool is_interrupted(void)
     return false;
 }
 
-static ttops_status fail_unknown(const char *why, ttops_error *err)
-{
-    return ttops_fail(err, TTOPS_TT_UNAVAILABLE, "cannot tell whether another process has the device open: %s", why);
-}
-
-/* The driver lists a process id for each open descriptor. They are counted and not compared with ours, since they may
- * belong to another namespace. */
-static ttops_status check_alone(const ttops_tt_turn *turn, ttops_error *err)
-{
-    ttops_tt_path path = ttops_tt_path_of(turn->sysroot, "/proc/driver/tenstorrent/%d/pids", turn->node);
-    int file = open(path.text, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    char text[64] = "";
-
-    if (file < 0)
-        return fail_unknown(errno == ENOENT ? "that takes driver 2.5.0 and its /proc/driver" : strerror(errno), err);
-    ssize_t size = read(file, text, sizeof text - 1);
-    (void)close(file);
-
-    size_t digits = strspn(text, "0123456789");
-    if (digits == 0 || text[digits] != '\n')
-        return fail_unknown("the driver's list lacks even this one", err);
-    if (size > (ssize_t)digits + 1)
-        return ttops_fail(err, TTOPS_TT_UNAVAILABLE, "another process has the device open");
-    return TTOPS_OK;
-}
-
-ttops_status ttops_tt_check_turn(const ttops_tt_turn *turn, ttops_error *err)
+ttops_status ttops_tt_check_turn(const ttops_tt_turn *turn, int file, ttops_error *err)
 {
     if (is_interrupted())
         return ttops_fail(err, TTOPS_TT_UNAVAILABLE, "the probe was interrupted");
     if (ttops_deadline_passed(turn->end))
         return ttops_fail(err, TTOPS_TT_UNAVAILABLE, "the chip answers too slowly; a larger --timeout may help");
-    return check_alone(turn, err);
+    return ttops_tt_check_alone(turn->sysroot, turn->node, file, err);
 }

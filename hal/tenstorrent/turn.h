@@ -15,7 +15,7 @@ typedef struct {
 int ttops_tt_turn_limit_ms(const ttops_probe_options *options);
 /* For a child of ttops_isolate(). From here on Ctrl-C, or the parent's death, ends the turn and not the process. */
 void ttops_tt_defer_signals(const ttops_probe_options *options);
-/* The caller has the node open, once. */
-ttops_status ttops_tt_check_turn(const ttops_tt_turn *turn, ttops_error *err);
+/* `file` is the caller's one descriptor of the node. */
+ttops_status ttops_tt_check_turn(const ttops_tt_turn *turn, int file, ttops_error *err);
 
 #endif
