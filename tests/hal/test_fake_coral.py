@@ -132,6 +132,19 @@ def test_halting_the_core_poisons_it_for_good(python, small):
     assert report["violations"] == ["2 was written to 0x44018, which poisons the device"]
 
 
+def test_a_shutdown_without_the_halt_is_allowed_and_leaves_it_asleep(python, small):
+    script = """
+c.start()
+c.write(0, 0x4C070, 0x4C080, 0x4C090, 0x4C0A0)
+c.modify(0x1A0D4, 1 << 31); c.modify(0x1A704, 0, 0x700000); c.modify(0x1A33C, 0, 0xC0000)
+c.write(0, 0x1A500, 0x1A600, 0x1A558, 0x1A658); c.modify(0x1A0D8, 1 << 31); c.write(0, 0x4C060)
+c.modify(0x1A318, 0, 0xC00000); c.wait(0x1A318, 0x300, 0x200); c.write(0xF, 0x1907C); c.write(0, 0x1907C)
+c.reset(); c.bring_up()
+"""
+    lines, report = drive(python, small, script)
+    assert (lines, report["violations"], report["bring_ups"]) == ([], [], 2)
+
+
 def test_sending_after_a_time_out_is_a_breach(python, small):
     _, report = drive(python, small, "c.start(); attempt(c.load, dense); c.load(dense)", HASTY, fault="timeout@header")
     assert report["violations"][0] == "more was sent after a bulk transfer timed out"

@@ -10,8 +10,8 @@ if no fault that was asked for came about. `coral.start(...)` gives a process in
 `state` is "running" (awake, as an earlier program left it), "bootloader", "absent" or "forbidden" (running, on a node
 that may not be opened). `speed` is "super" or "high". The bootloader takes any bytes for firmware.
 
-A fault is KIND@POINT, at the point's first passing; KIND@POINT:3, at its third; or with a final +, from then on. `fault`
-takes one or a list. Each transfer is a point: dfu-block, dfu-status, register (or one, as 0x1a318), header,
+A fault is KIND@POINT, at the point's first passing; KIND@POINT:3, at its third; or with a final +, from then on.
+`fault` takes one or a list. Each transfer is a point: dfu-block, dfu-status, register (or one, as 0x1a318), header,
 instructions, parameters, input, output or event. So are each port reset (reset) and each input vector (run).
 
     stall, timeout     at any transfer, which then has no effect; timeout@event+ is an event that never comes
@@ -28,7 +28,8 @@ instructions, parameters, input, output or event. So are each port reset (reset)
     reject@reset       the firmware does not start, and the bootloader is back
     forbid@reset       the firmware starts, on a node that may not be opened
 
-A time-out takes as long as the program chooses to wait.
+A time-out takes as long as the program chooses to wait. The fake answers as a transfer is submitted or never, so a
+short wait is safe on a busy machine.
 
 The report has violations, control_transfers, bulk_out_transfers, bulk_out_bytes, bulk_in_transfers, bulk_in_bytes,
 resets, bring_ups, weight_loads, runs, saturated (outputs that were clamped), faults (that came about), clock_mhz and
