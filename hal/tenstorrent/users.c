@@ -56,7 +56,8 @@ static bool search_process(void *ctx, const char *name)
     return !self->is_partial;
 }
 
-/* Only the first PID namespace shows every process. The kernel gives it a fixed number, and tells that to root alone. */
+/* Only the first PID namespace shows every process. The kernel gives it a fixed number, and tells that to root alone.
+ */
 static bool shows_every_process(const char *sysroot)
 {
     char namespace[32] = "";

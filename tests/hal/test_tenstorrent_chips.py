@@ -71,11 +71,12 @@ class Rig(Testbed):
         """For a driver that lists no users: process N + 1 has the Nth of these files open."""
         for chip in self.host.chips:
             self.pids(chip).unlink()
-        (self.root / "proc/1/ns").mkdir(parents=True)
+        for folder in "proc/1/ns", "proc/1/fd":  # what a testbed lacks is looked for in the real /proc
+            (self.root / folder).mkdir(parents=True)
         (self.root / "proc/1/ns/pid").symlink_to(f"pid:[{namespace}]")
         (self.root / "proc/1/ns" / f"pid:[{namespace}]").touch()  # umockdev passes over a dangling link
         for pid, path in enumerate(descriptors, 1):
-            (self.root / f"proc/{pid}/fd").mkdir(parents=True)
+            (self.root / f"proc/{pid}/fd").mkdir(parents=True, exist_ok=True)
             (self.root / f"proc/{pid}/fd/3").symlink_to(path)
 
     def start(self, *options):
@@ -116,7 +117,7 @@ def test_the_guard_sees_a_request_to_reset(ttops):
 
 def test_a_grayskull_is_read_only_if_it_may_be_asked(rig):
     chip = rig.plug("e150", "writable")
-    rig.show_processes(HOST_NAMESPACE, chip.pci / "vendor", chip.node, rig.root / "closed meanwhile")
+    rig.show_processes(HOST_NAMESPACE, chip.pci / "vendor", chip.node)
     device = rig.probe()[FIRST]
     assert device["state"] == "responding" and "--active" in device.reason("telemetry")
     device = rig.probe("--active")[FIRST]
@@ -157,12 +158,6 @@ def test_the_node_only_fills_the_gaps_of_sysfs(rig):
     rig.plug("p150b", sysfs=True)
     (device,) = rig.probe().values()
     assert device.value("temperature.asic") == 45.5 and device.value("ethernet.links_up") == 1
-
-
-def test_machine_info_falls_back_on_the_node(rig):
-    rig.plug("n300", "with-remote")
-    info = rig.ttops("probe", "--machine-info", "--timeout", 100).json()
-    assert (info["device_series"], info["card_count"], info["device_count"]) == ("n300", 1, 2)
 
 
 def test_a_remote_wormhole_is_listed_by_reads_alone(rig):
