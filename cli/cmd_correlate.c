@@ -53,8 +53,9 @@ static cli_gate judge_coverage(const ttops_correlation *correlation, double leas
     cli_gate gate = {.name = cli_options[OPT_MIN_COVERAGE].name};
 
     gate.passed = configurations > 0 ? ran * 1000000 >= llround(least * 10000) * configurations : least == 0;
-    (void)snprintf(gate.verdict, sizeof gate.verdict, "coverage is %s%%, and must be at least %g%%",
-                   configurations > 0 ? ttops_table_get(total, 0, "coverage") : "0", least);
+    (void)snprintf(gate.verdict, sizeof gate.verdict, "coverage is %s%%%s, and must be at least %g%%",
+                   configurations > 0 ? ttops_table_get(total, 0, "coverage") : "0",
+                   ttops_correlation_is_of_replay(correlation) ? " for a replay" : "", least);
     return gate;
 }
 

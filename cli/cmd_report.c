@@ -2,6 +2,7 @@
 #include "base/output.h"
 #include "cli/print.h"
 #include "cli/sweep.h"
+#include "loader/sweep_runs.h"
 #include "sweep/report.h"
 
 static void print_json(const char *path, size_t bytes, const ttops_correlation *correlation)
@@ -47,6 +48,8 @@ static ttops_status run_report(const cli_args *args, ttops_error *err)
     /* No list of the untested: the page has every configuration. */
     ttops_status status = cli_read_correlation(args, true, 0, &correlation, err);
 
+    if (status == TTOPS_OK)
+        status = ttops_refuse_replay(&correlation.run, "a report", err);
     if (status == TTOPS_OK)
         status = ttops_report_write(&page, &correlation, &selection, err);
     if (status == TTOPS_OK)

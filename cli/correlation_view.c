@@ -32,6 +32,13 @@ static const excerpt excerpts[] = {
      {"operation", "config_hash", "hardware", "mesh", "executions", "models"}},
 };
 
+/* A replay covers nothing, so these would only be zeros and a list of everything. */
+static bool is_left_out(const cli_correlation_view *view, ttops_section section)
+{
+    return ttops_correlation_is_of_replay(view->correlation) &&
+           (section == TTOPS_SECTION_COVERAGE || section == TTOPS_SECTION_UNTESTED);
+}
+
 static bool is_percentage(const char *column)
 {
     return strstr(column, "coverage") || strcmp(column, "slowdown") == 0;
@@ -164,8 +171,14 @@ static void print_facts(const cli_correlation_view *view)
     describe_run(&text, &view->correlation->run);
     print_fact(view, NULL, &text);
     for (size_t i = 0; i < TTOPS_COUNT(facts); i++) {
+        if (is_left_out(view, facts[i].section))
+            continue;
         fill_in(&text, facts[i].pattern, &sections[facts[i].section]);
         print_fact(view, facts[i].label, &text);
+    }
+    if (ttops_correlation_is_of_replay(view->correlation)) {
+        ttops_buf_add_text(&text, "none: a replay does not run on Tenstorrent hardware");
+        print_fact(view, "coverage", &text);
     }
     if (has_baseline)
         describe_run(&text, &view->correlation->baseline);
@@ -190,7 +203,7 @@ ttops_status cli_print_correlation(const cli_correlation_view *view, ttops_error
 {
     print_facts(view);
     for (size_t i = 0; i < TTOPS_COUNT(excerpts); i++)
-        if (print_excerpt(view, &excerpts[i], err) != TTOPS_OK)
+        if (!is_left_out(view, excerpts[i].section) && print_excerpt(view, &excerpts[i], err) != TTOPS_OK)
             return err->status;
     return TTOPS_OK;
 }

@@ -57,7 +57,7 @@ ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *option
         return err->status;
     if (ttops_table_rows(&correlation->run) == 0) {
         ttops_error_set(err, TTOPS_INPUT, "%s has no sweep results yet", ttops_db_name(db));
-        ttops_error_hint(err, "store some with 'ttops load-results PATH'");
+        ttops_error_hint(err, "store some with 'ttops load-results PATH'; a replay must be named with --run");
         return TTOPS_INPUT;
     }
     ttops_statement history = {

@@ -78,8 +78,7 @@ static ttops_status merge(ttops_db *db, ttops_array arrays[FILE_ARRAYS], ttops_r
         ttops_statement_of_arrays(ttops_sql_add_sweep_runs, NULL, arrays, FILE_ARRAYS),
         ttops_statement_of_arrays(ttops_sql_merge_results, &merged, arrays, FILE_ARRAYS),
         ttops_statement_of_arrays(ttops_sql_drop_cardless_results, NULL, arrays, FILE_ARRAYS),
-        ttops_statement_of_arrays(ttops_sql_loaded_sweep_runs, &summary->runs, &arrays[FIRST_FACT + TTOPS_RUN_PIPELINE],
-                                  2),
+        ttops_statement_of_arrays(ttops_sql_loaded_sweep_runs, &summary->runs, arrays, FILE_ARRAYS),
     };
     ttops_status status = ttops_db_run(db, statements, TTOPS_COUNT(statements), err);
 

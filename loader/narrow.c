@@ -107,6 +107,8 @@ ttops_status ttops_narrow_to_outcome(ttops_db *db, ttops_run_name run, bool unte
     ttops_statement statement = ttops_selection_statement(ttops_sql_select_by_outcome, &found, selection);
     ttops_status status = ttops_find_sweep_run(db, run, &runs, err);
 
+    if (status == TTOPS_OK)
+        status = ttops_refuse_replay(&runs, untested ? "--untested" : "--failing", err);
     if (status == TTOPS_OK && ttops_table_rows(&runs) == 0)
         ttops_notify(db->notices, TTOPS_WARNING,
                      "there are no sweep results yet, so all is untested and nothing fails");

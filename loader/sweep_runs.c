@@ -48,6 +48,27 @@ ttops_status ttops_find_sweep_run(ttops_db *db, ttops_run_name name, ttops_table
     return fail_unknown(name, err);
 }
 
+ttops_status ttops_refuse_replay(const ttops_table *run, const char *use, ttops_error *err)
+{
+    if (!ttops_table_is_true(run, 0, "is_replay"))
+        return TTOPS_OK;
+    ttops_error_set(err, TTOPS_USAGE, "the run %s is a replay, but %s needs a sweep on Tenstorrent hardware",
+                    ttops_table_get(run, 0, "pipeline_id"), use);
+    ttops_error_hint(err, "'ttops query sweep-runs' lists the runs, and 'ttops correlate --run ID' takes a replay");
+    return TTOPS_USAGE;
+}
+
+static ttops_status find_named_baseline(ttops_db *db, const ttops_table *run, const char *pipeline,
+                                        ttops_table *baseline, ttops_error *err)
+{
+    if (list_runs(db, (ttops_run_name){pipeline, ttops_table_get(run, 0, "run_contents")}, baseline, err) != TTOPS_OK)
+        return err->status;
+    if (ttops_table_rows(baseline) > 0)
+        return TTOPS_OK;
+    ttops_table_free(baseline);
+    return ttops_find_sweep_run(db, (ttops_run_name){pipeline, NULL}, baseline, err);
+}
+
 ttops_status ttops_find_baseline(ttops_db *db, const ttops_table *run, const char *pipeline, ttops_table *baseline,
                                  ttops_error *err)
 {
@@ -55,10 +76,12 @@ ttops_status ttops_find_baseline(ttops_db *db, const ttops_table *run, const cha
         return ttops_db_run_one(
             db, &(ttops_statement){ttops_sql_previous_sweep_run, baseline, 1, {ttops_table_get(run, 0, "run_id")}},
             err);
-    if (list_runs(db, (ttops_run_name){pipeline, ttops_table_get(run, 0, "run_contents")}, baseline, err) != TTOPS_OK)
+    if (find_named_baseline(db, run, pipeline, baseline, err) != TTOPS_OK)
         return err->status;
-    if (ttops_table_rows(baseline) > 0)
+    if (ttops_table_is_true(baseline, 0, "is_replay") == ttops_table_is_true(run, 0, "is_replay"))
         return TTOPS_OK;
-    ttops_table_free(baseline);
-    return ttops_find_sweep_run(db, (ttops_run_name){pipeline, NULL}, baseline, err);
+    ttops_error_set(err, TTOPS_USAGE, "the runs %s and %s cannot be compared, since only one of them is a replay",
+                    ttops_table_get(run, 0, "pipeline_id"), pipeline);
+    ttops_error_hint(err, "'ttops query sweep-runs' lists them");
+    return TTOPS_USAGE;
 }

@@ -4,13 +4,16 @@
 
 #include "loader/db.h"
 
-/* With no pipeline id, the latest run is meant. The contents are needed only if a pipeline has several runs. */
+/* With no pipeline id, the latest run is meant. The contents are needed only if a pipeline has several runs.
+ * A replay is meant only by an id or contents that fit no other run. */
 typedef struct {
     const char *pipeline, *contents, *branch;
 } ttops_run_name;
 
-/* The run is the first row of `run`. There is none only if nothing was named and no results are stored. */
+/* The run is the first row of `run`. There is none only if nothing was named and no sweep is stored. */
 ttops_status ttops_find_sweep_run(ttops_db *db, ttops_run_name name, ttops_table *run, ttops_error *err);
+/* Fails if the run is a replay. `use` is what it was wanted for, such as "a report". */
+ttops_status ttops_refuse_replay(const ttops_table *run, const char *use, ttops_error *err);
 /* The run of that pipeline, or for NULL the previous comparable one, of which there may be none. */
 ttops_status ttops_find_baseline(ttops_db *db, const ttops_table *run, const char *pipeline, ttops_table *baseline,
                                  ttops_error *err);

@@ -6,12 +6,13 @@ CREATE TABLE sweep_run (
     pipeline_id  text NOT NULL,
     run_contents text NOT NULL,
     run_type     text,
+    is_replay    boolean GENERATED ALWAYS AS (run_type IS NOT DISTINCT FROM 'replay') STORED, -- so it is no coverage
     git_branch   text,
     git_sha      text,
     card_types   text[] NOT NULL, -- of the machines that its shards ran on, as far as they say
     started_at   timestamptz NOT NULL,
     loaded_at    timestamptz NOT NULL DEFAULT now(),
-    UNIQUE (pipeline_id, run_contents)
+    UNIQUE (pipeline_id, run_contents, is_replay)
 );
 
 CREATE TYPE sweep_outcome AS ENUM ('skipped', 'passed', 'failed'); -- max() gives the verdict of several
@@ -78,6 +79,7 @@ SELECT r.run_id,
        r.error_message,
        r.error_hash,
        r.metrics,
-       r.finished_at
+       r.finished_at,
+       (SELECT is_replay FROM sweep_run WHERE run_id = r.run_id) AS is_replay
 FROM resolved_result r;
 COMMENT ON VIEW sweep_results IS 'The latest result of each test, hash and card in each run; join input_hash to config_hash';

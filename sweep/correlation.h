@@ -38,6 +38,11 @@ void ttops_correlation_init(ttops_correlation *correlation, double slowdown, boo
 void ttops_correlation_add(ttops_correlation *correlation, ttops_section section, const ttops_json *item);
 /* New failures, slow-downs and missing tests. */
 size_t ttops_correlation_regressions(const ttops_correlation *correlation);
+
+static inline bool ttops_correlation_is_of_replay(const ttops_correlation *correlation)
+{
+    return ttops_table_is_true(&correlation->run, 0, "is_replay");
+}
 /* The members of the object that docs/sweeps.md describes, as compact JSON. */
 void ttops_correlation_put_members(ttops_buf *out, const ttops_correlation *correlation);
 void ttops_correlation_free(ttops_correlation *correlation);

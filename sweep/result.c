@@ -231,6 +231,7 @@ ttops_status ttops_result_read(const ttops_json_stream *stream, const ttops_json
     if (!ttops_json_get(record, "status") && !ttops_json_get(record, "success") && !ttops_json_get(record, "skipped"))
         return ttops_json_fail(stream, NULL, err, "\"status\" is missing");
     read_outcome(record, arena, result);
+    result->is_replayed = ttops_json_is_string(ttops_json_get(record, "data_source"), TTOPS_REPLAY_SOURCE);
 
     if (ttops_result_time(stream, ttops_json_get(record, "test_start_ts"), arena, &fields[TTOPS_RESULT_STARTED], err) !=
             TTOPS_OK ||

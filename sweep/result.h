@@ -29,6 +29,7 @@ typedef enum {
 /* All as text, which is how it goes to the database. Only the test and the outcome are never NULL. */
 typedef struct {
     const char *fields[TTOPS_RESULT_FIELDS];
+    bool is_replayed;
     bool has_odd_status; /* nothing in the record tells its outcome, so it is taken to have failed */
 } ttops_result;
 

@@ -12,7 +12,7 @@ typedef struct {
     void *ctx;
     ttops_arena *arena;
     ttops_result_file *file;
-    bool has_tests;
+    bool has_tests, has_replayed;
     ttops_tally odd_statuses;
     ttops_buf odd_warning;
 } file_reader;
@@ -23,6 +23,15 @@ static ttops_status fail_not_results(ttops_result_file *file, ttops_error *err)
     ttops_error_set(err, TTOPS_INPUT, "%s is not a file of sweep results", file->name);
     ttops_error_hint(err,
                      "that is an array of records with \"full_test_name\", or an object that has them under \"tests\"");
+    return TTOPS_INPUT;
+}
+
+/* Away from their run object, they would pass for results on Tenstorrent hardware. */
+static ttops_status fail_stray_replay(const ttops_result_file *file, ttops_error *err)
+{
+    ttops_error_set(err, TTOPS_INPUT, "%s has records of a replay, but its \"run_type\" is not \"%s\"", file->name,
+                    TTOPS_REPLAY_RUN_TYPE);
+    ttops_error_hint(err, "load the file as 'ttops replay' wrote it");
     return TTOPS_INPUT;
 }
 
@@ -92,6 +101,7 @@ static ttops_status on_value(void *ctx, ttops_json_stream *stream, const ttops_j
     file->results++;
     if (ttops_result_read(stream, value, arena, &result, err) != TTOPS_OK)
         return err->status;
+    reader->has_replayed |= result.is_replayed;
     if (result.has_odd_status)
         note_odd_status(reader, stream, value, result.fields[TTOPS_RESULT_STATUS]);
     return reader->receive(reader->ctx, &result, err);
@@ -119,6 +129,8 @@ ttops_status ttops_result_file_read(const char *path, ttops_result_fn *receive, 
         file->is_recognised |= names_a_run;
         return status;
     }
+    if (reader.has_replayed && !ttops_run_is_replay(&file->run))
+        return fail_stray_replay(file, err);
     file->is_recognised |= reader.has_tests && (names_a_run || !file->is_run_object);
     return file->is_recognised ? TTOPS_OK : fail_not_results(file, err);
 }

@@ -21,6 +21,11 @@ typedef struct {
     const char *fields[TTOPS_RUN_FIELDS];
 } ttops_run_facts;
 
+static inline bool ttops_run_is_replay(const ttops_run_facts *run)
+{
+    return run->fields[TTOPS_RUN_TYPE] && strcmp(run->fields[TTOPS_RUN_TYPE], TTOPS_REPLAY_RUN_TYPE) == 0;
+}
+
 typedef struct {
     const char *name;
     bool is_recognised; /* it has shown itself to be a result file, even if reading it then failed */

@@ -133,7 +133,7 @@ static bool may_be_one_run(const ttops_run_facts *left, const ttops_run_facts *r
     for (ttops_run_field field = TTOPS_RUN_PIPELINE; field <= TTOPS_RUN_CONTENTS; field++)
         if (left->fields[field] && right->fields[field] && strcmp(left->fields[field], right->fields[field]) != 0)
             return false;
-    return true;
+    return ttops_run_is_replay(left) == ttops_run_is_replay(right);
 }
 
 /* The card of the run objects of that run, if they agree on one. */

@@ -10,9 +10,9 @@ SELECT pipeline_id, run_contents, min(run_type), min(git_branch), coalesce(min(g
        array_remove(array_agg(DISTINCT card_type), NULL),
        coalesce(timestamptz 'epoch' + min(coalesce(started, first_time)) * interval '1 microsecond', now())
 FROM shards
-GROUP BY pipeline_id, run_contents
+GROUP BY pipeline_id, run_contents, is_replay
 ORDER BY min(file)
-ON CONFLICT (pipeline_id, run_contents) DO UPDATE SET
+ON CONFLICT (pipeline_id, run_contents, is_replay) DO UPDATE SET
     run_type = coalesce(stored.run_type, excluded.run_type),
     git_branch = coalesce(stored.git_branch, excluded.git_branch),
     git_sha = coalesce(stored.git_sha, excluded.git_sha),

@@ -15,7 +15,7 @@
     FROM resolved_result
     WHERE run_id IN ($6::integer, $7::integer)
 
--- Coverage
+-- Coverage, to which a replay adds nothing
 
 ), verdict AS MATERIALIZED (
     SELECT c.ttnn_configuration_id AS configuration_id, c.config_hash, c.operation_id, c.hardware_id, ran.outcome,
@@ -23,7 +23,8 @@
     FROM selected c
     LEFT JOIN (SELECT configuration_id, sum(executions)::bigint AS executions FROM usage GROUP BY 1) AS weight
         ON weight.configuration_id = c.ttnn_configuration_id
-    LEFT JOIN (SELECT configuration_id, max(outcome) AS outcome FROM result WHERE run_id = $6 GROUP BY 1) AS ran
+    LEFT JOIN (SELECT configuration_id, max(outcome) AS outcome FROM result
+               WHERE run_id = $6 AND NOT (SELECT is_replay FROM sweep_run WHERE run_id = $6) GROUP BY 1) AS ran
         ON ran.configuration_id = c.ttnn_configuration_id
 ), platform_cell AS (
     SELECT operation_name, coalesce(hardware_name, 'unknown') AS hardware_name, outcome, configurations, executions

@@ -5,7 +5,7 @@
     SELECT CASE WHEN bare.finished_at > known.finished_at THEN known.ctid ELSE bare.ctid END AS superseded
     FROM sweep_result bare
     JOIN sweep_result known USING (run_id, vector_hash, full_test_name)
-    WHERE run_id = ANY (ARRAY(SELECT run_id FROM files JOIN sweep_run USING (pipeline_id, run_contents)
+    WHERE run_id = ANY (ARRAY(SELECT run_id FROM files JOIN sweep_run USING (pipeline_id, run_contents, is_replay)
                               WHERE card_types <> '{}'))
       AND bare.runner_card = ''
       AND known.runner_card <> ''

@@ -10,7 +10,7 @@
            s.status, s.duration_metric, coalesce(s.git_sha, f.git_sha) AS git_sha, s.error_message, s.error_hash, s.metrics
     FROM pg_temp.staged_result s
     JOIN files f USING (file)
-    JOIN sweep_run r USING (pipeline_id, run_contents)
+    JOIN sweep_run r USING (pipeline_id, run_contents, is_replay)
 ), latest AS MATERIALIZED (
     SELECT DISTINCT ON (run_id, vector_hash, full_test_name, card_type, runner_card) *
     FROM given

@@ -5,7 +5,8 @@
     SELECT *, max(position) FILTER (WHERE outcome = 'passed') OVER test AS last_pass,
            max(position) OVER test = max(position) OVER (PARTITION BY run_contents) AS still_runs
     FROM result
-    WHERE git_branch IS NOT DISTINCT FROM (SELECT git_branch FROM result ORDER BY position DESC LIMIT 1)
+    WHERE NOT is_replay
+      AND git_branch IS NOT DISTINCT FROM (SELECT git_branch FROM result WHERE NOT is_replay ORDER BY position DESC LIMIT 1)
     WINDOW test AS (PARTITION BY run_contents, full_test_name, card_type)
 ), marked AS (
     SELECT *, outcome = 'failed' AND position > coalesce(last_pass, 0) AS fails_since FROM history WHERE still_runs

@@ -38,7 +38,7 @@ HEADINGS = {
     "models-using": "model operation configurations executions",
     "most-executed": "operation config_hash hardware mesh model_count executions",
     "shared": "operation config_hash hardware mesh executions models",
-    "sweep-runs": "run_id pipeline_id run_contents git_branch git_sha started_at passed failed skipped",
+    "sweep-runs": "run_id pipeline_id run_contents is_replay git_branch git_sha started_at passed failed skipped",
     "totals": "operation hardware configurations model_count executions",
 }
 # The first of each query has no options, and is checked in every format.

@@ -7,8 +7,8 @@ WITH hashes AS (
       AND NOT EXISTS (SELECT FROM previous_hash other WHERE other.hash = p.hash AND other.configuration_id <> $1)
       AND NOT EXISTS (SELECT FROM ttnn_configuration WHERE config_hash = p.hash)
 ), result AS (
-    SELECT r.position, r.pipeline_id, r.run_contents, r.git_branch, r.started_at, coalesce(s.git_sha, r.git_sha) AS git_sha,
-           s.full_test_name, s.card_type, s.outcome, s.status, s.error_message
+    SELECT r.position, r.pipeline_id, r.run_contents, r.is_replay, r.git_branch, r.started_at,
+           coalesce(s.git_sha, r.git_sha) AS git_sha, s.full_test_name, s.card_type, s.outcome, s.status, s.error_message
     FROM sweep_result s JOIN sweep_run_order r USING (run_id)
     WHERE s.vector_hash = ANY (ARRAY(TABLE hashes))
 )

@@ -1,0 +1,129 @@
+"""The results of a replay load and join like any others, but are no coverage of Tenstorrent hardware."""
+
+import os
+
+import pytest
+
+from support.matmuls import matmuls, product
+from support.results import FAIL, load_results, metrics, record, run
+from support.traces import configurations, read, write
+
+TRACE = matmuls(product([2, 3], [3, 4]), product([5, 3], [3, 4]))
+GITHUB = {"GITHUB_RUN_ID": 1001, "GITHUB_WORKFLOW": "nightly", "GITHUB_REF_NAME": "main", "GITHUB_SHA": "abc"}
+
+
+@pytest.fixture
+def ttops(ttops, db):
+    ttops.on(db)("load", write("trace.json", TRACE))
+    return ttops.on(db)
+
+
+def replayed(ttops, *options, **changes):
+    """A run object. It is later than any that support.results makes."""
+    return {**ttops("replay", "-o", "-", *options).json(), "run_start_ts": "2030-01-01T00:00:00Z", **changes}
+
+
+def hashes(results):
+    return [test["input_hash"] for test in results["tests"]]
+
+
+def correlate(ttops, *options, **keywords):
+    return ttops("correlate", "--json", *options, **keywords).json()
+
+
+def test_results_load_and_correlate_with_no_further_options(ttops, db):
+    name = ttops("replay", "trace.json", "-o", "results.json", "--json").json()["pipeline_id"]
+    ttops("load-results", "results.json")
+    answer = correlate(ttops, "--run", name)
+    assert (answer["run"]["run_contents"], answer["run"]["is_replay"]) == ("replay on cpu", True)
+    assert (answer["results"]["passed"], answer["results"]["matched_current"]) == (2, 2)
+    assert db.sql("SELECT DISTINCT card_type, is_replay FROM ttnn_ops.sweep_results") == [("cpu", True)]
+    assert ttops("replay", "-o", "results.json", "--json").json()["pipeline_id"] != name
+
+
+def test_a_replay_alone_covers_nothing(ttops):
+    load_results(ttops, replayed(ttops, "--run", 7, git_branch_name="main"))
+    assert "no sweep results yet" in ttops("correlate", status=3).stderr
+    assert "no sweep run on the branch" in ttops("correlate", "--branch", "main", status=3).stderr
+    assert len(configurations(ttops("reconstruct", "-", "--untested").json())) == 2
+
+    answer = correlate(ttops, "--run", 7, "--min-coverage", 1, status=1)
+    assert (answer["total"]["coverage"], answer["total"]["never_run"], len(answer["untested"])) == (0, 2, 2)
+    assert "a replay does not run on Tenstorrent hardware" in ttops("correlate", "--run", 7).stdout
+    for command in [["report", "out"], ["reconstruct", "out", "--untested"], ["reconstruct", "out", "--failing"]]:
+        assert "the run 7 is a replay" in ttops(*command, "--run", 7, status=2).stderr
+    assert not os.path.exists("out")
+
+
+@pytest.mark.parametrize("contents", ["replay on cpu", "nightly"])
+def test_a_replay_with_the_id_of_a_sweep_stays_apart_from_it(ttops, contents):
+    replay = replayed(ttops, "--run", 1002, run_contents=contents, git_branch_name="main", card_type="wormhole_b0")
+    first, second = hashes(replay)
+    load_results(ttops, run(1, record(first)), replay, run(2, record(first, FAIL)))
+    load_results(ttops, {**replay, "github_pipeline_id": 5, "run_start_ts": "2026-04-01T12:00:00Z"})
+
+    for options in [[], ["--run", 1002], ["--contents", "nightly"], ["--branch", "main"]]:
+        answer = correlate(ttops, *options)
+        assert (answer["run"]["is_replay"], answer["results"]["results"]) == (False, 1)
+        assert (answer["total"]["coverage"], answer["baseline"]["pipeline_id"]) == (50, "1001")
+    ((_, untested),) = configurations(ttops("reconstruct", "-", "--untested").json())
+    assert untested["config_hash"] == second
+    assert "of run 1002, with 2 configurations and 1 regression" in ttops("report", "report.html").stdout
+    assert "only one of them is a replay" in ttops("correlate", "--baseline", 5, status=2).stderr
+    assert [row["is_replay"] for row in ttops("query", "sweep-runs", "--json").json()] == [True, False, True, False]
+
+
+def test_show_lists_a_replay_but_does_not_bisect_by_it(ttops):
+    replay = replayed(ttops, git_sha="replayed")
+    first, second = hashes(replay)
+    load_results(ttops, run(1, record(first)), run(2, record(first, FAIL)), replay)
+
+    (shown,) = ttops("show", first, "--json").json()["configurations"]
+    assert (shown["last_passing_sha"], shown["first_failing_sha"]) == ("sha1", "sha2")
+    assert [result["run_contents"] for result in shown["results"]] == ["nightly", "nightly", "replay on cpu"]
+    assert ttops("show", second, "--json").json()["configurations"][0]["last_passing_sha"] is None
+
+
+def test_records_in_a_shared_directory_do_not_join_the_replay(ttops, db):
+    os.mkdir("results")
+    ttops = ttops.with_env(**GITHUB)
+    ttops("replay", "-o", "results/replay.json")
+    write("results/add.json", [record(hashes(read("results/replay.json"))[0], card_type=None)])
+    ttops("load-results", "results")
+
+    answer = correlate(ttops)
+    assert (answer["run"]["pipeline_id"], answer["run"]["run_contents"]) == ("1001", "nightly")
+    assert (answer["run"]["card_types"], answer["total"]["coverage"]) == ([], 50)
+
+
+def test_records_of_a_replay_are_refused_outside_it(ttops):
+    records = replayed(ttops)["tests"]
+    for document in [records, run(1, record("a"), *records)]:
+        assert "has records of a replay" in load_results(ttops.with_env(**GITHUB), document, status=3).stderr
+
+
+def test_a_replay_is_compared_with_the_last_on_its_backend(ttops):
+    def timed(number, milliseconds, *options, **changes):
+        results = replayed(ttops, "--run", number, *options, **changes)
+        for test in results["tests"]:
+            test["metrics"] = metrics({"e2e_perf_ms": milliseconds})
+        return results
+
+    load_results(ttops, timed(1, 1.0), timed(2, 9.0, run_contents="replay on coral", card_type="coral"))
+    load_results(ttops.with_env(**GITHUB), timed(3, 2.0, "--max-macs", 24))
+
+    answer = correlate(ttops, "--contents", "replay on cpu", "--fail-on-regression", status=1)
+    assert (answer["run"]["pipeline_id"], answer["baseline"]["pipeline_id"]) == ("3", "1")
+    assert ([each["slowdown"] for each in answer["slowdowns"]], len(answer["missing"])) == ([100], 1)
+
+
+def test_every_real_matmul_and_linear_replays_and_joins_by_hash(ttops, db, real_traces):
+    ttops("load", *real_traces)
+    for path in real_traces:
+        ttops("load-results", "-", input=ttops("replay", path, "-o", "-").stdout)
+    outcomes = db.sql(
+        """SELECT r.outcome, r.match, r.metrics ? 'e2e_perf_ms', count(*)
+           FROM ttnn_ops.ttnn_configuration_summary c LEFT JOIN ttnn_ops.sweep_results r ON input_hash = config_hash
+           WHERE operation_name IN ('ttnn.matmul', 'ttnn.linear') GROUP BY 1, 2, 3 ORDER BY 1"""
+    )
+    assert outcomes == [("passed", "current", True, 17), (None, None, None, len(configurations(TRACE)))]
