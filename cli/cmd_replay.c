@@ -64,7 +64,7 @@ static ttops_status open_engines(const cli_args *args, ttops_replay *replay, tto
                                           .template_path = args->values[OPT_TEMPLATE],
                                           .firmware_path = args->values[OPT_FIRMWARE],
                                           .limit_ms = (int)(seconds * 1e3),
-                                          .notices = &cli_notices};
+                                          .notices = &cli_progress_notices};
     if (ttops_engine_open(backend_of(args), &options, &replay->engine, err) != TTOPS_OK)
         return err->status;
     return is_on_device(args) ? ttops_engine_open(TTOPS_REFERENCE_BACKEND, &options, &replay->reference, err)
@@ -139,7 +139,7 @@ static ttops_status run_replay(const cli_args *args, ttops_error *err)
                            .max_bytes = DEFAULT_MAX_BYTES,
                            .seed = 1,
                            .repeat = 1,
-                           .notices = &cli_notices,
+                           .notices = &cli_progress_notices,
                            .progress = show_progress};
     ttops_status status = check_combination(args, err);
 

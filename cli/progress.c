@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "cli/print.h"
 
 #define ERASE_LINE "\r\033[K"
 
@@ -38,6 +39,14 @@ void cli_clear_progress(void)
         (void)fputs(ERASE_LINE, stderr);
     is_shown = false;
 }
+
+static void print_notice(void *ctx, ttops_severity severity, const char *message)
+{
+    cli_clear_progress();
+    ttops_notify(&cli_notices, severity, "%s", message);
+}
+
+const ttops_notices cli_progress_notices = {.receive = print_notice};
 
 static void note_signal(int number)
 {

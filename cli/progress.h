@@ -9,6 +9,8 @@
 /* Replaces the line, if standard error is a terminal and the last change was not just now. */
 void cli_progress(const char *format, ...) TTOPS_PRINTF(1, 2);
 void cli_clear_progress(void);
+/* As cli_notices, but clears the line first. */
+extern const ttops_notices cli_progress_notices;
 
 /* From now on the first SIGINT or SIGTERM is only noted, and a second ends the program. */
 void cli_defer_interrupts(void);

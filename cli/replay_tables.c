@@ -92,8 +92,10 @@ static void add_plan(row out, const ttops_job *job)
     const double batch = (double)job->problem.batch;
     const double padded = batch * (double)plan->padded_macs;
 
-    out.is_known = plan->method != NULL;
+    out.is_known = plan->method && !plan->is_unscaled;
     add_integer(&out, DEVICE_RUN | DEVICE_PLAN, "tolerance", plan->tolerance);
+
+    out.is_known = plan->method != NULL;
     add_text(out, PLAN, "method", plan->method);
     add(&out, PLAN, "tile", TTOPS_COLUMN_TEXT, "%zux%zux%zu", plan->tile.m, plan->tile.k, plan->tile.n);
     add(&out, PLAN, "tiles", TTOPS_COLUMN_NUMBER, "%.0f", batch * (double)plan->tiles);
