@@ -75,16 +75,33 @@ static void follow_links(ttops_buf *path)
     }
 }
 
+/* Leaves `path`, with links followed, in `target`. */
+static int open_folder(const char *path, ttops_buf *target)
+{
+    ttops_buf_add_text(target, path);
+    follow_links(target);
+
+    size_t size = directory_size(ttops_buf_text(target));
+    char *directory = size > 0 ? strndup(target->data, size) : strdup(".");
+    int fd = directory && !target->failed ? open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    free(directory);
+    return fd;
+}
+
+int ttops_open_folder_of(const char *path)
+{
+    ttops_buf target = {0};
+    int fd = open_folder(path, &target);
+
+    ttops_buf_free(&target);
+    return fd;
+}
+
 static bool open_directory(ttops_output *output)
 {
-    ttops_buf_add_text(&output->target, output->path);
-    follow_links(&output->target);
+    output->directory = open_folder(output->path, &output->target);
 
     const char *target = ttops_buf_text(&output->target);
-    char *directory = directory_size(target) > 0 ? strndup(target, directory_size(target)) : strdup(".");
-    if (directory && !output->target.failed)
-        output->directory = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    free(directory);
     output->name = target + directory_size(target);
     return output->directory >= 0;
 }

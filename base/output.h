@@ -22,6 +22,8 @@ void ttops_output_close(ttops_output *output);
 ttops_status ttops_output_save(const char *path, const ttops_buf *contents, ttops_error *err);
 
 bool ttops_output_is_standard(const char *path);
+/* A descriptor of the folder in which an output to `path` would land; or -1, and errno says why. */
+int ttops_open_folder_of(const char *path);
 
 /* write(2) until all is written. On failure errno says why. */
 TTOPS_MUST_CHECK bool ttops_write_all(int fd, const char *bytes, size_t size);

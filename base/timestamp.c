@@ -73,3 +73,16 @@ bool ttops_parse_timestamp(const char *text, int64_t *microseconds)
     *microseconds = (seconds - seconds_east) * 1000000 + fraction;
     return true;
 }
+
+ttops_time_text ttops_local_time(ttops_time_style style)
+{
+    time_t now = time(NULL);
+    struct tm local = {0};
+    ttops_time_text result = {{0}};
+
+    (void)localtime_r(&now, &local);
+    (void)strftime(result.text, sizeof result.text,
+                   style == TTOPS_TIME_COMPACT ? "%Y%m%d_%H%M%S" : (style == TTOPS_TIME_ISO ? "%FT%T" : "%F %T"),
+                   &local);
+    return result;
+}

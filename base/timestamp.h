@@ -10,4 +10,17 @@
  * a zone it is UTC. The forms "2026-04-01 02:00:01" and "2026-04-01_02-00-01" are taken too. */
 TTOPS_MUST_CHECK bool ttops_parse_timestamp(const char *text, int64_t *microseconds);
 
+typedef enum {
+    TTOPS_TIME_ISO,     /* 2026-04-01T02:00:01 */
+    TTOPS_TIME_PLAIN,   /* 2026-04-01 02:00:01 */
+    TTOPS_TIME_COMPACT, /* 20260401_020001 */
+} ttops_time_style;
+
+typedef struct {
+    char text[32];
+} ttops_time_text;
+
+/* The present, in this host's zone. */
+ttops_time_text ttops_local_time(ttops_time_style style);
+
 #endif

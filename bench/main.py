@@ -4,6 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
+import raw
 import sweeps
 import traces
 from harness import throwaway
@@ -16,6 +17,7 @@ PARTS = {
     "latency": traces.with_latency,
     "scale": traces.at_scale,
     "sweeps": sweeps.nightly,
+    "raw": raw.conversion,
 }
 
 

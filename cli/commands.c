@@ -8,7 +8,7 @@ extern const cli_command cli_list_traces, cli_list_variants, cli_reconstruct_tra
 extern const cli_command cli_resolve_manifest, cli_reconstruct_manifest, cli_import;
 extern const cli_command cli_load_results, cli_correlate, cli_report, cli_validate;
 extern const cli_command cli_check, cli_merge, cli_diff, cli_upgrade, cli_hash, cli_duplicates, cli_find_lines;
-extern const cli_command cli_probe, cli_replay;
+extern const cli_command cli_trace, cli_probe, cli_replay;
 
 const cli_listing cli_commands[] = {
     {&cli_load, "Store and export"},
@@ -42,7 +42,8 @@ const cli_listing cli_commands[] = {
     {&cli_duplicates},
     {&cli_find_lines},
 
-    {&cli_probe, "Hardware"},
+    {&cli_trace, "Hardware"},
+    {&cli_probe},
     {&cli_replay},
     {0},
 };

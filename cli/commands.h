@@ -17,6 +17,7 @@ struct cli_command {
     const char *details, *example;
     size_t min_operands, max_operands;
     bool uses_database;
+    bool passes_words_on;      /* options that it does not take, and operands past the most, are no error */
     cli_option_id options[24]; /* besides those that every command takes */
     cli_run_fn *run;
 };

@@ -30,7 +30,11 @@ static void print_option(cli_option_id id)
     ttops_buf_add_text(&lead, "  ");
     if (option->letter)
         ttops_buf_printf(&lead, "-%c, ", option->letter);
-    ttops_buf_printf(&lead, "--%s %s", option->name, option->value ? option->value : "");
+    ttops_buf_printf(&lead, "--%s", option->name);
+    if (option->alias)
+        ttops_buf_printf(&lead, ", --%s", option->alias);
+    if (option->value)
+        ttops_buf_printf(&lead, " %s", option->value);
     print_wrapped(ttops_buf_text(&lead), OPTION_COLUMN, option->help);
     ttops_buf_free(&lead);
 }

@@ -9,6 +9,7 @@ typedef enum {
     OPT_NONE, /* ends a command's list */
     OPT_ACTIVE,
     OPT_ALL,
+    OPT_ALLOW_TEST_FAILURES,
     OPT_BACKEND,
     OPT_BASELINE,
     OPT_BRANCH,
@@ -16,6 +17,7 @@ typedef enum {
     OPT_COVER,
     OPT_CSV,
     OPT_DB,
+    OPT_DEBUG,
     OPT_DRY_RUN,
     OPT_EMIT_ID_FILE,
     OPT_EXPECTED,
@@ -30,12 +32,15 @@ typedef enum {
     OPT_HELP,
     OPT_HF_MODEL,
     OPT_IGNORE_CATEGORIES,
+    OPT_INCLUDE_FAILED,
     OPT_INTERVAL,
     OPT_JSON,
     OPT_KERNEL,
     OPT_LIMIT,
+    OPT_LOAD,
     OPT_MACHINE_INFO,
     OPT_MACHINE_INFO_ONLY,
+    OPT_MACHINE_OF_RUN,
     OPT_MANIFEST,
     OPT_MARKDOWN,
     OPT_MASTER_TRACE,
@@ -51,6 +56,7 @@ typedef enum {
     OPT_NAMES,
     OPT_OP,
     OPT_OUTPUT,
+    OPT_OUTPUT_DIR,
     OPT_OUTPUT_REPORT,
     OPT_PASS_THRESHOLD,
     OPT_PLAN,
@@ -64,6 +70,7 @@ typedef enum {
     OPT_SHA,
     OPT_SLOWDOWN,
     OPT_SOURCE_FILE,
+    OPT_STORE,
     OPT_STRICT,
     OPT_SUBSET,
     OPT_SWEEP_TRACE,
@@ -82,8 +89,9 @@ typedef struct {
     const char *name;  /* without the dashes */
     const char *value; /* what help calls its value; NULL for a flag */
     const char *help;
-    char letter;  /* its short form, if any */
-    bool is_list; /* giving it again adds to a list with commas */
+    char letter;       /* its short form, if any */
+    bool is_list;      /* giving it again adds to a list with commas */
+    const char *alias; /* a second name, if any */
 } cli_option;
 
 /* Two may share a name, if no command takes both. */
@@ -96,6 +104,8 @@ typedef struct {
     const cli_command *command; /* NULL if none was named */
     const char *const *operands;
     size_t count;
+    const char *const *passed; /* for a command that passes words on: those that are not its own, in order */
+    size_t passed_count;
     const char *values[OPT_COUNT]; /* NULL when not given; a flag's is "" */
     ttops_arena arena;
 } cli_args;

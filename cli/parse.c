@@ -2,11 +2,19 @@
 #include "base/text.h"
 #include "cli/commands.h"
 
+static bool is_option(const char *word)
+{
+    return word[0] == '-' && word[1] != '\0';
+}
+
 static bool is_spelled(cli_option_id id, const char *word)
 {
+    const cli_option *option = &cli_options[id];
+    ttops_span name = {word + 2, strcspn(word + 2, "=")};
+
     if (word[1] == '-')
-        return ttops_span_is((ttops_span){word + 2, strcspn(word + 2, "=")}, cli_options[id].name);
-    return word[1] == cli_options[id].letter && word[2] == '\0';
+        return ttops_span_is(name, option->name) || (option->alias && ttops_span_is(name, option->alias));
+    return word[1] == option->letter && word[2] == '\0';
 }
 
 /* Of two options with one name, the command's own. */
@@ -18,6 +26,37 @@ static cli_option_id find_option(const cli_command *command, const char *word)
         if (is_spelled(id, word) && (found == OPT_NONE || (command && cli_command_takes(command, id))))
             found = id;
     return found;
+}
+
+static const cli_command *find_command(const char *word)
+{
+    const cli_listing *row = cli_commands;
+
+    while (row->command && strcmp(row->command->name, word) != 0)
+        row++;
+    return row->command;
+}
+
+/* Whether argv[index] is the first word that is no option or value, when they are read as `command` takes them. */
+static bool stands_as_command(const cli_command *command, char **argv, int index)
+{
+    int next = 1;
+
+    while (next < index && is_option(argv[next]))
+        next += cli_options[find_option(command, argv[next])].value && !strchr(argv[next], '=') ? 2 : 1;
+    return next == index;
+}
+
+/* The options before the command word cannot be read without knowing it. The last word that can be the command is,
+ * since in "--machine-info probe load" the first is a value. */
+static const cli_command *foresee_command(int argc, char **argv)
+{
+    for (int i = argc - 1; i > 0; i--) {
+        const cli_command *command = find_command(argv[i]);
+        if (command && stands_as_command(command, argv, i))
+            return command;
+    }
+    return NULL;
 }
 
 static ttops_status fail_unknown_option(cli_args *args, const char *word, ttops_error *err)
@@ -54,11 +93,10 @@ static ttops_status set_value(cli_args *args, cli_option_id id, const char *valu
 }
 
 /* Takes the option at argv[*index], and moves on to its value if that is the next word. */
-static ttops_status take_option(cli_args *args, char **argv, int *index, ttops_error *err)
+static ttops_status take_option(cli_args *args, cli_option_id id, char **argv, int *index, ttops_error *err)
 {
     const char *word = argv[*index];
     const char *equals = strchr(word, '=');
-    cli_option_id id = find_option(args->command, word);
     const cli_option *option = &cli_options[id];
 
     if (id == OPT_NONE)
@@ -79,13 +117,11 @@ static ttops_status take_command(cli_args *args, const char *word, ttops_error *
 
     if (strcmp(word, "help") == 0)
         return set_value(args, OPT_HELP, "", err);
-    for (const cli_listing *row = cli_commands; row->command; row++) {
-        if (strcmp(row->command->name, word) == 0) {
-            args->command = row->command;
-            return TTOPS_OK;
-        }
+    args->command = find_command(word);
+    if (args->command)
+        return TTOPS_OK;
+    for (const cli_listing *row = cli_commands; row->command; row++)
         ttops_suggestion_offer(&suggestion, row->command->name);
-    }
     ttops_error_set(err, TTOPS_USAGE, "unknown command '%s'", word);
     ttops_suggestion_hint(&suggestion, "'ttops --help' lists them", err);
     return TTOPS_USAGE;
@@ -115,16 +151,26 @@ static ttops_status check_against_command(const cli_args *args, ttops_error *err
 ttops_status cli_parse(int argc, char **argv, cli_args *args, ttops_error *err)
 {
     const char **operands = ttops_arena_alloc(&args->arena, (size_t)argc * sizeof *operands);
-    ttops_status status = operands ? TTOPS_OK : ttops_fail_memory(err);
+    const char **passed = ttops_arena_alloc(&args->arena, (size_t)argc * sizeof *passed);
+    const cli_command *foreseen = foresee_command(argc, argv);
+    ttops_status status = operands && passed ? TTOPS_OK : ttops_fail_memory(err);
     bool options_ended = false;
 
     args->operands = operands;
+    args->passed = passed;
     for (int i = 1; status == TTOPS_OK && i < argc; i++) {
-        if (!options_ended && strcmp(argv[i], "--") == 0)
+        const cli_command *command = args->command;
+        bool names_option = !options_ended && is_option(argv[i]);
+        cli_option_id id = names_option ? find_option(command ? command : foreseen, argv[i]) : OPT_NONE;
+
+        if (names_option && strcmp(argv[i], "--") == 0)
             options_ended = true;
-        else if (!options_ended && argv[i][0] == '-' && argv[i][1] != '\0')
-            status = take_option(args, argv, &i, err);
-        else if (!args->command)
+        else if (command && command->passes_words_on &&
+                 (names_option ? !cli_command_takes(command, id) : args->count == command->max_operands))
+            passed[args->passed_count++] = argv[i];
+        else if (names_option)
+            status = take_option(args, id, argv, &i, err);
+        else if (!command)
             status = take_command(args, argv[i], err);
         else
             operands[args->count++] = argv[i];

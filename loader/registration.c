@@ -1,9 +1,6 @@
 #include "loader/registration.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/input.h"
@@ -11,25 +8,6 @@
 #include "loader/statement.h"
 #include "sweep/drafts.h"
 #include "ttops_sql.h"
-
-/* The folder is locked, since the file itself is replaced and may not exist yet. The database's lock is not enough: it
- * ends with the commit, before the file is in place. */
-static ttops_status lock_folder(const char *path, ttops_registration *registration, ttops_error *err)
-{
-    char *file = realpath(path, NULL);
-
-    file = file ? file : strdup(path);
-    if (!file)
-        return ttops_fail_memory(err);
-    registration->lock = open(dirname(file), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    registration->is_locked = registration->lock >= 0;
-
-    ttops_status status = registration->is_locked && TEMP_FAILURE_RETRY(flock(registration->lock, LOCK_EX)) == 0
-                              ? TTOPS_OK
-                              : ttops_fail_errno(err, TTOPS_IO, "cannot write '%s'", path);
-    free(file);
-    return status;
-}
 
 static ttops_status read_or_begin(const char *path, const ttops_notices *notices, ttops_manifest *manifest,
                                   ttops_error *err)
@@ -86,7 +64,8 @@ ttops_status ttops_registration_prepare(ttops_db *db, const char *path, const tt
     ttops_table runs = {0};
     ttops_buf edited = {0};
     int64_t last_known = 0;
-    ttops_status status = lock_folder(path, registration, err);
+    /* The database's lock is not enough: it ends with the commit, before the file is in place. */
+    ttops_status status = ttops_lock_file(path, NULL, &registration->lock, err);
 
     if (status == TTOPS_OK)
         status = read_or_begin(path, db->notices, &manifest, err);
@@ -112,6 +91,5 @@ ttops_status ttops_registration_commit(ttops_registration *registration, ttops_e
 void ttops_registration_close(ttops_registration *registration)
 {
     ttops_output_close(registration->output);
-    if (registration->is_locked)
-        (void)close(registration->lock);
+    ttops_lock_release(&registration->lock);
 }

@@ -5,6 +5,7 @@
 #ifndef TTOPS_LOADER_REGISTRATION_H
 #define TTOPS_LOADER_REGISTRATION_H
 
+#include "base/folder.h"
 #include "base/output.h"
 #include "loader/load.h"
 
@@ -12,8 +13,7 @@
 typedef struct {
     size_t drafts;
     ttops_output *output; /* NULL if there are none */
-    bool is_locked;
-    int lock;
+    ttops_lock lock;
 } ttops_registration;
 
 /* Call after ttops_load(). It also marks the lead models. A manifest that does not exist will be created.

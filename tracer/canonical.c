@@ -90,6 +90,17 @@ static ttops_json_edit strip_addresses(ttops_arena *arena, const ttops_json *str
     return replace(replacement, ttops_json_make_string(stripped));
 }
 
+static ttops_json_edit address_rule(ttops_arena *arena, const ttops_json *value, ttops_json *replacement,
+                                    const void *ctx)
+{
+    return value->type == TTOPS_JSON_STRING ? strip_addresses(arena, value, replacement) : TTOPS_JSON_KEEP;
+}
+
+ttops_json ttops_without_addresses(ttops_arena *arena, const ttops_json *value)
+{
+    return ttops_json_rewrite(arena, value, address_rule, NULL);
+}
+
 /* {"type": "Shape", "value": "Shape([32, 64])"} becomes [32, 64]; an empty or negative one stays. */
 static bool shape_as_list(ttops_arena *arena, const ttops_json *object, ttops_json *list)
 {

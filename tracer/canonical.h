@@ -23,6 +23,9 @@ const char *ttops_recipe_name(ttops_recipe recipe);
 ttops_json ttops_quote_non_finite(ttops_arena *arena, const ttops_json *value);
 ttops_json ttops_unquote_non_finite(ttops_arena *arena, const ttops_json *value);
 
+/* Strings lose each " at 0x7f00ab", at any depth. */
+ttops_json ttops_without_addresses(ttops_arena *arena, const ttops_json *value);
+
 /* Non-finite floats are quoted and placements take the tracer's spelling. All else is kept value for value. */
 ttops_json ttops_stored_form(ttops_arena *arena, const ttops_json *arguments);
 /* Without what the recipe ignores. */

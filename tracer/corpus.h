@@ -36,9 +36,12 @@ typedef struct {
     bool anonymous;            /* its executions have no uid, and its name is a digest of them */
 } ttops_corpus_run;
 
-/* Start from {0}. The members are for reading. */
+/* Start from {0}. All members but the first are for reading. */
 typedef struct {
-    ttops_intern hashes; /* raw digests, numbered as `configs` */
+    /* An identity is a configuration of its own for each `sweep_source_hash`. Only for a corpus that is written. */
+    bool keeps_claims_apart;
+
+    ttops_intern hashes; /* raw digests, each followed by any such claim; numbered as `configs` */
     TTOPS_LIST(ttops_corpus_config) configs;
     ttops_intern run_names; /* numbered as `runs` */
     TTOPS_LIST(ttops_corpus_run) runs;
@@ -68,6 +71,14 @@ typedef struct {
 /* After a failure the corpus can only be freed. `watcher` may be NULL. */
 ttops_status ttops_corpus_add_file(ttops_corpus *corpus, const char *path, const ttops_read_options *options,
                                    const ttops_corpus_watcher *watcher, ttops_error *err);
+
+/* Fills in the operation and the value of a record, in its arena. They have no place in a file, so they must be valid.
+ */
+typedef ttops_status ttops_record_maker(const void *ctx, size_t index, ttops_record *record, ttops_error *err);
+
+/* Adds `count` configurations as if they were one file. */
+ttops_status ttops_corpus_add_made(ttops_corpus *corpus, size_t count, ttops_record_maker *make, const void *ctx,
+                                   ttops_error *err);
 /* Call after the last file, and before asking for entries. */
 ttops_status ttops_corpus_finish(ttops_corpus *corpus, ttops_error *err);
 

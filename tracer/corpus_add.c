@@ -36,8 +36,12 @@ static ttops_status add_identity(addition *file, const ttops_config *config, con
 {
     ttops_corpus *corpus = file->corpus;
     ttops_corpus_config added = {.origin = origin};
+    const char *claim = corpus->keeps_claims_apart ? ttops_json_get_string(&config->body, "sweep_source_hash") : NULL;
 
-    if (ttops_intern_add(&corpus->hashes, identity->hash.bytes, TTOPS_DIGEST_SIZE, number, err) != TTOPS_OK)
+    ttops_buf_clear(&file->text);
+    ttops_buf_add(&file->text, identity->hash.bytes, TTOPS_DIGEST_SIZE);
+    ttops_buf_add_text(&file->text, claim ? claim : "");
+    if (ttops_intern_add_buf(&corpus->hashes, &file->text, number, err) != TTOPS_OK)
         return err->status;
     if (*number < corpus->configs.count)
         return TTOPS_OK;
@@ -87,7 +91,8 @@ static ttops_status add_config(void *ctx, const ttops_config *config, ttops_erro
 {
     addition *file = ctx;
     const ttops_record *record = config->record;
-    ttops_origin origin = {clamp(ttops_json_locate(record->stream, NULL).line), clamp(record->index), 0};
+    ttops_origin origin = {record->stream ? clamp(ttops_json_locate(record->stream, NULL).line) : 0,
+                           clamp(record->index), 0};
     uint32_t *numbers = ttops_arena_alloc(record->arena, config->identity_count * sizeof *numbers);
 
     if (!numbers)
@@ -334,16 +339,29 @@ static ttops_status close_file(addition *file, ttops_error *err)
     return TTOPS_OK;
 }
 
+/* Free it with end_addition() whatever the outcome. */
+static ttops_status begin_addition(addition *file, ttops_corpus *corpus, const char *name, ttops_error *err)
+{
+    *file = (addition){.corpus = corpus,
+                       .path = name,
+                       .first_execution = corpus->executions.count,
+                       .first_previous = corpus->previous.count};
+    return corpus->bodies ? TTOPS_OK : ttops_spool_open(&corpus->bodies, err);
+}
+
+static void end_addition(addition *file)
+{
+    ttops_intern_free(&file->written);
+    ttops_buf_free(&file->text);
+}
+
 ttops_status ttops_corpus_add_file(ttops_corpus *corpus, const char *path, const ttops_read_options *options,
                                    const ttops_corpus_watcher *watcher, ttops_error *err)
 {
-    addition file = {.corpus = corpus,
-                     .watcher = watcher,
-                     .path = ttops_input_name(path),
-                     .first_execution = corpus->executions.count,
-                     .first_previous = corpus->previous.count};
-    ttops_status status = corpus->bodies ? TTOPS_OK : ttops_spool_open(&corpus->bodies, err);
+    addition file;
+    ttops_status status = begin_addition(&file, corpus, ttops_input_name(path), err);
 
+    file.watcher = watcher;
     if (status == TTOPS_OK)
         status = ttops_trace_read(path, options, add_config, &file, &corpus->texts, &file.header, err);
     if (status == TTOPS_OK)
@@ -356,7 +374,31 @@ ttops_status ttops_corpus_add_file(ttops_corpus *corpus, const char *path, const
             "%s:%" PRIu32
             ": executions with one source and trace_uid differ in machine_info; their counts add up, and only the first machine_info is kept (%zu dropped in this file)",
             file.path, file.first_lost, file.lost_machines);
-    ttops_intern_free(&file.written);
-    ttops_buf_free(&file.text);
+    end_addition(&file);
+    return status;
+}
+
+ttops_status ttops_corpus_add_made(ttops_corpus *corpus, size_t count, ttops_record_maker *make, const void *ctx,
+                                   ttops_error *err)
+{
+    addition file;
+    ttops_hasher hasher = {0};
+    ttops_arena arena = {0};
+    ttops_config config;
+    ttops_status status = begin_addition(&file, corpus, "the new configurations", err);
+
+    for (size_t i = 0; status == TTOPS_OK && i < count; i++) {
+        ttops_record record = {.index = i, .arena = &arena};
+        if (make(ctx, i, &record, err) != TTOPS_OK ||
+            ttops_config_read(&record, NULL, &hasher, &config, err) != TTOPS_OK ||
+            add_config(&file, &config, err) != TTOPS_OK)
+            status = err->status;
+        ttops_arena_reset(&arena);
+    }
+    if (status == TTOPS_OK)
+        status = close_file(&file, err);
+    ttops_arena_free(&arena);
+    ttops_hasher_free(&hasher);
+    end_addition(&file);
     return status;
 }

@@ -5,8 +5,9 @@
 /* What decides where a configuration stands in the file. */
 typedef struct {
     const char *operation; /* interned, so equal names are one pointer */
-    const char *hash;      /* the raw digest */
+    const char *hash;      /* the raw digest; NULL in a master */
     uint32_t config;
+    int64_t id;
 } position;
 
 typedef TTOPS_LIST(position) ordering;
@@ -18,14 +19,15 @@ static int by_operation_then_hash(const void *left, const void *right)
 
     if (first->operation != second->operation)
         return strcmp(first->operation, second->operation);
-    return memcmp(first->hash, second->hash, TTOPS_DIGEST_SIZE);
+    return first->hash ? memcmp(first->hash, second->hash, TTOPS_DIGEST_SIZE)
+                       : TTOPS_ORDER(first->config, second->config);
 }
 
-static ttops_status put_in_order(const ttops_corpus *corpus, ordering *order, ttops_error *err)
+static ttops_status put_in_order(const ttops_corpus *corpus, const int64_t *ids, ordering *order, ttops_error *err)
 {
     for (uint32_t i = 0; i < corpus->configs.count; i++) {
         position next = {ttops_intern_text(&corpus->operations, corpus->configs.items[i].operation),
-                         ttops_intern_text(&corpus->hashes, i), i};
+                         ids ? NULL : ttops_intern_text(&corpus->hashes, i), i, ids ? ids[i] : 0};
         if (!ttops_list_push(order, next))
             return ttops_fail_memory(err);
     }
@@ -53,6 +55,18 @@ static ttops_status list_contents(const ttops_corpus *corpus, const ordering *or
     return TTOPS_OK;
 }
 
+static ttops_status list_models(const ttops_json *models, ttops_contents *contents, ttops_error *err)
+{
+    uint32_t number = 0;
+
+    for (size_t i = 0; i < ttops_json_count(models); i++) {
+        const char *model = ttops_json_string(&models->items[i]);
+        if (model && ttops_intern_add_text(&contents->sources, model, &number, err) != TTOPS_OK)
+            return err->status;
+    }
+    return TTOPS_OK;
+}
+
 static ttops_status describe(ttops_contents *contents, const ttops_json *extra, ttops_json *metadata, ttops_error *err)
 {
     if (ttops_contents_metadata(contents, metadata, err) != TTOPS_OK)
@@ -71,6 +85,7 @@ static ttops_status write_entries(const ttops_corpus *corpus, const ordering *or
     ttops_buf body = {0};
 
     for (size_t i = 0; status == TTOPS_OK && i < order->count; i++) {
+        entry.id = order->items[i].id;
         status = ttops_corpus_entry(corpus, order->items[i].config, &entry, &body, err);
         if (status == TTOPS_OK)
             status = ttops_writer_add(writer, &entry, err);
@@ -80,15 +95,17 @@ static ttops_status write_entries(const ttops_corpus *corpus, const ordering *or
     return status;
 }
 
-ttops_status ttops_corpus_write(const ttops_corpus *corpus, const char *path, const ttops_json *extra_metadata,
-                                const ttops_notices *notices, ttops_error *err)
+static ttops_status write_corpus(const ttops_corpus *corpus, const char *path, const ttops_json *extra_metadata,
+                                 const int64_t *ids, const ttops_notices *notices, ttops_error *err)
 {
     ordering order = {0};
-    ttops_contents contents = {0};
+    ttops_contents contents = {.keeps_order = ids != NULL};
     ttops_writer *writer = NULL;
     ttops_json metadata;
-    ttops_status status = put_in_order(corpus, &order, err);
+    ttops_status status = put_in_order(corpus, ids, &order, err);
 
+    if (status == TTOPS_OK && ids)
+        status = list_models(ttops_json_get(extra_metadata, "models"), &contents, err);
     if (status == TTOPS_OK)
         status = list_contents(corpus, &order, &contents, err);
     if (status == TTOPS_OK)
@@ -104,4 +121,16 @@ ttops_status ttops_corpus_write(const ttops_corpus *corpus, const char *path, co
     ttops_contents_free(&contents);
     ttops_list_free(&order);
     return status;
+}
+
+ttops_status ttops_corpus_write(const ttops_corpus *corpus, const char *path, const ttops_json *extra_metadata,
+                                const ttops_notices *notices, ttops_error *err)
+{
+    return write_corpus(corpus, path, extra_metadata, NULL, notices, err);
+}
+
+ttops_status ttops_corpus_write_master(const ttops_corpus *corpus, const char *path, const ttops_json *metadata,
+                                       const int64_t *ids, const ttops_notices *notices, ttops_error *err)
+{
+    return write_corpus(corpus, path, metadata, ids, notices, err);
 }

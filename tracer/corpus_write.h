@@ -8,5 +8,9 @@
  * members go into the `metadata`, except where one is computed. */
 ttops_status ttops_corpus_write(const ttops_corpus *corpus, const char *path, const ttops_json *extra_metadata,
                                 const ttops_notices *notices, ttops_error *err);
+/* The same for a file that goes on from an earlier one. Configurations stay in their order of arrival and have `ids`,
+ * and the `models` of `metadata` stay at the head of that list. */
+ttops_status ttops_corpus_write_master(const ttops_corpus *corpus, const char *path, const ttops_json *metadata,
+                                       const int64_t *ids, const ttops_notices *notices, ttops_error *err);
 
 #endif

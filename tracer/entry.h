@@ -40,6 +40,7 @@ typedef struct {
     ttops_digest hash;
     ttops_span body; /* compact JSON */
     ttops_origin origin;
+    int64_t id; /* the config_id to write; with 0 the writer counts */
     TTOPS_LIST(ttops_entry_execution) executions;
     TTOPS_LIST(ttops_previous_hash) previous;
 } ttops_entry;

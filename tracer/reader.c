@@ -137,7 +137,9 @@ ttops_status ttops_trace_read(const char *path, const ttops_read_options *option
     if (header)
         *header = (ttops_trace_header){0};
 
-    ttops_status status = ttops_trace_scan(path, read_record, &reader, options->notices, err);
+    ttops_status status = options->refuses_other_keys
+                              ? ttops_trace_scan_whole(path, read_record, &reader, err)
+                              : ttops_trace_scan(path, read_record, &reader, options->notices, err);
     if (header)
         header->v1 = reader.v1;
     if (status == TTOPS_OK && header && options->complete_header)

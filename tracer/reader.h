@@ -21,6 +21,7 @@ typedef struct {
     /* Optional. Sees each record as written, before it is read, and may refuse it. */
     ttops_record_fn *inspect;
     void *inspector;
+    bool refuses_other_keys; /* as ttops_trace_scan_whole() does */
 } ttops_read_options;
 
 /* `config` is borrowed until the call returns. Any status but TTOPS_OK stops the read and is passed up unchanged. */

@@ -10,6 +10,7 @@ enum { DOCUMENT, SECTION, OPERATION, OPERATION_MEMBER }; /* depths; configuratio
 typedef struct {
     ttops_record_fn *receive;
     void *ctx;
+    bool refuses_other_keys;
     ttops_tally passed_over;
     ttops_intern operations;
     TTOPS_LIST(size_t) calls; /* how many of each operation `content` has had */
@@ -50,6 +51,17 @@ static ttops_status expect_once(const ttops_json_stream *stream, const ttops_jso
     return expect(stream, step, type, err);
 }
 
+static ttops_status pass_over(scanner *scan, const ttops_json_stream *stream, ttops_error *err)
+{
+    if (!scan->refuses_other_keys) {
+        ttops_tally_add(&scan->passed_over, stream, NULL);
+        return TTOPS_OK;
+    }
+    ttops_json_error_at(stream, NULL, err, "this key is no part of a trace, and writing the file again would lose it");
+    ttops_error_hint(err, "move it into \"metadata\", or remove it");
+    return TTOPS_INPUT;
+}
+
 static ttops_status begin_section(scanner *scan, ttops_json_stream *stream, const ttops_json_step *step,
                                   ttops_json_action *action, ttops_error *err)
 {
@@ -69,10 +81,8 @@ static ttops_status begin_section(scanner *scan, ttops_json_stream *stream, cons
         *action = TTOPS_JSON_ENTER;
         return expect_once(stream, step, TTOPS_JSON_ARRAY, &scan->has_content, err);
     }
-    if (strcmp(step->key, "metadata") != 0) {
-        ttops_tally_add(&scan->passed_over, stream, NULL);
-        return TTOPS_OK;
-    }
+    if (strcmp(step->key, "metadata") != 0)
+        return pass_over(scan, stream, err);
     if (step->type == TTOPS_JSON_NULL)
         return TTOPS_OK;
     *action = TTOPS_JSON_CAPTURE;
@@ -122,10 +132,8 @@ static ttops_status on_begin(void *ctx, ttops_json_stream *stream, const ttops_j
         return scan->in_content ? expect(stream, step, TTOPS_JSON_OBJECT, err)
                                 : begin_operation(scan, stream, step, err);
     case OPERATION_MEMBER:
-        if (strcmp(step->key, "configurations") != 0) {
-            ttops_tally_add(&scan->passed_over, stream, NULL);
-            return TTOPS_OK;
-        }
+        if (strcmp(step->key, "configurations") != 0)
+            return pass_over(scan, stream, err);
         *action = TTOPS_JSON_ENTER;
         return expect_once(stream, step, TTOPS_JSON_ARRAY, &scan->has_configurations, err);
     default:
@@ -178,17 +186,26 @@ static ttops_status on_end(void *ctx, ttops_json_stream *stream, size_t depth, t
     return TTOPS_OK;
 }
 
+static ttops_status run(scanner *scan, const char *path, const ttops_notices *notices, ttops_error *err)
+{
+    static const ttops_json_visitor visitor = {on_begin, on_value, on_end};
+    ttops_status status = ttops_json_read_file(path, &visitor, scan, err);
+
+    if (status == TTOPS_OK)
+        ttops_tally_warn(&scan->passed_over, notices, "this key is no part of a trace, and is ignored");
+    ttops_tally_free(&scan->passed_over);
+    ttops_intern_free(&scan->operations);
+    ttops_list_free(&scan->calls);
+    return status;
+}
+
 ttops_status ttops_trace_scan(const char *path, ttops_record_fn *receive, void *ctx, const ttops_notices *notices,
                               ttops_error *err)
 {
-    static const ttops_json_visitor visitor = {on_begin, on_value, on_end};
-    scanner scan = {.receive = receive, .ctx = ctx};
-    ttops_status status = ttops_json_read_file(path, &visitor, &scan, err);
+    return run(&(scanner){.receive = receive, .ctx = ctx}, path, notices, err);
+}
 
-    if (status == TTOPS_OK)
-        ttops_tally_warn(&scan.passed_over, notices, "this key is no part of a trace, and is ignored");
-    ttops_tally_free(&scan.passed_over);
-    ttops_intern_free(&scan.operations);
-    ttops_list_free(&scan.calls);
-    return status;
+ttops_status ttops_trace_scan_whole(const char *path, ttops_record_fn *receive, void *ctx, ttops_error *err)
+{
+    return run(&(scanner){.receive = receive, .ctx = ctx, .refuses_other_keys = true}, path, NULL, err);
 }

@@ -20,5 +20,7 @@ typedef ttops_status ttops_record_fn(void *ctx, const ttops_record *record, ttop
 /* Memory follows the largest record. Damage can show after records have been delivered. */
 ttops_status ttops_trace_scan(const char *path, ttops_record_fn *receive, void *ctx, const ttops_notices *notices,
                               ttops_error *err);
+/* For a file that is to be written again: a key that is no part of a trace would be lost, and is refused. */
+ttops_status ttops_trace_scan_whole(const char *path, ttops_record_fn *receive, void *ctx, ttops_error *err);
 
 #endif

@@ -49,7 +49,8 @@ ttops_status ttops_contents_metadata(ttops_contents *contents, ttops_json *metad
         return ttops_fail_memory(err);
     for (size_t i = 0; i < models.size; i++)
         sources[i] = ttops_json_make_string(ttops_intern_text(&contents->sources, i));
-    qsort(sources, models.size, sizeof *sources, by_text);
+    if (!contents->keeps_order)
+        qsort(sources, models.size, sizeof *sources, by_text);
 
     *metadata = ttops_json_with(arena, NULL, "models", models);
     *metadata = ttops_json_with(arena, metadata, "operations_summary", summary);
@@ -168,7 +169,7 @@ ttops_status ttops_writer_add(void *ctx, const ttops_entry *entry, ttops_error *
     ttops_buf_clear(&writer->added);
     ttops_buf_add_char(&writer->added, '{');
     ttops_json_put_string(&writer->added, "config_hash", hex.text);
-    ttops_json_put_integer(&writer->added, "config_id", writer->config_id);
+    ttops_json_put_integer(&writer->added, "config_id", entry->id > 0 ? entry->id : writer->config_id);
     put_executions(writer, entry);
     put_previous_hashes(&writer->added, entry, hex.text);
     ttops_buf_add_char(&writer->added, '}');

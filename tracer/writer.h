@@ -9,6 +9,7 @@ typedef struct ttops_writer ttops_writer;
 /* What a trace holds; it is written first, so it must be known first. Start from {0}. */
 typedef struct {
     ttops_intern sources;
+    bool keeps_order;                  /* of the sources; otherwise they are sorted */
     TTOPS_LIST(ttops_json) operations; /* the number of configurations, under the operation's name */
     size_t configurations;
     ttops_arena arena;
@@ -23,7 +24,7 @@ void ttops_contents_free(ttops_contents *contents);
 /* `recipe` is that of the hashes written. "-" is standard output. On failure *out is NULL. */
 ttops_status ttops_writer_open(const char *path, const ttops_json *metadata, ttops_recipe recipe, ttops_writer **out,
                                ttops_error *err);
-/* A ttops_entry_fn. Entries must come by operation name in byte order, then by hash. */
+/* A ttops_entry_fn. Entries must come by operation name in byte order; those of an export, then by hash. */
 ttops_status ttops_writer_add(void *ctx, const ttops_entry *entry, ttops_error *err);
 /* Puts the file in place, and warns if an older recipe gave several configurations one hash. */
 ttops_status ttops_writer_commit(ttops_writer *writer, const ttops_notices *notices, ttops_error *err);

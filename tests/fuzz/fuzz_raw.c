@@ -1,0 +1,59 @@
+/* Raw files: the quick way reads one as the parser alone does, and a call that is taken is fit for a master. */
+#include <fcntl.h>
+
+#include "base/json_read.h"
+#include "tests/fuzz/fuzz.h"
+#include "tracer/config.h"
+#include "tracer/raw_tally.h"
+
+static void require_fit(const ttops_raw_call *call)
+{
+    ttops_arena *arena = fuzz_arena();
+    ttops_json host = ttops_json_with(arena, NULL, "board_type", ttops_json_make_string("Wormhole"));
+    ttops_json execution = ttops_json_with(arena, NULL, "machine_info", ttops_raw_machine(arena, &host, &call->mesh));
+    ttops_json executions = {.type = TTOPS_JSON_ARRAY, .items = &execution, .size = 1};
+    ttops_json value = ttops_json_with(arena, &call->body, "executions", executions);
+    ttops_record record = {.operation = call->operation, .value = &value, .arena = arena};
+    ttops_hasher hasher = {0};
+    ttops_config config;
+    ttops_error err;
+
+    require_ok(ttops_config_read(&record, NULL, &hasher, &config, &err), &err);
+    ttops_hasher_free(&hasher);
+}
+
+static void require_same(const ttops_raw_tally *tally, const ttops_json *document)
+{
+    ttops_raw_call expected;
+    ttops_raw_call found;
+    ttops_misfit misfit;
+    ttops_error err;
+
+    if (!ttops_raw_convert(fuzz_arena(), document, tally->filter, &expected, &misfit)) {
+        require(tally->unreadable == 2);
+    } else if (!expected.operation) {
+        require(tally->filtered == 2);
+    } else {
+        require(tally->calls.count == 1 && tally->calls.items[0].count == 2);
+        require_ok(ttops_raw_tally_call(tally->calls.items, fuzz_arena(), &found, &err), &err);
+        require(strcmp(found.operation, expected.operation) == 0);
+        require(ttops_json_equal(&found.body, &expected.body) && ttops_json_equal(&found.mesh, &expected.mesh));
+        require_fit(&found);
+    }
+}
+
+void fuzz(ttops_span input)
+{
+    const ttops_raw_filter filter = {0};
+    ttops_raw_tally tally = {.filter = &filter};
+    const char *path = fuzz_file(input);
+    ttops_json document;
+    ttops_error err;
+
+    for (int i = 0; i < 2; i++) /* the second time its text is known */
+        require_ok(ttops_raw_tally_add(&tally, AT_FDCWD, path, path, &err), &err);
+    ttops_raw_tally_finish(&tally);
+    if (fuzz_accepted(ttops_json_parse(fuzz_arena(), "input", input, &document, &err), &err))
+        require_same(&tally, &document);
+    ttops_raw_tally_free(&tally);
+}

@@ -1,0 +1,18 @@
+/* Which operations go into a master. */
+#ifndef TTOPS_TRACER_RAW_FILTER_H
+#define TTOPS_TRACER_RAW_FILTER_H
+
+#include "base/intern.h"
+
+/* Start from {0}, which takes every operation of ttnn but the 26 that only move data about or are examples. */
+typedef struct {
+    bool has_list;
+    ttops_intern listed;
+} ttops_raw_filter;
+
+/* Narrows it to the names in a file such as tt-metal's Allops.txt, one to a line, if that file exists. */
+ttops_status ttops_raw_filter_read(ttops_raw_filter *filter, const char *path, ttops_error *err);
+bool ttops_raw_filter_takes(const ttops_raw_filter *filter, const char *operation);
+void ttops_raw_filter_free(ttops_raw_filter *filter);
+
+#endif

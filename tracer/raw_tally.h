@@ -1,0 +1,45 @@
+/* The distinct calls in any number of raw files, and how often each was made.
+ *
+ * A model makes the same few thousand calls again and again, and their files differ only in the number at the top and
+ * in the addresses of objects. So the rest of a file's text is remembered, and one that comes again is counted without
+ * being parsed. Memory follows the number of distinct calls, and the result does not depend on the order of the files.
+ */
+#ifndef TTOPS_TRACER_RAW_TALLY_H
+#define TTOPS_TRACER_RAW_TALLY_H
+
+#include "tracer/raw_call.h"
+
+enum { TTOPS_RAW_PROBLEMS_KEPT = 10 };
+
+typedef struct {
+    const char *text; /* compact JSON: [operation, body, mesh] */
+    int64_t count;
+    ttops_buf first_file; /* the path that sorts first */
+} ttops_raw_count;
+
+/* Set `filter` and zero the rest. */
+typedef struct {
+    const ttops_raw_filter *filter;
+
+    size_t taken, filtered, unreadable; /* files */
+    TTOPS_LIST(ttops_raw_count) calls;
+    TTOPS_LIST(char *) problems; /* of the unreadable files, the messages that sort first, in order */
+
+    ttops_intern call_texts; /* numbered as `calls` */
+    ttops_intern file_texts;
+    TTOPS_LIST(uint32_t) file_calls; /* numbered as `file_texts`; TTOPS_NONE for a call that is filtered out */
+    size_t remembered_bytes;
+    ttops_buf file, text;
+    ttops_arena arena;
+} ttops_raw_tally;
+
+/* `name` is the file's in the open `folder`. That it cannot be read is no failure of this call. */
+ttops_status ttops_raw_tally_add(ttops_raw_tally *tally, int folder, const char *name, const char *path,
+                                 ttops_error *err);
+/* Call after the last file. It puts the calls in the order of their first files. */
+void ttops_raw_tally_finish(ttops_raw_tally *tally);
+ttops_status ttops_raw_tally_call(const ttops_raw_count *counted, ttops_arena *arena, ttops_raw_call *call,
+                                  ttops_error *err);
+void ttops_raw_tally_free(ttops_raw_tally *tally);
+
+#endif
