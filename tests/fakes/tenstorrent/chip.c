@@ -128,9 +128,9 @@ void fake_write_half(fake_chip *chip, fake_place place, uint16_t value)
     *word = place.address % 4 ? (*word & 0xFFFF) | (uint32_t)value << 16 : (*word & 0xFFFF0000) | value;
 }
 
-void fake_notice(fake_chip *chip, fake_place place, uint32_t before, uint32_t after)
+void fake_notice(fake_chip *chip, fake_place place, uint32_t after)
 {
-    if (place.address == 0x6F3A0 && (uint16_t)before == (uint16_t)after)
+    if (place.address == 0x6F3A0 && (uint16_t)fake_get(chip, place) == (uint16_t)after)
         fake_write_half(chip, fake_after(place, 2), (uint16_t)(after >> 16));
     else
         fake_write(chip, place, after);

@@ -77,7 +77,7 @@ uint32_t fake_read(fake_chip *chip, fake_place place);
 void fake_write(fake_chip *chip, fake_place place, uint32_t value);
 void fake_write_half(fake_chip *chip, fake_place place, uint16_t value);
 /* A store of which only the effect on a word was seen. */
-void fake_notice(fake_chip *chip, fake_place place, uint32_t before, uint32_t after);
+void fake_notice(fake_chip *chip, fake_place place, uint32_t after);
 /* Lets the firmware look for work once. */
 void fake_step(fake_chip *chip);
 

@@ -32,26 +32,37 @@ void fake_view_show(fake_view *view, const fake_chip *chip, fake_place start)
     memcpy(view->shared, view->copy, FAKE_VIEW_SIZE);
 }
 
-static bool collect_page(fake_view *view, fake_chip *chip, size_t first)
+/* Brings the copy up to date, and marks the words that were not. */
+static bool catch_up(fake_view *view, bool *changed)
 {
-    if (memcmp(view->shared + first, view->copy + first, 4 * PAGE_WORDS) == 0)
-        return false;
-    for (size_t i = first; i < first + PAGE_WORDS; i++) {
-        uint32_t word = __atomic_load_n(&view->shared[i], __ATOMIC_SEQ_CST);
+    bool found = false;
 
-        if (word != view->copy[i])
-            fake_notice(chip, fake_after(view->start, 4 * i), view->copy[i], word);
-        view->copy[i] = word;
+    for (size_t page = 0; page < WORDS; page += PAGE_WORDS) {
+        if (memcmp(view->shared + page, view->copy + page, sizeof(uint32_t) * PAGE_WORDS) == 0)
+            continue;
+        found = true;
+        for (size_t i = page; i < page + PAGE_WORDS; i++) {
+            uint32_t word = __atomic_load_n(&view->shared[i], __ATOMIC_SEQ_CST);
+
+            changed[i] |= word != view->copy[i];
+            view->copy[i] = word;
+        }
     }
-    return true;
+    return found;
 }
 
 void fake_view_collect(fake_view *view, fake_chip *chip)
 {
-    for (bool found = view->is_shown; found;) {
-        found = false;
-        for (size_t first = 0; first < WORDS; first += PAGE_WORDS)
-            found |= collect_page(view, chip, first);
+    static bool changed[WORDS];
+
+    if (!view->is_shown || !catch_up(view, changed))
+        return;
+    while (catch_up(view, changed)) /* one pass can see a store and have missed an earlier one */
+        continue;
+    for (bool *mark = changed; (mark = memchr(mark, true, (size_t)(changed + WORDS - mark))) != NULL; *mark = false) {
+        size_t index = (size_t)(mark - changed);
+
+        fake_notice(chip, fake_after(view->start, 4 * index), view->copy[index]);
     }
 }
 

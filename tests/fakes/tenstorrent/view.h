@@ -17,7 +17,7 @@ typedef struct {
 
 void fake_view_map(fake_view *view, int file, uint64_t offset);
 void fake_view_show(fake_view *view, const fake_chip *chip, fake_place start);
-/* Hands the chip what was stored since the last call. Any store that it finds comes with all earlier ones. */
+/* Hands the chip what was stored since the last call. That is all up to some moment, in order of address. */
 void fake_view_collect(fake_view *view, fake_chip *chip);
 /* Shows a change that the firmware made, if it lies within. */
 void fake_view_mirror(fake_view *view, fake_place place, uint32_t value, uint32_t mask);
