@@ -167,7 +167,7 @@ static void begin_omission(ttops_buf *omissions, const char *what)
 static void note_bias(const call *traced, const ttops_problem *problem, ttops_buf *omissions)
 {
     ttops_error ignored;
-    shape bias;
+    shape bias = {0};
     bool is_row = read_shape(traced, BIAS, &bias, &ignored) == TTOPS_OK && bias.extents[COLUMNS] == problem->n;
 
     for (size_t i = ROWS; is_row && i < MOST_RANK; i++)
@@ -221,8 +221,8 @@ ttops_status ttops_problem_read(const char *operation, const ttops_json *argumen
                                 ttops_problem *problem, const char **not_modelled, ttops_error *err)
 {
     const call traced = {arguments, ttops_operation_matches(operation, "linear"), arena};
-    shape input;
-    shape weights;
+    shape input = {0};
+    shape weights = {0};
 
     *not_modelled = NULL;
     if (!traced.is_linear && !ttops_operation_matches(operation, "matmul"))
