@@ -4,6 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
+import gemm
 import raw
 import sweeps
 import traces
@@ -18,6 +19,7 @@ PARTS = {
     "scale": traces.at_scale,
     "sweeps": sweeps.nightly,
     "raw": raw.conversion,
+    "gemm": gemm.against_openblas,
 }
 
 
