@@ -1,18 +1,15 @@
 """A database that another release of ttops wrote."""
 
-import contextlib
-import io
-
 import pytest
 
-from support import FIXTURES, ROOT, model
+from support import FIXTURES, model
+from support.dumps import MIGRATIONS, export_of, restore
 from support.proxy import COMMIT, HangUp, Proxy
-from support.store import assert_same_text, exported, loaded, snapshot
+from support.store import assert_same_text, exported, snapshot
 from support.traces import read
 
 DATABASE_ERROR = 4
-DEMO, EXAMPLE, RESULTS = FIXTURES / "demo.json", FIXTURES / "guide_example.json", FIXTURES / "results"
-MIGRATIONS = sorted((ROOT / "schema").glob("*.sql"))
+DEMO, EXAMPLE, RESULTS = export_of(1), FIXTURES / "guide_example.json", FIXTURES / "results"
 READERS = [["reconstruct", "-"], ["verify", DEMO], ["query", "totals"], ["list-traces"], ["db", "status"]]
 WRITERS = [["load", EXAMPLE], ["load-results", RESULTS], ["db", "init"]]
 
@@ -33,29 +30,9 @@ def test_a_newer_schema_is_refused_untouched(ttops, db):
     assert snapshot(db) == before
 
 
-@pytest.fixture(scope="module")
-def current(server, binary):
-    with loaded(server, binary, DEMO) as database:
-        yield database
-
-
 @pytest.fixture
-def oldest(db, current):
-    """At version 1, with the rows of the demo trace."""
-    log = (ROOT / "loader" / "sql" / "create_migration_log.sql").read_text()
-    db.sql(f"CREATE SCHEMA ttnn_ops; SET search_path = ttnn_ops; {log} {MIGRATIONS[0].read_text()}")
-    with contextlib.closing(current.connect()) as source, contextlib.closing(db.connect()) as target:
-        target.cursor().execute("SET session_replication_role = replica")  # no checks, so any order will do
-        for table in snapshot(db).keys() - {"ttops_migration"}:
-            rows = io.StringIO()
-            source.cursor().copy_expert(f"COPY ttnn_ops.{table} TO STDOUT", rows)
-            rows.seek(0)
-            target.cursor().execute(f"DELETE FROM ttnn_ops.{table}")
-            target.cursor().copy_expert(f"COPY ttnn_ops.{table} FROM STDIN", rows)
-        target.commit()
-    for sequence, last in current.sql("SELECT sequencename, last_value FROM pg_sequences WHERE last_value > 0"):
-        db.sql("SELECT setval(to_regclass(%s), %s)", f"ttnn_ops.{sequence}", last)
-    db.sql("INSERT INTO ttnn_ops.ttops_migration (version, name) VALUES (1, %s)", MIGRATIONS[0].stem)
+def oldest(db):
+    restore(db, 1)
     return db
 
 
