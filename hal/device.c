@@ -1,26 +1,18 @@
 #include "hal/device.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-/* Formats the arguments that follow `format` in the calling function. */
-#define FORMAT_INTO(array, format)                                \
-    do {                                                          \
-        va_list arguments;                                        \
-        va_start(arguments, format);                              \
-        (void)vsnprintf(array, sizeof(array), format, arguments); \
-        va_end(arguments);                                        \
-    } while (0)
+#include "hal/fit.h"
 
 void ttops_device_set_model(ttops_device *device, const char *format, ...)
 {
-    FORMAT_INTO(device->model, format);
+    TTOPS_FIT_ARGUMENTS(device->model, format);
 }
 
 void ttops_device_set_source(ttops_device *device, const char *source)
 {
-    (void)snprintf(device->source, sizeof device->source, "%s", source);
+    TTOPS_FIT(device->source, "%s", source);
 }
 
 bool ttops_device_is_troubled(const ttops_device *device)
@@ -33,7 +25,7 @@ void ttops_device_set_trouble(ttops_device *device, ttops_device_state state, co
     if (ttops_device_is_troubled(device))
         return;
     device->state = state;
-    FORMAT_INTO(device->problem, format);
+    TTOPS_FIT_ARGUMENTS(device->problem, format);
 }
 
 void ttops_device_set_responding(ttops_device *device)
@@ -62,7 +54,7 @@ const ttops_reading *ttops_device_find(const ttops_device *device, const char *n
 
 static void record(ttops_device *device, const char *name, ttops_reading *reading)
 {
-    (void)snprintf(reading->name, sizeof reading->name, "%s", name);
+    TTOPS_FIT(reading->name, "%s", name);
     memcpy(reading->source, device->source, sizeof reading->source);
 
     size_t index = index_of(device, reading->name);
@@ -80,7 +72,7 @@ void ttops_device_identify(ttops_device *device, const char *name, const char *f
 {
     ttops_reading reading = {.kind = TTOPS_READING_TEXT, .is_identity = true};
 
-    FORMAT_INTO(reading.text, format);
+    TTOPS_FIT_ARGUMENTS(reading.text, format);
     record(device, name, &reading);
 }
 
@@ -88,7 +80,7 @@ void ttops_device_unidentified(ttops_device *device, const char *name, const cha
 {
     ttops_reading reading = {.is_identity = true};
 
-    FORMAT_INTO(reading.text, reason);
+    TTOPS_FIT_ARGUMENTS(reading.text, reason);
     record(device, name, &reading);
 }
 
@@ -109,7 +101,7 @@ void ttops_device_text(ttops_device *device, const char *name, const char *forma
 {
     ttops_reading reading = {.kind = TTOPS_READING_TEXT};
 
-    FORMAT_INTO(reading.text, format);
+    TTOPS_FIT_ARGUMENTS(reading.text, format);
     record(device, name, &reading);
 }
 
@@ -117,7 +109,7 @@ void ttops_device_unavailable(ttops_device *device, const char *name, ttops_unit
 {
     ttops_reading reading = {.unit = unit};
 
-    FORMAT_INTO(reading.text, reason);
+    TTOPS_FIT_ARGUMENTS(reading.text, reason);
     record(device, name, &reading);
 }
 

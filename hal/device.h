@@ -62,6 +62,7 @@ typedef struct {
     ttops_device_state state;
     char problem[256]; /* explains the state; may be empty */
     char source[24];   /* where the readings that are added next come from */
+    char doing[48];    /* a child process may note here what it is at, for ttops_isolated_blame() */
     size_t count;
     bool overflowed;
     ttops_reading readings[TTOPS_MAX_READINGS];

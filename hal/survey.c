@@ -1,8 +1,9 @@
 #include "hal/survey.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#include "hal/fit.h"
 
 ttops_status ttops_survey_new(ttops_survey **out, ttops_error *err)
 {
@@ -20,23 +21,29 @@ ttops_device *ttops_survey_add(ttops_survey *survey, const char *backend, const 
     }
 
     ttops_device *device = &survey->devices[survey->count];
-    (void)snprintf(device->backend, sizeof device->backend, "%s", backend);
-    (void)snprintf(device->id, sizeof device->id, "%s", id);
+    TTOPS_FIT(device->backend, "%s", backend);
+    TTOPS_FIT(device->id, "%s", id);
     survey->count++;
     return device;
+}
+
+const ttops_device *ttops_survey_find(const ttops_survey *survey, const char *backend, const char *id)
+{
+    for (const ttops_device *device = survey->devices; device < survey->devices + survey->count; device++)
+        if (strcmp(device->backend, backend) == 0 && strcmp(device->id, id) == 0)
+            return device;
+    return NULL;
 }
 
 void ttops_survey_remark(ttops_survey *survey, const char *backend, const char *format, ...)
 {
     ttops_remark remark = {0};
-    va_list arguments;
 
-    (void)snprintf(remark.backend, sizeof remark.backend, "%s", backend);
-    va_start(arguments, format);
-    (void)vsnprintf(remark.text, sizeof remark.text, format, arguments);
-    va_end(arguments);
+    TTOPS_FIT(remark.backend, "%s", backend);
+    TTOPS_FIT_ARGUMENTS(remark.text, format);
     for (size_t i = 0; i < survey->remark_count; i++)
-        if (memcmp(&survey->remarks[i], &remark, sizeof remark) == 0)
+        if (strcmp(survey->remarks[i].backend, remark.backend) == 0 &&
+            strcmp(survey->remarks[i].text, remark.text) == 0)
             return;
     if (survey->remark_count < TTOPS_MAX_REMARKS)
         survey->remarks[survey->remark_count++] = remark;

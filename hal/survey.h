@@ -21,6 +21,7 @@ typedef struct {
 ttops_status ttops_survey_new(ttops_survey **out, ttops_error *err);
 /* A listed device with no readings. NULL, and a remark, when the survey is full. */
 ttops_device *ttops_survey_add(ttops_survey *survey, const char *backend, const char *id);
+const ttops_device *ttops_survey_find(const ttops_survey *survey, const char *backend, const char *id); /* or NULL */
 /* A remark that is there already is not added again. */
 void ttops_survey_remark(ttops_survey *survey, const char *backend, const char *format, ...) TTOPS_PRINTF(3, 4);
 void ttops_survey_free(ttops_survey *survey); /* accepts NULL */
