@@ -117,7 +117,15 @@ static ttops_status probe(const ttops_probe_options *options, ttops_survey *surv
     return status;
 }
 
-const ttops_backend ttops_backend_tenstorrent = {.name = TTOPS_TT_BACKEND, .probe = probe};
+const ttops_backend ttops_backend_tenstorrent = {
+    .name = TTOPS_TT_BACKEND,
+    .headlines = {[TTOPS_HEADLINE_TEMPERATURE] = "temperature.asic",
+                  [TTOPS_HEADLINE_POWER] = "power.core",
+                  [TTOPS_HEADLINE_CLOCK] = "clock.ai",
+                  [TTOPS_HEADLINE_MEMORY] = "memory.size",
+                  [TTOPS_HEADLINE_LINK] = "pcie.speed"},
+    .probe = probe,
+};
 
 static ttops_status fail_without_nodes(const ttops_tt_slots *slots, const ttops_survey *survey, ttops_error *err)
 {

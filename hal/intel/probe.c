@@ -1,0 +1,125 @@
+/* One child counts the GPUs, and then each is read by a child of its own, all at once. */
+#include "hal/intel/probe.h"
+
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "hal/fit.h"
+#include "hal/intel/groups.h"
+
+enum { LISTEN_MS = 1000 };
+
+static const char backend[] = "intel";
+static const double pause_seconds = 0.01; /* for a driver that repeats an event for as long as its cause lasts */
+
+/* Asks nothing of any device, since that could hang. Each gets its address for an id when it is read. */
+static void list_gpus(void *ctx)
+{
+    ttops_survey *survey = ctx;
+    size_t count = 0;
+    ze_result_t result = ttops_sysman_count(&count);
+    char id[24];
+
+    if (result != ZE_RESULT_SUCCESS)
+        ttops_survey_remark(survey, backend, "cannot list GPUs: %s", ttops_ze_reason(result));
+    for (size_t i = 0; i < count; i++) {
+        TTOPS_FIT(id, "gpu%zu", i);
+        ttops_device *device = ttops_survey_add(survey, backend, id);
+        if (!device)
+            return;
+        ttops_device_set_source(device, "sysman");
+        ttops_device_identify(device, "sysman.index", "%zu", i);
+        TTOPS_FIT(device->doing, "starting Level Zero");
+    }
+}
+
+static size_t index_of(const ttops_device *device)
+{
+    const ttops_reading *index = ttops_device_find(device, "sysman.index");
+
+    return index ? strtoul(index->text, NULL, 10) : SIZE_MAX;
+}
+
+static void read_gpu(void *device)
+{
+    ttops_ze_read_gpu(index_of(device), device);
+}
+
+static ttops_status probe(const ttops_probe_options *options, ttops_survey *survey, ttops_error *err)
+{
+    ttops_child children[TTOPS_MAX_DEVICES];
+    size_t first = survey->count;
+    size_t started = first;
+    ttops_isolated outcome;
+    ttops_status status = ttops_isolate(list_gpus, survey, options->limit_ms, &outcome, err);
+
+    ttops_isolated_remark(&outcome, survey, backend, "listing GPUs");
+    while (status == TTOPS_OK && started < survey->count &&
+           (status = ttops_isolate_start(read_gpu, &survey->devices[started], &children[started], err)) == TTOPS_OK)
+        started++;
+    for (size_t i = first; i < started; i++) {
+        outcome = ttops_isolate_finish(children[i], options->limit_ms + TTOPS_ZE_WINDOW_MS);
+        outcome.limit_ms = options->limit_ms;
+        ttops_isolated_blame(&outcome, &survey->devices[i], survey->devices[i].doing);
+        ttops_ze_add_totals(&survey->devices[i]);
+    }
+    return status;
+}
+
+/* By bit of zes_event_type_flags_t. */
+static const char *const event_names[] = {
+    "detached",
+    "attached",
+    "sleep_entered",
+    "sleep_left",
+    "clock_throttled",
+    "energy_threshold",
+    "temperature_critical",
+    "temperature_threshold_1",
+    "temperature_threshold_2",
+    "memory_health",
+    "fabric_health",
+    "pcie_health",
+    "correctable_errors",
+    "uncorrectable_errors",
+    "reset_required",
+};
+
+static const char *listen_to_gpu(const ttops_device *device, const ttops_relay *relay)
+{
+    ttops_sysman sysman;
+    ze_result_t result = ttops_sysman_open(index_of(device), &sysman);
+
+    if (result == ZE_RESULT_SUCCESS)
+        result = TTOPS_ZE(&sysman, zesDeviceEventRegister, sysman.handle, (1U << TTOPS_COUNT(event_names)) - 1);
+    /* The first round does not wait, and shows whether listening is allowed. */
+    for (uint32_t wait_ms = 0; result == ZE_RESULT_SUCCESS; wait_ms = LISTEN_MS) {
+        zes_event_type_flags_t events = 0;
+        uint32_t devices = 0;
+
+        result = TTOPS_ZE(&sysman, zesDriverEventListen, sysman.driver, wait_ms, 1, &sysman.handle, &devices, &events);
+        if (result != ZE_RESULT_SUCCESS && result != ZE_RESULT_NOT_READY)
+            break;
+        if (wait_ms == 0)
+            ttops_relay_ready(relay);
+        for (size_t bit = 0; devices > 0 && bit < TTOPS_COUNT(event_names); bit++)
+            if (events >> bit & 1)
+                ttops_relay_event(relay, event_names[bit]);
+        ttops_clock_sleep(pause_seconds);
+        result = ZE_RESULT_SUCCESS;
+    }
+    return ttops_ze_reason(result);
+}
+
+const ttops_backend ttops_backend_intel = {
+    .name = backend,
+    .needs_real_host = true,
+    .headlines = {[TTOPS_HEADLINE_TEMPERATURE] = "temperature.hottest",
+                  [TTOPS_HEADLINE_POWER] = "power.total",
+                  [TTOPS_HEADLINE_CLOCK] = "clock.fastest",
+                  [TTOPS_HEADLINE_BUSY] = "engine.busiest",
+                  [TTOPS_HEADLINE_MEMORY] = "memory.size",
+                  [TTOPS_HEADLINE_LINK] = "pcie.link"},
+    .probe = probe,
+    .listen = listen_to_gpu,
+};
