@@ -7,5 +7,7 @@
 
 /* The members "devices" and "remarks". */
 void cli_put_survey(ttops_buf *json, const ttops_survey *survey);
+/* A line for each device, with problems and remarks beneath, and with `all` every reading. */
+ttops_status cli_print_survey(const ttops_survey *survey, bool all, ttops_error *err);
 
 #endif

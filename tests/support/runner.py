@@ -65,6 +65,7 @@ class Runner:
             "TTOPS_HOME": str(sandbox / "ttops"),
             "XDG_RUNTIME_DIR": str(sandbox),
             "TTOPS_CONNECT_WAIT": "0",
+            "ZE_ENABLE_ALT_DRIVERS": "/nonexistent",  # in place of the drivers of real GPUs
             # Their default, 1, is a status that tests expect of ttops.
             "ASAN_OPTIONS": "exitcode=99",
             "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
