@@ -82,7 +82,7 @@ static char **parse_options(int argc, char **argv)
     g_option_context_add_main_entries(context, entries, NULL);
     if (!g_option_context_parse(context, &argc, &argv, &error))
         die("bad options", error->message);
-    if (argc < 2 || !report_path || !umockdev_in_mock_environment())
+    if (argc < 2 || !report_path)
         die("usage", "umockdev-wrapper fake-coral --report FILE [OPTION...] COMMAND...");
     return argv + 1;
 }
@@ -132,12 +132,15 @@ static int end_as_the_child_did(void)
 
 int main(int argc, char **argv)
 {
-    fake.testbed = umockdev_testbed_new();
     fake.templates = g_array_new(FALSE, FALSE, sizeof(Template));
     fake.report.violations = g_ptr_array_new();
     fake.dfu.firmware = g_byte_array_new();
     char **command = parse_options(argc, argv);
 
+    /* Only now, as it starts a thread: beside one, GLib's number parser fails a few times in a thousand. */
+    fake.testbed = umockdev_testbed_new();
+    if (!umockdev_in_mock_environment())
+        die("usage", "run it under umockdev-wrapper");
     registers_init(&fake.registers, first_identity == RUNNING);
     stream_init(&fake.stream);
     fake.usbfs = usbfs_new(&fake);
