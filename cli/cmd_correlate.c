@@ -38,7 +38,7 @@ static ttops_status read_settings(const cli_args *args, settings *chosen, ttops_
 {
     *chosen = (settings){.limit = cli_has(args, OPT_JSON) || cli_has(args, OPT_CSV) ? INT64_MAX : DEFAULT_LIMIT,
                          .section = TTOPS_SECTION_COVERAGE};
-    if (cli_integer(args, OPT_LIMIT, 0, INT64_MAX, &chosen->limit, err) != TTOPS_OK ||
+    if (cli_integer(args, OPT_LIMIT_OF_RUN, 0, INT64_MAX, &chosen->limit, err) != TTOPS_OK ||
         cli_percent(args, OPT_MIN_COVERAGE, 100, &chosen->min_coverage, err) != TTOPS_OK)
         return err->status;
     return read_section(args, &chosen->section, err);
@@ -144,7 +144,7 @@ const cli_command cli_correlate = {
         "missing, fixes, failures, untested, heat_map and configurations.",
     .example = "ttops correlate --run 1002 --min-coverage 90 --fail-on-regression --markdown",
     .uses_database = true,
-    .options = {CLI_CORRELATION_OPTIONS, OPT_MIN_COVERAGE, OPT_FAIL_ON_REGRESSION, OPT_LIMIT, OPT_MARKDOWN, OPT_CSV,
-                OPT_SECTION},
+    .options = {CLI_CORRELATION_OPTIONS, OPT_MIN_COVERAGE, OPT_FAIL_ON_REGRESSION, OPT_LIMIT_OF_RUN, OPT_MARKDOWN,
+                OPT_CSV, OPT_SECTION},
     .run = run_correlate,
 };

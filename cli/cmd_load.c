@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "base/json_write.h"
+#include "cli/destination.h"
 #include "cli/finding.h"
 #include "cli/load_report.h"
 #include "cli/print.h"
@@ -101,18 +102,18 @@ static void check_while_reading(load_job *job)
 static ttops_status prepare(load_job *job, ttops_error *err)
 {
     const cli_args *args = job->args;
+    const char *id_path = args->values[OPT_EMIT_ID_FILE];
 
     if (read_operands(args, &job->options, err) != TTOPS_OK ||
+        cli_check_destination(args, id_path, job->options.paths, job->options.path_count, err) != TTOPS_OK ||
         cli_read_options(args, &job->arena, &job->options.reading, err) != TTOPS_OK)
         return err->status;
     if (cli_has(args, OPT_STRICT))
         check_while_reading(job);
-    if (cli_has(args, OPT_EMIT_ID_FILE)) {
-        if (ttops_output_open(args->values[OPT_EMIT_ID_FILE], &job->id_file, err) != TTOPS_OK)
-            return err->status;
-        if (ttops_output_is_standard(args->values[OPT_EMIT_ID_FILE]))
-            cli_print_to_stderr();
-    }
+    if (id_path && ttops_output_open(id_path, &job->id_file, err) != TTOPS_OK)
+        return err->status;
+    if (id_path && ttops_output_is_standard(id_path))
+        cli_print_to_stderr();
     return cli_open_db(args, &job->db, err) == TTOPS_OK ? choose_manifest(job, err) : err->status;
 }
 

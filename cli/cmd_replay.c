@@ -1,4 +1,4 @@
-#include "cli/export.h"
+#include "cli/destination.h"
 #include "cli/numbers.h"
 #include "cli/print.h"
 #include "cli/progress.h"
@@ -25,20 +25,17 @@ static bool is_on_device(const cli_args *args)
 static ttops_status check_combination(const cli_args *args, ttops_error *err)
 {
     const char *path = args->values[OPT_OUTPUT];
-    const char *run_id = args->values[OPT_RUN];
+    const char *run_id = args->values[OPT_RUN_TO_WRITE];
 
     if (!is_on_device(args) && (cli_has(args, OPT_TEMPLATE) || cli_has(args, OPT_FIRMWARE)))
         return ttops_fail(err, TTOPS_USAGE, "--template and --firmware go with --backend coral");
     if (path && cli_has(args, OPT_PLAN))
         return ttops_fail(err, TTOPS_USAGE, "--plan runs nothing, so there are no results for --output");
-    if (cli_is_same_file(path, cli_operand(args, 0, NULL)) || cli_is_same_file(path, args->values[OPT_EXPECTED]) ||
-        cli_is_same_file(path, args->values[OPT_MANIFEST]))
-        return ttops_fail(err, TTOPS_USAGE, "--output '%s' is an input, which the results would replace", path);
     if (run_id && !path)
         return ttops_fail(err, TTOPS_USAGE, "--run names the run that --output writes, so it goes with that");
     if (run_id && !ttops_is_result_label(run_id))
         return ttops_fail(err, TTOPS_USAGE, "--run takes an id such as 1002, not '%s'", run_id);
-    return TTOPS_OK;
+    return cli_check_destination(args, path, args->operands, args->count, err);
 }
 
 static ttops_status read_limits(const cli_args *args, ttops_replay *replay, ttops_error *err)
@@ -93,7 +90,7 @@ static ttops_status report(const cli_args *args, const ttops_replay *replay, tto
                            ttops_error *err)
 {
     const ttops_run_id own_id = ttops_replay_run_id(replay);
-    const char *run_id = cli_has(args, OPT_RUN) ? args->values[OPT_RUN] : own_id.text;
+    const char *run_id = cli_has(args, OPT_RUN_TO_WRITE) ? args->values[OPT_RUN_TO_WRITE] : own_id.text;
     size_t wrong = ttops_workload_count(&replay->workload, TTOPS_JOB_WRONG);
     ttops_error later;
 
@@ -164,11 +161,11 @@ const cli_command cli_replay = {
     .operands = "[FILE]",
     .summary = "Run traced matmuls as INT8 GEMMs, check the answers and time them",
     .details = "Without FILE it replays the database, or what the filters select of it. A wrong answer exits 1. "
-               "-o writes sweep results for 'ttops load-results', as the run that --run names or a new one.",
+               "-o writes sweep results for 'ttops load-results'.",
     .example = "ttops replay trace.json --backend coral --template templates/ -o results.json",
     .max_operands = 1,
     .uses_database = true,
     .options = {OPT_BACKEND, OPT_TEMPLATE, OPT_FIRMWARE, OPT_TIMEOUT, OPT_THREADS, OPT_KERNEL, OPT_PLAN, OPT_REPEAT,
-                OPT_SEED, OPT_MAX_MACS, OPT_MAX_MEMORY, OPT_OUTPUT, OPT_RUN, OPT_CSV, CLI_REPLAY_FILTERS},
+                OPT_SEED, OPT_MAX_MACS, OPT_MAX_MEMORY, OPT_OUTPUT, OPT_RUN_TO_WRITE, OPT_CSV, CLI_REPLAY_FILTERS},
     .run = run_replay,
 };

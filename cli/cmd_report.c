@@ -1,5 +1,7 @@
 #include "base/json_write.h"
 #include "base/output.h"
+#include "base/text.h"
+#include "cli/destination.h"
 #include "cli/print.h"
 #include "cli/sweep.h"
 #include "loader/sweep_runs.h"
@@ -38,9 +40,8 @@ static void print_summary(const cli_args *args, const char *path, size_t bytes, 
                  regressions, ttops_plural(regressions), to_stdout ? "standard output" : path);
 }
 
-static ttops_status run_report(const cli_args *args, ttops_error *err)
+static ttops_status write_report(const cli_args *args, const char *path, ttops_error *err)
 {
-    const char *path = args->operands[0];
     ttops_report_selection selection = {args->values[OPT_MANIFEST], args->values[OPT_SCOPE],
                                         args->values[OPT_EXPECTED]};
     ttops_correlation correlation;
@@ -61,6 +62,17 @@ static ttops_status run_report(const cli_args *args, ttops_error *err)
     return status;
 }
 
+static ttops_status run_report(const cli_args *args, ttops_error *err)
+{
+    const char *path = cli_take_destination(args, &(size_t){0}, NULL);
+
+    if (!path)
+        return ttops_fail(err, TTOPS_USAGE, "report needs a file to write: ttops report OUT.html");
+    if (ttops_ends_with(path, ".json")) /* it would replace the results that were meant to be reported */
+        return cli_fail_destination(args, path, "named as JSON, and the report is HTML", err);
+    return cli_check_destination(args, path, NULL, 0, err) == TTOPS_OK ? write_report(args, path, err) : err->status;
+}
+
 const cli_command cli_report = {
     .name = "report",
     .operands = "OUT.html",
@@ -69,9 +81,8 @@ const cli_command cli_report = {
         "The page has a heat map of operation by model, the pass rate across runs, regressions, failures by error, and a "
         "table of every configuration. It needs no network and no other file. The options are those of 'ttops correlate'.",
     .example = "ttops report nightly.html --manifest manifest.yaml --scope lead_models",
-    .min_operands = 1,
     .max_operands = 1,
     .uses_database = true,
-    .options = {CLI_CORRELATION_OPTIONS},
+    .options = {OPT_OUT, CLI_CORRELATION_OPTIONS},
     .run = run_report,
 };

@@ -4,6 +4,7 @@
 #include "base/input.h"
 #include "base/output.h"
 #include "cli/commands.h"
+#include "cli/destination.h"
 #include "cli/print.h"
 #include "cli/table.h"
 #include "sweep/validate_report.h"
@@ -81,11 +82,14 @@ static ttops_status read_request(const cli_args *args, ttops_validation_request 
 {
     const char *ignored = args->values[OPT_IGNORE_CATEGORIES];
     const char *threshold = args->values[OPT_PASS_THRESHOLD];
+    const char *report = args->values[OPT_OUTPUT_REPORT];
 
     if ((ignored && ignore_categories(ignored, request, err) != TTOPS_OK) ||
-        (threshold && read_threshold(threshold, &request->threshold, err) != TTOPS_OK))
+        (threshold && read_threshold(threshold, &request->threshold, err) != TTOPS_OK) ||
+        read_operands(args, request, err) != TTOPS_OK ||
+        cli_check_destination(args, report, &request->master, 1, err) != TTOPS_OK)
         return err->status;
-    return read_operands(args, request, err);
+    return cli_check_destination(args, report, request->sweeps.items, request->sweeps.count, err);
 }
 
 static void print_value(const char *side, const char *json)

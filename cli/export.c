@@ -1,11 +1,10 @@
 #include "cli/export.h"
 
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "base/json_write.h"
 #include "base/output.h"
-#include "base/text.h"
+#include "cli/destination.h"
 #include "cli/print.h"
 #include "cli/sweep.h"
 #include "loader/export.h"
@@ -80,29 +79,14 @@ static ttops_export_kind kind_of(const cli_export_request *request)
     return request->manifest ? TTOPS_EXPORT_MANIFEST : TTOPS_EXPORT_PLAIN;
 }
 
-bool cli_is_same_file(const char *left, const char *right)
-{
-    struct stat first;
-    struct stat second;
-
-    return left && right && stat(left, &first) == 0 && stat(right, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 /* The manifest commands differ in their operands, so a manifest or a scope easily lands where OUT belongs. */
 static ttops_status check_destination(const cli_args *args, const cli_export_request *request, ttops_error *err)
 {
     const char *path = request->path;
-    bool is_scope = request->manifest && (strcmp(path, "lead_models") == 0 || strcmp(path, "model_traced") == 0);
 
-    if (!is_scope && !ttops_ends_with(path, ".yaml") && !ttops_ends_with(path, ".yml") &&
-        !cli_is_same_file(path, request->manifest) && !cli_is_same_file(path, args->values[OPT_MANIFEST]) &&
-        !cli_is_same_file(path, args->values[OPT_EXPECTED]))
-        return TTOPS_OK;
-    ttops_error_set(err, TTOPS_USAGE, "'%s' stands where the file to write belongs, but it is %s", path,
-                    is_scope ? "a scope" : "a manifest or an input");
-    ttops_error_hint(err, "usage: ttops %s %s", args->command->name, args->command->operands);
-    return TTOPS_USAGE;
+    if (request->manifest && (strcmp(path, "lead_models") == 0 || strcmp(path, "model_traced") == 0))
+        return cli_fail_destination(args, path, "a scope", err);
+    return cli_check_destination(args, path, &request->manifest, 1, err);
 }
 
 ttops_status cli_export(const cli_args *args, const cli_export_request *request, ttops_error *err)

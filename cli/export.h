@@ -18,7 +18,4 @@ ttops_status cli_export(const cli_args *args, const cli_export_request *request,
 ttops_status cli_select(const cli_args *args, const cli_export_request *request, ttops_db *db,
                         ttops_selection *selection, ttops_error *err);
 
-/* Whether both paths, which may be NULL, lead to one regular file. */
-bool cli_is_same_file(const char *left, const char *right);
-
 #endif

@@ -43,7 +43,7 @@ static void print_command(const cli_command *command)
 {
     cli_option_list listed = cli_listed_options(command);
 
-    cli_line("Usage: ttops %s %s [OPTION...]", command->name, command->operands);
+    cli_line("Usage: ttops %s %s%s[OPTION...]", command->name, command->operands, command->operands[0] ? " " : "");
     cli_blank_line();
     cli_line("%s.", command->summary);
     print_wrapped("", 0, command->details);

@@ -130,6 +130,7 @@ static ttops_status take_command(cli_args *args, const char *word, ttops_error *
 static ttops_status check_against_command(const cli_args *args, ttops_error *err)
 {
     const cli_command *command = args->command;
+    bool too_few = args->count < command->min_operands;
 
     for (cli_option_id id = OPT_NONE + 1; id < OPT_COUNT; id++) {
         if (cli_has(args, id) && !cli_command_takes(command, id)) {
@@ -140,10 +141,9 @@ static ttops_status check_against_command(const cli_args *args, ttops_error *err
     }
     if (cli_has(args, OPT_JSON) + cli_has(args, OPT_CSV) + cli_has(args, OPT_MARKDOWN) > 1)
         return ttops_fail(err, TTOPS_USAGE, "choose one output format");
-    if (args->count >= command->min_operands && args->count <= command->max_operands)
+    if (!too_few && args->count + cli_has(args, OPT_OUT) <= command->max_operands)
         return TTOPS_OK;
-    ttops_error_set(err, TTOPS_USAGE, "too %s operands for %s", args->count < command->min_operands ? "few" : "many",
-                    command->name);
+    ttops_error_set(err, TTOPS_USAGE, "too %s operands for %s", too_few ? "few" : "many", command->name);
     ttops_error_hint(err, "usage: ttops %s %s", command->name, command->operands);
     return TTOPS_USAGE;
 }

@@ -50,12 +50,10 @@ static ttops_status read_database(const cli_args *args, ttops_workload *workload
 {
     ttops_selection selection = {0};
     ttops_fetch fetch = {.selection = &selection};
-    cli_args filters = *args;
     ttops_status status = cli_begin(args, TTOPS_DB_READ, &fetch.db, err);
 
-    filters.values[OPT_RUN] = NULL; /* here it names the run to write, not one to select by */
     if (status == TTOPS_OK)
-        status = cli_select(&filters, &(cli_export_request){0}, fetch.db, &selection, err);
+        status = cli_select(args, &(cli_export_request){0}, fetch.db, &selection, err);
     if (status == TTOPS_OK)
         status = ttops_fetch_prepare(&fetch, err);
     if (status == TTOPS_OK)
