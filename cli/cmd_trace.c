@@ -59,7 +59,7 @@ static ttops_status prepare(cli_tracing *trace, ttops_error *err)
         ttops_checkout_find(&trace->arena, cli_operand(trace->args, 0, NULL), &trace->checkout, err) != TTOPS_OK)
         return err->status;
 
-    const char *list = ttops_path_in(&trace->arena, trace->checkout.root, "tests/sweep_framework/Allops.txt");
+    const char *list = ttops_path_in(&trace->arena, trace->checkout.root, TTOPS_OPERATION_LIST);
     return trace->arena.failed ? ttops_fail_memory(err) : ttops_raw_filter_read(&trace->filter, list, err);
 }
 
@@ -160,6 +160,14 @@ static void delete_raw_files(cli_tracing *trace)
 }
 
 /* If any file can still be wanted, all are kept: a count is right only when it is taken from the whole folder. */
+static bool keeps_raw_files(const cli_tracing *trace)
+{
+    const ttops_raw_folder *folder = &trace->folder;
+
+    return cli_has(trace->args, OPT_STORE) || folder->tally.unreadable > 0 || folder->of_failed_tests > 0 ||
+           (folder->files > 0 && !trace->is_merged);
+}
+
 static ttops_status finish_run(cli_tracing *trace, ttops_error *err)
 {
     const ttops_raw_folder *folder = &trace->folder;
@@ -170,7 +178,7 @@ static ttops_status finish_run(cli_tracing *trace, ttops_error *err)
         return err->status;
     if (folder->files == 0)
         ttops_notify(&cli_notices, TTOPS_WARNING, "%s wrote no raw files", trace->checkout.test);
-    if (!cli_has(trace->args, OPT_STORE) && folder->tally.unreadable == 0 && folder->of_failed_tests == 0)
+    if (!keeps_raw_files(trace))
         delete_raw_files(trace);
     cli_report_tracing(trace);
     return TTOPS_OK;

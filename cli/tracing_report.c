@@ -17,9 +17,19 @@ void cli_warn_of_raw_files(const ttops_raw_folder *folder)
         ttops_notify(&cli_notices, TTOPS_WARNING,
                      "left out: %zu call%s of tests that failed or never finished; --include-failed takes them",
                      folder->of_failed_tests, ttops_plural(folder->of_failed_tests));
+    if (folder->of_skipped_tests > 0)
+        ttops_notify(&cli_notices, TTOPS_NOTE, "left out: %zu call%s of tests that were skipped",
+                     folder->of_skipped_tests, ttops_plural(folder->of_skipped_tests));
     if (folder->of_no_test > 0)
         ttops_notify(&cli_notices, TTOPS_NOTE, "left out: %zu call%s made outside any test", folder->of_no_test,
                      ttops_plural(folder->of_no_test));
+    if (folder->other_folders > 0)
+        ttops_notify(&cli_notices, TTOPS_NOTE, "left out: %zu subfolder%s of no test", folder->other_folders,
+                     ttops_plural(folder->other_folders));
+    if (tally->filtered > 0 && tally->taken == 0)
+        ttops_notify(&cli_notices, TTOPS_WARNING,
+                     "every call was filtered out: its operation_name only moves data, or is not %s",
+                     tally->filter->has_list ? "in " TTOPS_OPERATION_LIST : "one of ttnn's");
 }
 
 ttops_status cli_save_test_results(const cli_tracing *trace, ttops_error *err)

@@ -5,6 +5,8 @@
 #include "base/intern.h"
 
 /* Start from {0}, which takes every operation of ttnn but the 26 that only move data about or are examples. */
+#define TTOPS_OPERATION_LIST "tests/sweep_framework/Allops.txt" /* in a checkout */
+
 typedef struct {
     bool has_list;
     ttops_intern listed;

@@ -12,7 +12,7 @@
 
 enum { TEST_NAME_DIGITS = 16 };
 
-typedef enum { OTHER, RAW_FILE, DESCRIPTION, TEST_FOLDER } entry_kind;
+typedef enum { OTHER, OTHER_FOLDER, RAW_FILE, DESCRIPTION, TEST_FOLDER } entry_kind;
 
 typedef struct {
     entry_kind kind;
@@ -43,7 +43,7 @@ static entry_kind kind_of(const entry *found, unsigned char type)
     if (type == DT_LNK || type == DT_UNKNOWN) /* a broken link is a file that cannot be read */
         type = fstatat(found->folder, found->name, &status, 0) == 0 ? (unsigned char)IFTODT(status.st_mode) : DT_REG;
     if (type == DT_DIR)
-        return !found->is_in_test && is_test_folder(found) ? TEST_FOLDER : OTHER;
+        return !found->is_in_test && is_test_folder(found) ? TEST_FOLDER : OTHER_FOLDER;
     if (type != DT_REG || !ttops_ends_with(found->name, ".json"))
         return OTHER;
     return found->name[0] == '_' ? DESCRIPTION : RAW_FILE;
@@ -131,6 +131,7 @@ static ttops_status read_test(ttops_raw_folder *folder, const char *path, ttops_
         return err->status;
     folder->files += files;
     folder->of_failed_tests += status == TTOPS_TEST_FAILED ? files : 0;
+    folder->of_skipped_tests += status == TTOPS_TEST_SKIPPED ? files : 0;
     return TTOPS_OK;
 }
 
@@ -138,6 +139,7 @@ static ttops_status read_entry(void *ctx, const entry *found, ttops_error *err)
 {
     ttops_raw_folder *folder = ctx;
 
+    folder->other_folders += found->kind == OTHER_FOLDER;
     if (found->kind != RAW_FILE)
         return found->kind == TEST_FOLDER ? read_test(folder, found->path, err) : TTOPS_OK;
     folder->files++;
@@ -162,7 +164,7 @@ static ttops_status delete_entry(void *ctx, const entry *found, ttops_error *err
     bool is_folder = found->kind == TEST_FOLDER &&
                      fstatat(found->folder, found->name, &itself, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(itself.st_mode);
 
-    if (found->kind == OTHER)
+    if (found->kind == OTHER || found->kind == OTHER_FOLDER)
         return TTOPS_OK;
     if (is_folder && walk(found->path, true, delete_entry, ctx, err) != TTOPS_OK)
         return err->status;

@@ -280,6 +280,18 @@ def test_an_unreadable_raw_file_keeps_the_whole_folder(tracer):
     assert len(os.listdir(*raw_folders())) == 3 and len(executions()) == 1
 
 
+def test_a_run_whose_calls_are_all_filtered_out_keeps_them(tracer):
+    script()
+    put("tests/sweep_framework/Allops.txt", "")
+    result = tracer("trace", "demo.py", *GIVEN)
+    assert "every call was filtered out" in result.stderr and "Allops.txt" in result.stderr
+    assert "kept in" in result.stdout and not MASTER.exists()
+
+    put("tests/sweep_framework/Allops.txt", "ttnn.zeros")
+    assert "filtered out" not in tracer("trace", "--load", *raw_folders()).stderr
+    assert len(executions()) == 1
+
+
 def test_nothing_but_the_run_s_own_raw_files_is_deleted(tracer):
     other = raw.write("other", raw.call())
     script("(raw / 'notes.txt').touch(); (raw / ('a' * 16)).symlink_to(os.path.abspath('other'))")
