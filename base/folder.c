@@ -1,16 +1,12 @@
 #include "base/folder.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
-#include <sys/file.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include "base/clock.h"
 #include "base/json_text.h"
 #include "base/output.h"
-
-enum { LONGEST_WAIT_MS = 10 * 60 * 1000 };
 
 const char *ttops_path_in(ttops_arena *arena, const char *folder, const char *name)
 {
@@ -27,6 +23,14 @@ const char *ttops_path_from(const char *folder, const char *path)
     size_t size = strlen(folder);
 
     return ttops_starts_with(path, folder) && path[size] == '/' && path[size + 1] != '\0' ? path + size + 1 : path;
+}
+
+bool ttops_is_same_file(const char *path, const char *other)
+{
+    char real[PATH_MAX];
+    char real_other[PATH_MAX];
+
+    return realpath(path, real) && realpath(other, real_other) && strcmp(real, real_other) == 0;
 }
 
 bool ttops_is_folder(const char *path)
@@ -67,35 +71,4 @@ ttops_status ttops_save_json(const char *folder, const char *name, ttops_buf *js
     ttops_buf_free(json);
     ttops_arena_free(&arena);
     return status;
-}
-
-ttops_status ttops_lock_file(const char *path, const ttops_notices *notices, ttops_lock *lock, ttops_error *err)
-{
-    ttops_deadline deadline = ttops_deadline_in(LONGEST_WAIT_MS);
-
-    lock->fd = ttops_open_folder_of(path);
-    lock->is_open = lock->fd >= 0;
-    if (!lock->is_open)
-        return ttops_fail_errno(err, TTOPS_IO, "cannot write '%s'", path);
-
-    for (bool waiting = false; flock(lock->fd, LOCK_EX | LOCK_NB) != 0; waiting = true) {
-        if (errno != EWOULDBLOCK)
-            return ttops_fail_errno(err, TTOPS_IO, "cannot lock the folder of '%s'", path);
-        if (ttops_deadline_passed(deadline)) {
-            ttops_error_set(err, TTOPS_IO, "another process has held the folder of '%s' for ten minutes", path);
-            ttops_error_hint(err, "'lslocks' shows which");
-            return TTOPS_IO;
-        }
-        if (!waiting)
-            ttops_notify(notices, TTOPS_NOTE, "waiting for another process that writes in the folder of %s", path);
-        ttops_clock_sleep(0.02);
-    }
-    return TTOPS_OK;
-}
-
-void ttops_lock_release(ttops_lock *lock)
-{
-    if (lock->is_open)
-        (void)close(lock->fd);
-    lock->is_open = false;
 }

@@ -1,18 +1,14 @@
-#include "base/input.h"
 #include "base/json_write.h"
 #include "base/output.h"
 #include "cli/commands.h"
 #include "cli/print.h"
+#include "cli/reading.h"
+#include "cli/rewriting.h"
 #include "tracer/corpus_write.h"
 
-static ttops_status keep_header(void *ctx, ttops_trace_header *header, ttops_error *err)
+static void print_summary(const cli_args *args, const ttops_corpus *corpus)
 {
-    *(ttops_trace_header *)ctx = *header;
-    return TTOPS_OK;
-}
-
-static void print_summary(const cli_args *args, const ttops_trace_header *header, const ttops_corpus *corpus)
-{
+    const ttops_trace_header *header = &corpus->header;
     const char *path = args->values[OPT_OUTPUT];
     bool to_stdout = ttops_output_is_standard(path);
     size_t written = corpus->configs.count;
@@ -42,33 +38,26 @@ static void print_summary(const cli_args *args, const ttops_trace_header *header
 
 static ttops_status upgrade(const cli_args *args, ttops_corpus *corpus, ttops_arena *arena, ttops_error *err)
 {
-    const char *path = args->operands[0];
-    ttops_trace_header header = {0};
-    ttops_read_options options = {.notices = &cli_notices, .complete_header = keep_header, .ctx = &header};
     ttops_json metadata;
 
-    if (ttops_corpus_add_file(corpus, path, &options, NULL, err) != TTOPS_OK ||
-        ttops_corpus_finish(corpus, err) != TTOPS_OK ||
-        ttops_json_parse(arena, ttops_input_name(path), ttops_span_of(header.metadata ? header.metadata : "{}"),
-                         &metadata, err) != TTOPS_OK ||
+    if (cli_read_corpus(args->operands, 1, &(ttops_read_options){.notices = &cli_notices}, corpus, err) != TTOPS_OK ||
+        ttops_header_metadata(&corpus->header, arena, &metadata, err) != TTOPS_OK ||
         ttops_corpus_write(corpus, args->values[OPT_OUTPUT], &metadata, &cli_notices, err) != TTOPS_OK)
         return err->status;
-    print_summary(args, &header, corpus);
+    print_summary(args, corpus);
     return TTOPS_OK;
 }
 
 static ttops_status run_upgrade(const cli_args *args, ttops_error *err)
 {
-    ttops_corpus corpus = {0};
+    ttops_corpus corpus = {.claim_policy = TTOPS_CLAIMS_APART};
     ttops_arena arena = {0};
+    ttops_lock lock = {0};
+    ttops_status status = cli_begin_rewriting(args, &lock, err);
 
-    if (!cli_has(args, OPT_OUTPUT)) {
-        ttops_error_set(err, TTOPS_USAGE, "upgrade needs -o OUT");
-        ttops_error_hint(err, "OUT may be the file itself, or - for standard output");
-        return TTOPS_USAGE;
-    }
-
-    ttops_status status = upgrade(args, &corpus, &arena, err);
+    if (status == TTOPS_OK)
+        status = upgrade(args, &corpus, &arena, err);
+    ttops_lock_release(&lock);
     ttops_corpus_free(&corpus);
     ttops_arena_free(&arena);
     return status;

@@ -5,7 +5,7 @@
 #ifndef TTOPS_LOADER_REGISTRATION_H
 #define TTOPS_LOADER_REGISTRATION_H
 
-#include "base/folder.h"
+#include "base/lock.h"
 #include "base/output.h"
 #include "loader/load.h"
 

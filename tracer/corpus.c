@@ -144,6 +144,7 @@ void ttops_corpus_free(ttops_corpus *corpus)
 {
     ttops_intern_free(&corpus->hashes);
     ttops_list_free(&corpus->configs);
+    ttops_intern_free(&corpus->claims);
     ttops_intern_free(&corpus->run_names);
     ttops_list_free(&corpus->runs);
     ttops_intern_free(&corpus->key_texts);

@@ -36,12 +36,18 @@ typedef struct {
     bool anonymous;            /* its executions have no uid, and its name is a digest of them */
 } ttops_corpus_run;
 
+/* What becomes of configurations of one identity that differ in `sweep_source_hash`. */
+typedef enum {
+    TTOPS_CLAIMS_FIRST,   /* the first stays, like any spelling */
+    TTOPS_CLAIMS_COUNTED, /* likewise, and the others are counted in `lost_claims` */
+    TTOPS_CLAIMS_APART,   /* each is a configuration of its own; only for a corpus that is written */
+} ttops_claim_policy;
+
 /* Start from {0}. All members but the first are for reading. */
 typedef struct {
-    /* An identity is a configuration of its own for each `sweep_source_hash`. Only for a corpus that is written. */
-    bool keeps_claims_apart;
+    ttops_claim_policy claim_policy;
 
-    ttops_intern hashes; /* raw digests, each followed by any such claim; numbered as `configs` */
+    ttops_intern hashes; /* raw digests, each followed by any claim that is kept apart; numbered as `configs` */
     TTOPS_LIST(ttops_corpus_config) configs;
     ttops_intern run_names; /* numbered as `runs` */
     TTOPS_LIST(ttops_corpus_run) runs;
@@ -54,6 +60,9 @@ typedef struct {
     TTOPS_LIST(ttops_corpus_previous) previous;
 
     uint32_t files;
+    ttops_trace_header header; /* of the last file that was read */
+    ttops_intern claims;       /* those that are counted, each after its raw digest */
+    size_t lost_claims;
     size_t recorded[TTOPS_RECIPE_UNKNOWN + 1]; /* how many recorded hashes each recipe explains */
     ttops_spool *bodies;
     ttops_arena texts;

@@ -31,17 +31,43 @@ static uint32_t clamp(uint64_t number)
     return number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
 }
 
+static ttops_status number_identity(addition *file, ttops_intern *set, const ttops_identity *identity,
+                                    const char *claim, uint32_t *number, ttops_error *err)
+{
+    ttops_buf_clear(&file->text);
+    ttops_buf_add(&file->text, identity->hash.bytes, TTOPS_DIGEST_SIZE);
+    ttops_buf_add_text(&file->text, claim ? claim : "");
+    return ttops_intern_add_buf(set, &file->text, number, err);
+}
+
+static ttops_status number_config(addition *file, const ttops_config *config, const ttops_identity *identity,
+                                  uint32_t *number, ttops_error *err)
+{
+    ttops_corpus *corpus = file->corpus;
+    ttops_claim_policy policy = corpus->claim_policy;
+    const char *claim = policy == TTOPS_CLAIMS_FIRST ? NULL : ttops_json_get_string(&config->body, "sweep_source_hash");
+    const char *apart = policy == TTOPS_CLAIMS_APART ? claim : NULL;
+
+    if (number_identity(file, &corpus->hashes, identity, apart, number, err) != TTOPS_OK)
+        return err->status;
+    if (!claim || apart)
+        return TTOPS_OK;
+
+    size_t known = ttops_intern_count(&corpus->claims);
+    uint32_t claim_number = 0;
+    if (number_identity(file, &corpus->claims, identity, claim, &claim_number, err) != TTOPS_OK)
+        return err->status;
+    corpus->lost_claims += claim_number == known && *number < corpus->configs.count;
+    return TTOPS_OK;
+}
+
 static ttops_status add_identity(addition *file, const ttops_config *config, const ttops_identity *identity,
                                  ttops_origin origin, uint32_t *number, ttops_error *err)
 {
     ttops_corpus *corpus = file->corpus;
     ttops_corpus_config added = {.origin = origin};
-    const char *claim = corpus->keeps_claims_apart ? ttops_json_get_string(&config->body, "sweep_source_hash") : NULL;
 
-    ttops_buf_clear(&file->text);
-    ttops_buf_add(&file->text, identity->hash.bytes, TTOPS_DIGEST_SIZE);
-    ttops_buf_add_text(&file->text, claim ? claim : "");
-    if (ttops_intern_add_buf(&corpus->hashes, &file->text, number, err) != TTOPS_OK)
+    if (number_config(file, config, identity, number, err) != TTOPS_OK)
         return err->status;
     if (*number < corpus->configs.count)
         return TTOPS_OK;
@@ -364,6 +390,7 @@ ttops_status ttops_corpus_add_file(ttops_corpus *corpus, const char *path, const
     file.watcher = watcher;
     if (status == TTOPS_OK)
         status = ttops_trace_read(path, options, add_config, &file, &corpus->texts, &file.header, err);
+    corpus->header = file.header;
     if (status == TTOPS_OK)
         status = close_file(&file, err);
     if (status == TTOPS_OK && corpus->executions.count == file.first_execution)

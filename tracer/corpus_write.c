@@ -19,8 +19,9 @@ static int by_operation_then_hash(const void *left, const void *right)
 
     if (first->operation != second->operation)
         return strcmp(first->operation, second->operation);
-    return first->hash ? memcmp(first->hash, second->hash, TTOPS_DIGEST_SIZE)
-                       : TTOPS_ORDER(first->config, second->config);
+
+    int order = first->hash ? memcmp(first->hash, second->hash, TTOPS_DIGEST_SIZE) : 0;
+    return order != 0 ? order : TTOPS_ORDER(first->config, second->config);
 }
 
 static ttops_status put_in_order(const ttops_corpus *corpus, const int64_t *ids, ordering *order, ttops_error *err)

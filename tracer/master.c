@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "base/folder.h"
+#include "base/lock.h"
 #include "base/output.h"
 #include "base/timestamp.h"
 #include "tracer/corpus_write.h"
@@ -11,7 +11,6 @@
 typedef struct {
     const char *path;
     ttops_corpus corpus;
-    ttops_trace_header header;
     TTOPS_LIST(int64_t) ids; /* numbered as the corpus's configurations; 0 for one that has none yet */
     int64_t largest_id;
     ttops_arena arena;
@@ -41,12 +40,6 @@ static ttops_status inspect(void *ctx, const ttops_record *record, ttops_error *
     return TTOPS_OK;
 }
 
-static ttops_status keep_header(void *ctx, ttops_trace_header *header, ttops_error *err)
-{
-    ((master *)ctx)->header = *header;
-    return TTOPS_OK;
-}
-
 /* Of the parts of a configuration that is split, the first keeps the id. */
 static ttops_status keep_id(void *ctx, const ttops_config *config, const ttops_identity *identity, ttops_error *err)
 {
@@ -59,15 +52,11 @@ static ttops_status keep_id(void *ctx, const ttops_config *config, const ttops_i
 
 static ttops_status read_master(master *file, const ttops_notices *notices, ttops_error *err)
 {
-    ttops_read_options options = {.notices = notices,
-                                  .complete_header = keep_header,
-                                  .ctx = file,
-                                  .inspect = inspect,
-                                  .inspector = file,
-                                  .refuses_other_keys = true};
+    ttops_read_options options = {
+        .notices = notices, .inspect = inspect, .inspector = file, .refuses_other_keys = true};
     struct stat status;
 
-    file->corpus.keeps_claims_apart = true;
+    file->corpus.claim_policy = TTOPS_CLAIMS_APART;
     if (ttops_output_is_standard(file->path))
         return TTOPS_OK;
     if (stat(file->path, &status) != 0)
@@ -137,12 +126,11 @@ static ttops_status give_ids(master *file, ttops_error *err)
 static ttops_status write_master(master *file, const ttops_master_addition *addition, const ttops_notices *notices,
                                  ttops_error *err)
 {
-    ttops_span earlier = ttops_span_of(file->header.metadata ? file->header.metadata : "{}");
     ttops_arena *arena = &file->arena;
     ttops_time_text now = ttops_local_time(TTOPS_TIME_PLAIN);
     ttops_json metadata;
 
-    if (ttops_json_parse(arena, file->path, earlier, &metadata, err) != TTOPS_OK)
+    if (ttops_header_metadata(&file->corpus.header, arena, &metadata, err) != TTOPS_OK)
         return err->status;
     metadata = ttops_json_with(arena, &metadata, "last_updated", ttops_json_make_string(now.text));
     /* The file's uid has moved into its executions, and must not claim new ones that have none. */
@@ -164,9 +152,9 @@ static void note_changes(const master *file, size_t earlier_configurations, cons
         ttops_notify(notices, TTOPS_NOTE,
                      "%s: %zu configuration%s had a hash of another recipe, which is now under previous_hashes",
                      file->path, rehashed, ttops_plural(rehashed));
-    if (earlier_configurations != file->header.configurations)
+    if (earlier_configurations != file->corpus.header.configurations)
         ttops_notify(notices, TTOPS_NOTE, "%s: its %zu earlier configuration%s became %zu, one for each identity",
-                     file->path, file->header.configurations, ttops_plural(file->header.configurations),
+                     file->path, file->corpus.header.configurations, ttops_plural(file->corpus.header.configurations),
                      earlier_configurations);
 }
 

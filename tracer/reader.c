@@ -54,6 +54,13 @@ static ttops_status read_metadata(const trace_reader *reader, const ttops_record
     return failed ? ttops_fail_memory(err) : TTOPS_OK;
 }
 
+ttops_status ttops_header_metadata(const ttops_trace_header *header, ttops_arena *arena, ttops_json *metadata,
+                                   ttops_error *err)
+{
+    return ttops_json_parse(arena, "the metadata", ttops_span_of(header->metadata ? header->metadata : "{}"), metadata,
+                            err);
+}
+
 static void count_conversion(trace_reader *reader, const ttops_config *config)
 {
     const ttops_v1_counts *counts = &config->v1->counts;

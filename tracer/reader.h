@@ -12,6 +12,10 @@ typedef struct {
     ttops_v1_counts v1;          /* what was converted */
 } ttops_trace_header;
 
+/* An empty object if the file had none. */
+ttops_status ttops_header_metadata(const ttops_trace_header *header, ttops_arena *arena, ttops_json *metadata,
+                                   ttops_error *err);
+
 typedef struct {
     const ttops_json *default_machine; /* for executions that have no machine_info; may be NULL */
     const ttops_notices *notices;

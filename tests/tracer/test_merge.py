@@ -1,6 +1,8 @@
 """`merge` gives what a database would, and obeys the laws of merging."""
 
+import fcntl
 import json
+import os
 import random
 from pathlib import Path
 
@@ -112,8 +114,40 @@ def test_empty_traces_merge_into_an_empty_one(ttops):
     assert merged(ttops, write("empty.json", trace([]))) == model.export()
 
 
-def test_the_output_must_be_named(ttops):
-    assert "-o OUT" in ttops("merge", FILES[0], status=USAGE).stderr
+@pytest.mark.parametrize("command", ["merge", "upgrade"])
+@pytest.mark.parametrize("option", [[], ["-o", ""]])
+def test_the_output_must_be_named(ttops, command, option):
+    assert "-o OUT" in ttops(command, FILES[0], *option, status=USAGE).stderr
+
+
+@pytest.mark.parametrize("command", ["merge", "upgrade"])
+def test_a_file_that_is_rewritten_is_read_only_when_no_trace_is_merging_into_it(ttops, command):
+    write("master.json", trace([config({})]))
+    Path("link.json").symlink_to("master.json")
+    lock = os.open(".", os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    ttops(command, "master.json", "-o", "other.json")
+    run = ttops.start(command, "link.json", "-o", "./master.json")
+    assert b"waiting for another process" in run.stderr.readline()
+    write("master.json", trace([config({}), config({"arg0": 1})]))
+    os.close(lock)
+    run.finish()
+    assert len(list(configurations(read("master.json")))) == 2
+
+
+def test_metadata_that_is_lost_is_named(ttops):
+    first = write("a.json", trace([config({})], tt_metal_sha="abcdef1", owner="x", trace_uid="u", last_updated="now"))
+    (note,) = ttops("merge", first, write("b.json", trace([config({})])), "-o", "out.json").stderr.splitlines()
+    assert "a.json" in note and note.endswith(": owner, tt_metal_sha")
+
+
+def test_claims_of_a_sweep_are_kept_by_upgrade_and_counted_by_merge(ttops):
+    path = write("sweep.json", trace([config({}, sweep_source_hash=claim) for claim in "abcba"]))
+    assert "sweep_source_hash (2 dropped)" in ttops("merge", path, path, "-o", "one.json").stderr
+    assert ttops("merge", "one.json", "one.json", "-o", "out.json").stderr == ""
+    upgraded = ttops("upgrade", path, "-o", "-").json()
+    claims = [(each["sweep_source_hash"], each["executions"][0]["count"]) for _, each in configurations(upgraded)]
+    assert claims == [("a", 2), ("b", 2), ("c", 1)]
 
 
 def test_a_machine_info_that_is_dropped_gets_one_warning(ttops):

@@ -1,0 +1,21 @@
+#include "cli/rewriting.h"
+
+#include "base/folder.h"
+#include "base/output.h"
+#include "cli/commands.h"
+#include "cli/print.h"
+
+ttops_status cli_begin_rewriting(const cli_args *args, ttops_lock *lock, ttops_error *err)
+{
+    const char *path = args->values[OPT_OUTPUT];
+
+    if (!path || path[0] == '\0') {
+        ttops_error_set(err, TTOPS_USAGE, "%s needs -o OUT", args->command->name);
+        ttops_error_hint(err, "OUT may be a file that is read, or - for standard output");
+        return TTOPS_USAGE;
+    }
+    for (size_t i = 0; i < args->count && !ttops_output_is_standard(path); i++)
+        if (ttops_is_same_file(args->operands[i], path))
+            return ttops_lock_file(path, &cli_notices, lock, err);
+    return TTOPS_OK;
+}
