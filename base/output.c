@@ -123,6 +123,14 @@ static bool open_replacement(ttops_output *output)
     return output->fd >= 0;
 }
 
+/* Only root may keep the owner, and only a member the group. It matters where a container writes a user's file. */
+static bool inherit(int fd, const struct stat *earlier)
+{
+    if (fchown(fd, earlier->st_uid, earlier->st_gid) != 0)
+        (void)!fchown(fd, (uid_t)-1, earlier->st_gid);
+    return fchmod(fd, earlier->st_mode & 0777) == 0;
+}
+
 static bool open_destination(ttops_output *output)
 {
     struct stat earlier;
@@ -134,8 +142,7 @@ static bool open_destination(ttops_output *output)
     if (stat(output->path, &earlier) != 0)
         return errno == ENOENT && open_replacement(output);
     if (S_ISREG(earlier.st_mode))
-        return access(output->path, W_OK) == 0 && open_replacement(output) &&
-               fchmod(output->fd, earlier.st_mode & 0777) == 0;
+        return access(output->path, W_OK) == 0 && open_replacement(output) && inherit(output->fd, &earlier);
     output->fd = open(output->path, O_WRONLY | O_CLOEXEC);
     return output->fd >= 0;
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import FIXTURES, model
+from support import FIXTURES, IS_ROOT, model
 from support.store import assert_same_text, exported
 from support.traces import HERON, KESTREL, config, configurations, execution, machine, read, trace, write
 
@@ -101,6 +101,14 @@ def test_the_output_may_be_an_input(ttops):
     assert Path("master.json").read_text() == model.export(first, second)
     assert result.json() == {"path": "master.json", "files": 2, "configurations": 2, "operations": 1, "executions": 2}
     assert not ttops.home.exists()
+
+
+@pytest.mark.skipif(not IS_ROOT, reason="only root can give a file away")
+def test_a_file_that_root_replaces_keeps_its_owner(ttops):
+    path = write("master.json", trace([config({})]))
+    os.chown(path, 1234, 5678)
+    ttops("merge", path, "-o", path)
+    assert (path.stat().st_uid, path.stat().st_gid) == (1234, 5678)
 
 
 def test_a_bad_input_leaves_the_output_as_it_was(ttops):
