@@ -23,9 +23,9 @@ void cli_warn_of_raw_files(const ttops_raw_folder *folder)
     if (folder->of_no_test > 0)
         ttops_notify(&cli_notices, TTOPS_NOTE, "left out: %zu call%s made outside any test", folder->of_no_test,
                      ttops_plural(folder->of_no_test));
-    if (folder->other_folders > 0)
-        ttops_notify(&cli_notices, TTOPS_NOTE, "left out: %zu subfolder%s of no test", folder->other_folders,
-                     ttops_plural(folder->other_folders));
+    if (folder->in_other_folders > 0)
+        ttops_notify(&cli_notices, TTOPS_NOTE, "left out: %zu file%s in subfolders of no test",
+                     folder->in_other_folders, ttops_plural(folder->in_other_folders));
     if (tally->filtered > 0 && tally->taken == 0)
         ttops_notify(&cli_notices, TTOPS_WARNING,
                      "every call was filtered out: its operation_name only moves data, or is not %s",

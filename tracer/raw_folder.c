@@ -139,7 +139,8 @@ static ttops_status read_entry(void *ctx, const entry *found, ttops_error *err)
 {
     ttops_raw_folder *folder = ctx;
 
-    folder->other_folders += found->kind == OTHER_FOLDER;
+    if (found->kind == OTHER_FOLDER) /* only for a note, so it need not be readable */
+        (void)walk(found->path, true, count_entry, &folder->in_other_folders, &(ttops_error){0});
     if (found->kind != RAW_FILE)
         return found->kind == TEST_FOLDER ? read_test(folder, found->path, err) : TTOPS_OK;
     folder->files++;

@@ -18,7 +18,7 @@ typedef struct {
     size_t files;                                         /* all raw files, read or not */
     size_t tests[TTOPS_TEST_STATUS_COUNT];                /* one that never finished has failed */
     size_t of_failed_tests, of_skipped_tests, of_no_test; /* files that were passed over for those reasons */
-    size_t other_folders;                                 /* which are not looked into */
+    size_t in_other_folders;                              /* those of no test; not among `files` */
 } ttops_raw_folder;
 
 /* Free the tally whatever the outcome. */

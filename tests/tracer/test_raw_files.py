@@ -190,7 +190,7 @@ def test_only_passed_tests_are_taken_unless_failed_ones_are_asked_for(ttops):
     stderr = load(ttops).stderr
     assert list(traces.read("master.json")["operations"]) == ["ttnn.passed"]
     assert "4 calls of tests that failed" in stderr and "21 calls made outside" in stderr and "cut off" not in stderr
-    assert "1 call of tests that were skipped" in stderr and "1 subfolder of no test" in stderr
+    assert "1 call of tests that were skipped" in stderr and "1 file in subfolders of no test" in stderr
     load(ttops, "raw", "--include-failed")
     taken = {name.removeprefix("ttnn.") for name in traces.read("master.json")["operations"]}
     assert taken == {"passed", "failed", "odd", "garbled", "unfinished"}
