@@ -1,6 +1,10 @@
 #include "loader/load.h"
 
+#include <inttypes.h>
+
 #include "base/input.h"
+#include "base/json_read.h"
+#include "loader/connection.h"
 #include "loader/store_runs.h"
 
 /* 0 if any of the files is not a regular one. */
@@ -17,6 +21,36 @@ static uint64_t total_size(const ttops_load_options *options)
     return total;
 }
 
+/* What upstream's reconstruct-trace writes has an id and no uid. */
+static bool is_upstream_export(const ttops_corpus_run *run, int64_t *id)
+{
+    ttops_arena arena = {0};
+    ttops_json metadata;
+    ttops_error ignored;
+    bool has_id =
+        run->anonymous && run->header.metadata &&
+        ttops_json_parse(&arena, "metadata", ttops_span_of(run->header.metadata), &metadata, &ignored) == TTOPS_OK &&
+        ttops_json_integer(ttops_json_get(&metadata, "trace_run_id"), id);
+
+    ttops_arena_free(&arena);
+    return has_id;
+}
+
+static void suggest_import(const ttops_db *db, const ttops_corpus *corpus)
+{
+    int64_t id = 0;
+
+    for (size_t i = 0; i < corpus->runs.count; i++) {
+        if (is_upstream_export(&corpus->runs.items[i], &id)) {
+            ttops_notify(db->notices, TTOPS_NOTE,
+                         "this is an export of trace %" PRId64 ", but load numbers runs anew; "
+                         "to keep the ids that a manifest pins, use 'ttops import' instead",
+                         id);
+            return;
+        }
+    }
+}
+
 static ttops_status read_and_store(ttops_db *db, const ttops_load_options *options, ttops_corpus *corpus,
                                    ttops_config_store *store, ttops_load_summary *summary, ttops_error *err)
 {
@@ -28,7 +62,9 @@ static ttops_status read_and_store(ttops_db *db, const ttops_load_options *optio
             return err->status;
     if (ttops_corpus_finish(corpus, err) != TTOPS_OK || ttops_config_store_finish(store, &configs, err) != TTOPS_OK)
         return err->status;
-    if (options->before_runs && options->before_runs(options->reading.ctx, corpus, err) != TTOPS_OK)
+    if (!options->before_runs)
+        suggest_import(db, corpus);
+    else if (options->before_runs(options->reading.ctx, corpus, err) != TTOPS_OK)
         return err->status;
 
     summary->configurations = corpus->configs.count;

@@ -10,8 +10,8 @@ typedef struct {
     size_t path_count;
     ttops_read_options reading;
     const char *sha; /* of tt-metal; NULL leaves it to each file's metadata */
-    /* Optional. Runs under the writers' lock, with reading.ctx, when only the runs and their counts are left to store.
-     */
+    /* Optional, for a caller that numbers the runs itself. It is called under the writers' lock, with reading.ctx,
+     * when only the runs and their counts are left to store. */
     ttops_status (*before_runs)(void *ctx, const ttops_corpus *corpus, ttops_error *err);
 } ttops_load_options;
 

@@ -64,6 +64,13 @@ def test_a_manifest_that_pins_ids_1_13_and_538_gives_the_right_models(cli, db, e
     cli("show", "old-13-20")
 
 
+def test_load_points_to_import_once_and_only_for_exports_without_a_uid(cli, exports):
+    notes = cli("load", *exports).stderr
+    assert notes.count("'ttops import'") == 1 and "an export of trace 1," in notes
+    assert cli("load", write("a.json", run("uid", (HERON, [1]), trace_run_id=7))).stderr == ""
+    assert cli("load", write("b.json", run(None, (HERON, [1])))).stderr == ""
+
+
 def test_importing_again_or_in_parts_changes_nothing(ttops, new_db, exports):
     whole, parts = new_db(), new_db()
     options = ["import", "--manifest", MANIFEST, "--names", NAMES, "--json"]
