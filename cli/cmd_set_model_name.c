@@ -75,7 +75,7 @@ static void report(const cli_args *args, const ttops_db *db, const ttops_manifes
     }
     ttops_buf_add_char(&json, '{');
     ttops_json_put_integer(&json, "model_id", ttops_table_get_integer(model, 0, "model_id"));
-    ttops_json_put_string(&json, "model_name", name);
+    ttops_json_put_string(&json, "model", name);
     ttops_json_put_string(&json, "previous_name", previous);
     cli_put_database(&json, db);
     ttops_buf_add_char(&json, '}');

@@ -126,7 +126,6 @@ static const char *value_of(const ttops_query *query, const char *name)
                                                                                        : NULL;
 }
 
-/* An empty result may only mean a mistyped name, which deserves its error and suggestion. */
 static ttops_status check_names(ttops_db *db, const ttops_query *query, ttops_error *err)
 {
     ttops_filter filter = {.operations = value_of(query, "op"),
@@ -134,11 +133,8 @@ static ttops_status check_names(ttops_db *db, const ttops_query *query, ttops_er
                            .hardware = value_of(query, "hardware"),
                            .mesh = value_of(query, "mesh"),
                            .has_no_lists = true};
-    ttops_selection selection = {0};
-    ttops_status status = ttops_select(db, &filter, &selection, err);
 
-    ttops_selection_free(&selection);
-    return status;
+    return ttops_check_names(db, &filter, err);
 }
 
 ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, ttops_table *rows, ttops_error *err)

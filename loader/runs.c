@@ -13,7 +13,11 @@ ttops_status ttops_list_runs(ttops_db *db, const ttops_selection *selection, tto
 
 ttops_status ttops_list_variants(ttops_db *db, const char *pattern, ttops_table *variants, ttops_error *err)
 {
-    return ttops_db_run_one(db, &(ttops_statement){ttops_sql_list_variants, variants, 1, {pattern}}, err);
+    if (ttops_db_run_one(db, &(ttops_statement){ttops_sql_list_variants, variants, 1, {pattern}}, err) != TTOPS_OK)
+        return err->status;
+    if (ttops_table_rows(variants) > 0 || strchr(pattern, '%'))
+        return TTOPS_OK;
+    return ttops_check_names(db, &(ttops_filter){.models = pattern, .has_no_lists = true}, err);
 }
 
 /* Runs a statement that gives one row if the run exists. */

@@ -22,14 +22,31 @@ static ttops_status miss_operation(ttops_db *db, const char *wanted, const ttops
     return status;
 }
 
+/* Any part of a name selects a model, so for "a/deepseek_v3" this offers "a", "deepseek_v3" and "deepseek". */
+static void offer_parts(ttops_suggestion *suggestion, const char *names, ttops_arena *arena)
+{
+    ttops_span name;
+
+    for (ttops_span rest = ttops_span_of(names); ttops_span_split(&rest, '/', &name);) {
+        for (size_t size = name.size; size > 0; size--) {
+            bool ends_word = size == name.size || strchr("_-.", name.data[size]);
+            const char *part = ends_word ? ttops_arena_copy(arena, name.data, size) : NULL;
+            if (part)
+                ttops_suggestion_offer(suggestion, part);
+        }
+    }
+}
+
 static ttops_status miss_model(ttops_db *db, const char *wanted, const ttops_table *candidates, ttops_error *err)
 {
     ttops_suggestion suggestion = {.typed = wanted};
+    ttops_arena parts = {0};
 
     for (size_t row = 0; row < ttops_table_rows(candidates); row++)
-        ttops_suggestion_offer(&suggestion, ttops_table_get(candidates, row, "name"));
+        offer_parts(&suggestion, ttops_table_get(candidates, row, "name"), &parts);
     ttops_error_set(err, TTOPS_INPUT, "the database has no model '%s'", wanted);
     ttops_suggestion_hint(&suggestion, "'ttops query models' lists them", err);
+    ttops_arena_free(&parts);
     return TTOPS_INPUT;
 }
 
@@ -129,6 +146,15 @@ ttops_status ttops_select(ttops_db *db, const ttops_filter *filter, ttops_select
                             selection, err);
 }
 
+ttops_status ttops_check_names(ttops_db *db, const ttops_filter *filter, ttops_error *err)
+{
+    ttops_selection selection = {0};
+    ttops_status status = ttops_select(db, filter, &selection, err);
+
+    ttops_selection_free(&selection);
+    return status;
+}
+
 void ttops_selection_free(ttops_selection *selection)
 {
     ttops_arena_free(&selection->texts);
@@ -139,8 +165,11 @@ ttops_status ttops_find_hash(ttops_db *db, const char *hash, ttops_table *found,
     if (hash[0] != '\0' &&
         ttops_db_run_one(db, &(ttops_statement){ttops_sql_find_hash, found, 1, {hash}}, err) != TTOPS_OK)
         return err->status;
-    if (ttops_table_rows(found) == 0)
-        return ttops_fail(err, TTOPS_INPUT, "no configuration has the hash '%s', now or previously", hash);
+    if (ttops_table_rows(found) == 0) {
+        ttops_error_set(err, TTOPS_INPUT, "no configuration has the hash '%s', now or previously", hash);
+        ttops_error_hint(err, "load the trace that it comes from, or check --db and --schema");
+        return TTOPS_INPUT;
+    }
 
     const char *first = ttops_table_get(found, 0, "hash");
     const char *last = ttops_table_get(found, ttops_table_rows(found) - 1, "hash");

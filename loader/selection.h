@@ -23,6 +23,8 @@ typedef struct {
 /* An operation, model or hash that does not exist is bad input. Unknown hardware or an unknown mesh selects nothing,
  * with a warning. Call inside a transaction. */
 ttops_status ttops_select(ttops_db *db, const ttops_filter *filter, ttops_selection *selection, ttops_error *err);
+/* Only its errors and warnings. An empty result may mean a mistyped name, which deserves them. */
+ttops_status ttops_check_names(ttops_db *db, const ttops_filter *filter, ttops_error *err);
 void ttops_selection_free(ttops_selection *selection);
 
 /* The configurations that a current hash, a previous one or an unambiguous prefix stands for: id, config_hash.

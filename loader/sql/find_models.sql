@@ -1,2 +1,3 @@
-SELECT ttnn_model_id AS id, model_name AS name, ttnn_model_id IN (SELECT * FROM models_matching($1)) AS matches
+SELECT ttnn_model_id AS id, concat_ws('/', model_name, source_file, hf_model_identifier) AS name,
+       ttnn_model_id IN (SELECT * FROM models_matching($1)) AS matches
 FROM ttnn_model

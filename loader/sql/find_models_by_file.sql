@@ -2,7 +2,7 @@
 WITH tried AS (
     SELECT *, strpos(lower(source_file), lower($1)) > 0 AS in_file FROM ttnn_model
 )
-SELECT ttnn_model_id AS id, model_name AS name,
+SELECT ttnn_model_id AS id, concat_ws('/', model_name, source_file, hf_model_identifier) AS name,
        CASE WHEN bool_or(in_file) OVER () THEN in_file
             ELSE ttnn_model_id IN (SELECT * FROM models_matching($1)) END AS matches
 FROM tried

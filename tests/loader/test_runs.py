@@ -60,10 +60,24 @@ def test_variants_tell_pytest_arguments_apart(two_runs, pattern):
     ]
 
 
-@pytest.mark.parametrize("pattern", ["heron%.txt", "%\\", "'; --"])
+@pytest.mark.parametrize("pattern", ["heron%.txt", "%\\", "%'; --"])
 def test_a_pattern_that_matches_nothing_gives_an_empty_list(two_runs, pattern):
     result = two_runs("list-variants", pattern, "--json")
     assert result.json() == [] and "no model matches" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["list-traces", "{}"], ["list-variants", "{}"], ["reconstruct", "--model={}"], ["query", "by-model", "model={}"]],
+)
+def test_a_mistyped_model_gets_a_suggestion_from_any_part_of_its_names(two_runs, command):
+    for typed, hint in [
+        ("hreon", "'heron'?"),
+        ("heron-3c", "'heron-3b'?"),
+        ("exmple-labs", "'example-labs'?"),
+        ("'; --", "lists them"),
+    ]:
+        assert two_runs(*(word.format(typed) for word in command), status=3).stderr.endswith(f"{hint}\n")
 
 
 def test_one_trace_is_exported_with_upstreams_metadata(two_runs):
@@ -230,7 +244,7 @@ def test_a_damaged_default_manifest_does_not_stop_a_deletion(two_runs):
 )
 def test_a_new_name_is_lowercased_and_survives_later_loads(two_runs, db, selector):
     report = two_runs("set-model-name", "--model-name", "Grey'Heron", *selector, "--json").json()
-    assert (report["previous_name"], report["model_name"], report["schema"]) == ("heron-3b", "grey'heron", "ttnn_ops")
+    assert (report["previous_name"], report["model"], report["schema"]) == ("heron-3b", "grey'heron", "ttnn_ops")
     load(two_runs, run("c", (HERON, [9])))
     assert sorted(model_names(db).values()) == ["grey'heron", "kestrel", "plover"]
 
