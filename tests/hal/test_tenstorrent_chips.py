@@ -359,3 +359,9 @@ def test_a_bad_image_is_refused_before_any_chip_is_touched(rig, tmp_path, conten
     content(tmp_path / "bad.bin") if callable(content) else (tmp_path / "bad.bin").write_bytes(content)
     result = rig.ttops("probe", "--active", "--fabric-image", "bad.bin", status=3)
     assert "bad.bin" in result.stderr and fault in result.stderr
+
+
+def test_machine_info_falls_back_on_the_node(rig):
+    rig.plug("n300", "with-remote")
+    info = rig.ttops("probe", "--machine-info", "--timeout", 100).json()
+    assert (info["device_series"], info["card_count"], info["device_count"]) == ("n300", 1, 1)

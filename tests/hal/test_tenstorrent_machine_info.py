@@ -99,9 +99,11 @@ def test_firmware_that_differs_is_a_sorted_list(ttops):
     assert machine_info(ttops, "--sysroot", host.root)["tt_firmware"] == ["18.12.1.0", "19.2.0.0"]
 
 
-def test_active_changes_nothing(ttops):
-    option = "--sysroot", tenstorrent.host("root", "n300").root
-    assert machine_info(ttops, *option, "--active") == machine_info(ttops, *option)
+def test_it_never_takes_active(ttops):
+    root = tenstorrent.host("root", "n300").root
+    assert (
+        "does not go with --active" in ttops("probe", "--machine-info", "--sysroot", root, "--active", status=2).stderr
+    )
 
 
 def test_only_chips_with_a_node_count_and_the_others_are_not_read(ttops):
