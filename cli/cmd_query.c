@@ -90,7 +90,7 @@ const cli_command cli_query = {
     .operands = "[NAME [KEY=VALUE...]]",
     .summary = "Run a named query, or list them",
     .details = "A table shows the first 12 digits of a hash; --csv and --json have all of it.",
-    .example = "ttops query models-using op=matmul memory_layout=width_sharded",
+    .example = "ttops query models-using op=rms_norm memory_layout=width_sharded",
     .max_operands = SIZE_MAX,
     .uses_database = true,
     .options = {OPT_CSV},

@@ -17,7 +17,7 @@ HANG_SECONDS = 180
 
 
 def scratch_folder():
-    """For servers and sandboxes: in memory if there is room. TMPDIR may be too long for a socket, or closed to others."""
+    """For servers and sandboxes; in memory if there is room. TMPDIR may be closed, or too long for a socket."""
     with contextlib.suppress(OSError):
         memory = os.statvfs("/dev/shm")
         if memory.f_bavail * memory.f_frsize > 4 << 30 and not memory.f_flag & (os.ST_NOEXEC | os.ST_RDONLY):

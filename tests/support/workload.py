@@ -20,7 +20,7 @@ def numbered_trace(numbers, uid, count=1):
 
 
 def write_in_batches(path, document, batches):
-    """Pads the configurations evenly with spaces, until a load sends them in at least that many batches, or its most."""
+    """Pads the configurations evenly with spaces, until a load takes at least that many batches, or its most."""
     text = json.dumps(document)
     start = '{"arguments"'
     padding = " " * int((batches - 0.5) * BATCH_BYTES / text.count(start))

@@ -1,0 +1,123 @@
+"""The examples in README.md and docs/ run and print what they show, and the links lead somewhere.
+
+A page's `console` blocks run in turn, in a folder with a copy of fixtures/ and on a private cluster. A line `...`
+stands for any lines. A command must succeed, unless `echo $?` follows it. `sh` blocks need what a test cannot have, so
+only their commands and options are checked.
+"""
+
+import dataclasses
+import functools
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import BINARY, FIXTURES, ROOT, coral_template, tenstorrent
+from support.postgres import Database
+
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+MEASURED = r"\d+\.\d+|\w+ kernel, \d+ threads?"
+
+
+def text_of(page):
+    return PAGES[page].read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.MULTILINE | re.DOTALL)
+
+
+def steps(page):
+    """Each command, with the output that is shown for it."""
+    return [
+        step for block in blocks(page, "console") for step in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", block)
+    ]
+
+
+def shell_for(ttops):
+    """In a folder with all that the pages take for granted."""
+    shutil.copytree(FIXTURES, "fixtures")
+    Path("build").symlink_to(ttops.binary.parent)
+    Path("templates").mkdir()
+    for size in 256, 1024:
+        coral_template.write(Path(f"templates/dense_{size}.tflite"), n=size, k=size)
+    for system in "n300", "t3k":
+        tenstorrent.host(system, system)
+    user = ttops.with_env(PATH=f"{ttops.binary.parent}:/usr/bin:{os.environ['PATH']}", TTOPS_HOME=None)
+    return dataclasses.replace(user, binary=Path("/bin/sh"))
+
+
+def run_steps(shell, page):
+    """Yields each command, what it is shown to print, and its result."""
+    if "With the demo trace loaded" in text_of(page):
+        shell("-c", "ttops load fixtures/demo.json")
+    status = 0
+    for command, shown in steps(page):
+        assert status == 0 or command == "echo $?", f"the command before '{command}' failed"
+        result = shell("-c", f"exec 2>&1; (exit {status}); {command}", status=None)
+        result.stdout = result.stdout.replace(str(shell.sandbox), "~")
+        status = result.status
+        yield command, shown, result
+    assert status == 0
+
+
+def is_as_shown(shown, printed, is_timed=False):
+    def plain(text):
+        text = re.sub(f"{UUID}|{MEASURED}" if is_timed else UUID, "#", text)
+        return re.sub(r"(?m)^ +| +(?= )", "", text) if is_timed else text
+
+    pattern = "".join("(?:.*\n)*?" if line == "...\n" else re.escape(line) for line in plain(shown).splitlines(True))
+    return re.fullmatch(pattern, plain(printed)) is not None
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if steps(page)])
+def test_the_examples_print_what_they_show(ttops, page):
+    shell = shell_for(ttops)
+    for command, shown, result in run_steps(shell, page):
+        is_timed = "ttops replay" in command and "--plan" not in command
+        assert is_as_shown(shown, result.stdout, is_timed), f"$ {command}\n{result.stdout}"
+    for statement in blocks(page, "sql"):
+        assert Database(shell("-c", "ttops db url").stdout.strip()).sql(statement)
+    for query in re.findall(r"(?m)^\| `(ttops query .*?)`", text_of(page)):
+        shell("-c", query)
+
+
+def test_output_that_differs_is_noticed():
+    assert is_as_shown("a\n...\nd\n", "a\nb\nc\nd\n") and is_as_shown("took  1.5 s\n", "took 12.25 s\n", True)
+    assert not is_as_shown("a\n...\nd\n", "a\nb\n") and not is_as_shown("a\n", "a\nb\n")
+    assert not is_as_shown("took 1.5 s\n", "took 2.5 s\n") and not is_as_shown("2 of 1.5\n", "3 of 1.5\n", True)
+
+
+@functools.cache
+def help_of(command):
+    return subprocess.run([BINARY, command, "--help"], capture_output=True, text=True).stdout
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_commands_and_options_exist(binary, page):
+    code = [*blocks(page, "sh"), *re.findall(r"`([^`\n]+)`", text_of(page))]
+    for command, rest in re.findall(r"(?<![\w/.-])ttops ([a-z][a-z-]*)([^|)\n]*)", "\n".join(code)):
+        assert help_of(command), f"there is no command '{command}'"
+        assert set(re.findall(r"--[a-z-]+", rest.partition(" -- ")[0])) <= set(
+            re.findall(r"--[a-z-]+", help_of(command))
+        )
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text_of(page)):
+        path = PAGES[page].parent / target if target else PAGES[page]
+        assert path.exists() and (not anchor or anchor in anchors(path)), f"{target}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    assert {page for page in PAGES if f"(docs/{page})" not in text_of("README.md")} == {"README.md"}
