@@ -105,9 +105,8 @@ ttops_status ttops_export(ttops_db *db, const ttops_export_options *options, tto
 
     if (status == TTOPS_OK)
         status = list_contents(&fetch, &contents, err);
-    *summary = (ttops_export_summary){.configurations = contents.configurations,
-                                      .operations = contents.operations.count,
-                                      .sources = ttops_intern_count(&contents.sources)};
+    *summary =
+        (ttops_export_summary){.configurations = contents.configurations, .operations = contents.operations.count};
     if (status == TTOPS_OK)
         status = ttops_contents_metadata(&contents, &metadata, err);
     if (status == TTOPS_OK && fetch.cites_runs)

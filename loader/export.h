@@ -21,7 +21,7 @@ typedef struct {
 } ttops_export_options;
 
 typedef struct {
-    size_t configurations, executions, operations, sources;
+    size_t configurations, executions, operations;
 } ttops_export_summary;
 
 /* Call inside a reading transaction, whose snapshot makes the metadata agree with the rest. */
