@@ -14,6 +14,19 @@ static ttops_run_facts facts_from_options(const cli_args *args)
                               unless_empty(args->values[OPT_BRANCH]), unless_empty(args->values[OPT_SHA])}};
 }
 
+static ttops_status check_run_name(const cli_args *args, ttops_error *err)
+{
+    static const cli_option_id parts[] = {OPT_RUN, OPT_CONTENTS};
+
+    for (size_t i = 0; i < TTOPS_COUNT(parts); i++) {
+        const char *text = unless_empty(args->values[parts[i]]);
+        if (text && !ttops_is_result_label(text))
+            return ttops_fail(err, TTOPS_USAGE, "--%s takes a short name for the run, not '%.60s'",
+                              cli_options[parts[i]].name, text);
+    }
+    return TTOPS_OK;
+}
+
 static ttops_run_facts facts_from_github(void)
 {
     const char *pull_request_branch = unless_empty(getenv("GITHUB_HEAD_REF"));
@@ -87,8 +100,10 @@ static ttops_status run_load_results(const cli_args *args, ttops_error *err)
     ttops_result_set results = {0};
     ttops_results_summary summary = {0};
     ttops_db *db = NULL;
-    ttops_status status = read_results(args, &results, err);
+    ttops_status status = check_run_name(args, err);
 
+    if (status == TTOPS_OK)
+        status = read_results(args, &results, err);
     if (status == TTOPS_OK)
         status = cli_begin(args, TTOPS_DB_CREATE, &db, err);
     if (status == TTOPS_OK)

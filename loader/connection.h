@@ -22,7 +22,7 @@ struct ttops_db {
 
 /* Tries once, unless it is connected. */
 ttops_status ttops_db_connect(ttops_db *db, ttops_error *err);
-/* Records the failure that `result`, or for NULL the connection, tells of. Returns TTOPS_DATABASE. */
+/* Records the failure that `result`, or for NULL the connection, tells of, and returns its status. */
 ttops_status ttops_db_fail(ttops_db *db, const PGresult *result, ttops_error *err);
 
 #endif

@@ -54,6 +54,8 @@ ttops_status ttops_db_fail(ttops_db *db, const PGresult *result, ttops_error *er
     if (strlen(sqlstate) < sizeof db->sqlstate)
         memcpy(db->sqlstate, sqlstate, strlen(sqlstate) + 1);
 
+    if (strcmp(sqlstate, "22021") == 0) /* files are checked as they are read, so it was typed */
+        return ttops_fail(err, TTOPS_INPUT, "an operand or option is not UTF-8: %s", cause_of(db, result));
     ttops_error_set(err, TTOPS_DATABASE, "%s: %s%s%s", ttops_db_name(db), cause_of(db, result), detail[0] ? ": " : "",
                     detail);
     join_lines(err->message);

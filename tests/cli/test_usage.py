@@ -8,7 +8,7 @@ import pytest
 
 from support import FIXTURES
 
-USAGE, IO_ERROR = 2, 6
+USAGE, BAD_INPUT, IO_ERROR = 2, 3, 6
 DEMO = FIXTURES / "demo.json"
 PROMISED = set("load reconstruct reconstruct-op verify duplicates find-lines hash show query db".split())
 
@@ -53,6 +53,8 @@ def test_the_version(ttops):
         ("hash", "usage: ttops hash FILE"),
         ("verify a b c", "too many operands"),
         ("query totals --csv --json", "one output format"),
+        ("load-results a.json --run None", "--run takes a short name"),
+        pytest.param("load-results a.json --contents " + "x" * 801, "--contents takes a short name", id="long"),
         ("db stpo", "did you mean 'stop'?"),
     ],
 )
@@ -73,3 +75,10 @@ def test_options_may_stand_anywhere_until_two_dashes(ttops):
 def test_a_result_that_cannot_be_printed_is_an_io_error(ttops):
     with open(DEMO) as not_for_writing:
         assert "cannot write to standard output" in ttops("hash", DEMO, stdout=not_for_writing, status=IO_ERROR).stderr
+
+
+def test_a_word_that_is_not_utf8_is_bad_input_and_no_fault_of_the_database(ttops, db):
+    cli = ttops.on(db)
+    cli("db", "init")
+    for words in [["show"], ["list-traces"], ["correlate", "--run"], ["reconstruct", "--op"]]:
+        assert "is not UTF-8" in cli(*words, "caf\udce9", status=BAD_INPUT).stderr
