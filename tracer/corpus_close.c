@@ -1,0 +1,237 @@
+/* Once a file has been read: gives its executions their keys and runs, and adds up the counts of each key. */
+#include <inttypes.h>
+
+#include "base/json_write.h"
+#include "tracer/corpus_file.h"
+
+/* What one written spelling stands for. */
+typedef struct {
+    uint32_t key, spelling;
+    uint32_t run; /* TTOPS_NONE for the file's anonymous run */
+} meaning;
+
+static ttops_status add_run(ttops_corpus_file *file, const char *name, bool anonymous, uint32_t *number,
+                            ttops_error *err)
+{
+    ttops_corpus *corpus = file->corpus;
+
+    if (ttops_intern_add_text(&corpus->run_names, name, number, err) != TTOPS_OK)
+        return err->status;
+    if (*number == corpus->runs.count && !ttops_list_push(&corpus->runs, (ttops_corpus_run){file->header, anonymous}))
+        return ttops_fail_memory(err);
+    if (!corpus->runs.items[*number].header.sha)
+        corpus->runs.items[*number].header.sha = file->header.sha;
+    return TTOPS_OK;
+}
+
+/* The text of a key is its source as JSON, a newline, and its scope. */
+static ttops_status add_key(ttops_corpus_file *file, const char *source, const char *uid, const ttops_json *machine,
+                            uint32_t *number, ttops_error *err)
+{
+    ttops_corpus *corpus = file->corpus;
+    ttops_buf *text = &file->text;
+
+    ttops_buf_clear(text);
+    ttops_json_write_string(text, source, TTOPS_JSON_COMPACT);
+    ttops_buf_add_char(text, '\n');
+    size_t scope = text->size;
+    if (uid || ttops_json_is_unset(machine))
+        ttops_buf_add_text(text, uid ? uid : "{}");
+    else
+        ttops_json_write(text, machine, TTOPS_JSON_PYTHON);
+
+    if (ttops_intern_add_buf(&corpus->key_texts, text, number, err) != TTOPS_OK)
+        return err->status;
+    if (*number < corpus->keys.count)
+        return TTOPS_OK;
+
+    ttops_execution_key key = {source ? ttops_arena_text(&corpus->texts, source) : NULL,
+                               ttops_intern_text(&corpus->key_texts, *number) + scope};
+    return ttops_list_push(&corpus->keys, key) ? ttops_arena_status(&corpus->texts, err) : ttops_fail_memory(err);
+}
+
+static ttops_status interpret(ttops_corpus_file *file, const char *written, ttops_arena *arena, meaning *meant,
+                              ttops_error *err)
+{
+    ttops_json spelling;
+
+    if (ttops_json_parse(arena, file->path, ttops_span_of(written), &spelling, err) != TTOPS_OK)
+        return err->status;
+
+    const char *uid = ttops_json_get_string(&spelling, "trace_uid");
+    if (!uid || uid[0] == '\0') {
+        uid = file->header.trace_uid;
+        if (uid)
+            spelling = ttops_json_with(arena, &spelling, "trace_uid", ttops_json_make_string(uid));
+    }
+    (void)ttops_json_spell(&file->text, &spelling, TTOPS_JSON_COMPACT);
+    meant->run = TTOPS_NONE;
+    if (ttops_arena_status(arena, err) != TTOPS_OK ||
+        ttops_intern_add_buf(&file->corpus->spellings, &file->text, &meant->spelling, err) != TTOPS_OK ||
+        (uid && add_run(file, uid, false, &meant->run, err) != TTOPS_OK))
+        return err->status;
+    return add_key(file, ttops_json_get_string(&spelling, "source"), uid, ttops_json_get(&spelling, "machine_info"),
+                   &meant->key, err);
+}
+
+static ttops_status give_meanings(ttops_corpus_file *file, ttops_error *err)
+{
+    ttops_corpus *corpus = file->corpus;
+    size_t count = ttops_intern_count(&file->written);
+    meaning *meanings = calloc(count + 1, sizeof *meanings);
+    ttops_status status = meanings ? TTOPS_OK : ttops_fail_memory(err);
+    ttops_arena arena = {0};
+
+    for (size_t i = 0; status == TTOPS_OK && i < count; i++) {
+        status = interpret(file, ttops_intern_text(&file->written, i), &arena, &meanings[i], err);
+        ttops_arena_reset(&arena);
+    }
+    for (size_t i = file->first_execution; status == TTOPS_OK && i < corpus->executions.count; i++) {
+        ttops_corpus_execution *row = &corpus->executions.items[i];
+        const meaning *meant = &meanings[row->spelling];
+        row->key = meant->key;
+        row->run = meant->run;
+        row->spelling = meant->spelling;
+    }
+    for (size_t i = file->first_previous; status == TTOPS_OK && i < corpus->previous.count; i++)
+        corpus->previous.items[i].run = meanings[corpus->previous.items[i].run].run;
+    ttops_arena_free(&arena);
+    free(meanings);
+    return status;
+}
+
+static int by_key_then_place(const void *left, const void *right)
+{
+    const ttops_corpus_execution *first = left;
+    const ttops_corpus_execution *second = right;
+
+    if (first->config != second->config)
+        return TTOPS_ORDER(first->config, second->config);
+    if (first->key != second->key)
+        return TTOPS_ORDER(first->key, second->key);
+    if (first->origin.configuration != second->origin.configuration)
+        return TTOPS_ORDER(first->origin.configuration, second->origin.configuration);
+    return TTOPS_ORDER(first->origin.execution, second->origin.execution);
+}
+
+static ttops_status parse_spelling(const ttops_corpus_file *file, const ttops_corpus_execution *row, ttops_arena *arena,
+                                   ttops_json *spelling, ttops_error *err)
+{
+    const char *text = ttops_intern_text(&file->corpus->spellings, row->spelling);
+
+    return ttops_json_parse(arena, file->path, ttops_span_of(text), spelling, err);
+}
+
+static ttops_status note_lost_machine(ttops_corpus_file *file, const ttops_corpus_execution *kept,
+                                      const ttops_corpus_execution *dropped, ttops_error *err)
+{
+    ttops_arena arena = {0};
+    ttops_json first;
+    ttops_json second;
+    ttops_status status = parse_spelling(file, kept, &arena, &first, err);
+
+    if (status == TTOPS_OK)
+        status = parse_spelling(file, dropped, &arena, &second, err);
+    if (status == TTOPS_OK) {
+        const ttops_json *lost = ttops_json_get(&second, "machine_info");
+        if (ttops_json_count(lost) > 0 && !ttops_json_equal(ttops_json_get(&first, "machine_info"), lost) &&
+            (file->lost_machines++ == 0 || dropped->origin.line < file->first_lost))
+            file->first_lost = dropped->origin.line;
+    }
+    ttops_arena_free(&arena);
+    return status;
+}
+
+static ttops_status add_up_counts(ttops_corpus_file *file, ttops_error *err)
+{
+    ttops_corpus *corpus = file->corpus;
+    size_t count = corpus->executions.count - file->first_execution;
+    size_t kept = 0;
+
+    if (count == 0)
+        return TTOPS_OK;
+
+    ttops_corpus_execution *rows = corpus->executions.items + file->first_execution;
+    qsort(rows, count, sizeof *rows, by_key_then_place);
+    for (size_t i = 0; i < count; i++) {
+        if (kept == 0 || rows[kept - 1].config != rows[i].config || rows[kept - 1].key != rows[i].key) {
+            rows[kept++] = rows[i];
+            continue;
+        }
+        if (rows[i].spelling != rows[kept - 1].spelling &&
+            note_lost_machine(file, &rows[kept - 1], &rows[i], err) != TTOPS_OK)
+            return err->status;
+        rows[kept - 1].count += rows[i].count;
+        if (rows[kept - 1].count > TTOPS_MAX_COUNT)
+            return ttops_fail(err, TTOPS_INPUT,
+                              "%s:%" PRIu32 ": the counts of one execution add up to more than %" PRId64, file->path,
+                              rows[i].origin.line, TTOPS_MAX_COUNT);
+    }
+    corpus->executions.count = file->first_execution + kept;
+    return TTOPS_OK;
+}
+
+static int digest_order(const void *left, const void *right)
+{
+    return memcmp(left, right, sizeof(ttops_digest));
+}
+
+static ttops_status digest_execution(ttops_corpus_file *file, const ttops_corpus_execution *row, ttops_digest *digest,
+                                     ttops_error *err)
+{
+    ttops_buf *text = &file->text;
+
+    ttops_buf_clear(text);
+    ttops_buf_add(text, ttops_intern_text(&file->corpus->hashes, row->config), TTOPS_DIGEST_SIZE);
+    ttops_buf_add_text(text, ttops_intern_text(&file->corpus->key_texts, row->key));
+    ttops_buf_add_char(text, '\n');
+    ttops_buf_add_integer(text, row->count);
+    return text->failed ? ttops_fail_memory(err) : ttops_digest_of(text->data, text->size, digest, err);
+}
+
+/* Databases hold these names, so the formula is fixed: the digest of the sorted digests of each key with its count.
+ * *run stays TTOPS_NONE when every execution has a uid. */
+static ttops_status add_anonymous_run(ttops_corpus_file *file, uint32_t *run, ttops_error *err)
+{
+    const ttops_corpus *corpus = file->corpus;
+    TTOPS_LIST(ttops_digest) digests = {0};
+    ttops_status status = TTOPS_OK;
+    ttops_digest digest;
+
+    for (size_t i = file->first_execution; status == TTOPS_OK && i < corpus->executions.count; i++) {
+        if (corpus->executions.items[i].run != TTOPS_NONE)
+            continue;
+        status = digest_execution(file, &corpus->executions.items[i], &digest, err);
+        if (status == TTOPS_OK && !ttops_list_push(&digests, digest))
+            status = ttops_fail_memory(err);
+    }
+    ttops_list_sort(&digests, digest_order);
+    if (status == TTOPS_OK && digests.count > 0)
+        status = ttops_digest_of(digests.items, digests.count * sizeof digest, &digest, err);
+    if (status == TTOPS_OK && digests.count > 0) {
+        ttops_buf_clear(&file->text);
+        ttops_buf_printf(&file->text, TTOPS_ANONYMOUS_RUN "%.32s", ttops_digest_hex(&digest).text);
+        status =
+            file->text.failed ? ttops_fail_memory(err) : add_run(file, ttops_buf_text(&file->text), true, run, err);
+    }
+    ttops_list_free(&digests);
+    return status;
+}
+
+ttops_status ttops_corpus_close_file(ttops_corpus_file *file, ttops_error *err)
+{
+    ttops_corpus *corpus = file->corpus;
+    uint32_t anonymous = TTOPS_NONE;
+
+    if (give_meanings(file, err) != TTOPS_OK || add_up_counts(file, err) != TTOPS_OK ||
+        add_anonymous_run(file, &anonymous, err) != TTOPS_OK)
+        return err->status;
+    for (size_t i = file->first_execution; i < corpus->executions.count; i++)
+        if (corpus->executions.items[i].run == TTOPS_NONE)
+            corpus->executions.items[i].run = anonymous;
+    for (size_t i = file->first_previous; i < corpus->previous.count; i++)
+        if (corpus->previous.items[i].run == TTOPS_NONE)
+            corpus->previous.items[i].run = anonymous;
+    corpus->files++;
+    return TTOPS_OK;
+}

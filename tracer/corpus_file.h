@@ -1,0 +1,25 @@
+/* A file on its way into a corpus.
+ *
+ * An execution's key and run depend on the file's trace_uid, which may come last. So while corpus_add.c reads the file,
+ * rows hold the number of their spelling as written, in `spelling` or `run`; corpus_close.c puts in the real numbers.
+ */
+#ifndef TTOPS_TRACER_CORPUS_FILE_H
+#define TTOPS_TRACER_CORPUS_FILE_H
+
+#include "tracer/corpus.h"
+
+typedef struct {
+    ttops_corpus *corpus;
+    const ttops_corpus_watcher *watcher;
+    const char *path;
+    ttops_trace_header header;
+    size_t first_execution, first_previous;
+    ttops_intern written;
+    ttops_buf text;
+    size_t lost_machines; /* executions that were added to one with another machine_info */
+    uint32_t first_lost;  /* the line of the first such configuration */
+} ttops_corpus_file;
+
+ttops_status ttops_corpus_close_file(ttops_corpus_file *file, ttops_error *err);
+
+#endif
