@@ -12,6 +12,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "base/text.h"
 
 typedef struct {
     char *data;
@@ -59,6 +60,13 @@ void ttops_buf_vprintf(ttops_buf *buf, const char *format, va_list arguments) TT
 
 /* The contents as a C string, valid until the next change. Never NULL. */
 const char *ttops_buf_text(ttops_buf *buf);
+
+/* Likewise, with no terminator. */
+static inline ttops_span ttops_buf_span(const ttops_buf *buf)
+{
+    return (ttops_span){buf->data ? buf->data : "", buf->size};
+}
+
 /* Drops the first `size` bytes. */
 void ttops_buf_consume(ttops_buf *buf, size_t size);
 

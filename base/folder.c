@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/json_text.h"
-#include "base/output.h"
+#include "base/text.h"
 
 const char *ttops_path_in(ttops_arena *arena, const char *folder, const char *name)
 {
@@ -54,21 +53,5 @@ ttops_status ttops_make_folders(const char *path, ttops_error *err)
             status = ttops_fail_errno(err, TTOPS_IO, "cannot create '%s'", part);
         free(part);
     }
-    return status;
-}
-
-ttops_status ttops_save_json(const char *folder, const char *name, ttops_buf *json, ttops_error *err)
-{
-    ttops_arena arena = {0};
-    const char *path = ttops_path_in(&arena, folder, name);
-    ttops_buf text = {.failed = json->failed || arena.failed};
-
-    ttops_json_indent(&text, ttops_span_of(ttops_buf_text(json)), 0);
-    ttops_buf_add_char(&text, '\n');
-
-    ttops_status status = text.failed ? ttops_fail_memory(err) : ttops_output_save(path, &text, err);
-    ttops_buf_free(&text);
-    ttops_buf_free(json);
-    ttops_arena_free(&arena);
     return status;
 }

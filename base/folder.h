@@ -15,7 +15,5 @@ bool ttops_is_same_file(const char *path, const char *other);
 /* As `mkdir -p`. */
 ttops_status ttops_make_folders(const char *path, ttops_error *err);
 bool ttops_is_folder(const char *path);
-/* Saves compact JSON, indented, as a file in `folder`. Frees the buffer. */
-ttops_status ttops_save_json(const char *folder, const char *name, ttops_buf *json, ttops_error *err);
 
 #endif

@@ -199,7 +199,7 @@ static ttops_status write_contents(ttops_output *output, const ttops_buf *conten
     if (!output->compressor || contents->failed)
         return write_bytes(output, contents, err);
     ttops_buf_clear(&output->compressed);
-    ttops_compress(output->compressor, (ttops_span){contents->data, contents->size}, is_last, &output->compressed);
+    ttops_compress(output->compressor, ttops_buf_span(contents), is_last, &output->compressed);
     return write_bytes(output, &output->compressed, err);
 }
 

@@ -16,7 +16,7 @@
 #include "base/list.h"
 #include "base/text.h"
 
-enum { MOST_OUTPUT = 16 << 20, DYING_MS = 1000, SIGNAL_STATUS = 128 };
+enum { MOST_OUTPUT = 16 << 20, DYING_MS = 1000 };
 
 typedef TTOPS_LIST(const char *) text_list;
 
@@ -179,7 +179,7 @@ static ttops_status await(child *self, ttops_error *err)
         continue;
     pass_signals_on(self, false);
     self->ending->signal = WIFSIGNALED(outcome) ? WTERMSIG(outcome) : 0;
-    self->ending->status = WIFSIGNALED(outcome) ? SIGNAL_STATUS + WTERMSIG(outcome) : WEXITSTATUS(outcome);
+    self->ending->status = WIFSIGNALED(outcome) ? TTOPS_SIGNAL_STATUS + WTERMSIG(outcome) : WEXITSTATUS(outcome);
     return TTOPS_OK;
 }
 

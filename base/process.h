@@ -11,8 +11,10 @@ typedef struct {
     const char *const *settings; /* NAME=VALUE, in addition to the environment or in its place; ends with NULL, or is */
 } ttops_command;
 
+enum { TTOPS_SIGNAL_STATUS = 128 };
+
 typedef struct {
-    int status;       /* as a shell gives it: 128 and the number for a signal */
+    int status;       /* as a shell gives it: for a signal, its number plus the above */
     int signal;       /* that ended it, or 0 */
     int interruption; /* the signal with which this process was asked to stop, or 0 */
     bool timed_out;

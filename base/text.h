@@ -64,6 +64,13 @@ TTOPS_MUST_CHECK bool ttops_parse_integer(ttops_span text, int64_t *value);
 
 /* Whether all bytes are below DEL. */
 bool ttops_is_ascii(ttops_span text);
+
+/* Whether a byte of UTF-8 is not the first of its character. */
+static inline bool ttops_utf8_continues(char byte)
+{
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
 /* Decodes one character and returns its size, or 0 for bytes that are not strict UTF-8. `size` is at least 1. */
 size_t ttops_utf8_decode(const char *bytes, size_t size, uint32_t *code_point);
 

@@ -3,6 +3,7 @@
 #include "base/input.h"
 #include "base/json_write.h"
 #include "cli/commands.h"
+#include "cli/numbers.h"
 #include "cli/print.h"
 #include "cli/reading.h"
 #include "cli/table.h"
@@ -22,7 +23,7 @@ static void add_shortened(ttops_buf *line, const char *text)
 {
     size_t size = strnlen(text, LONGEST_SHOWN);
 
-    while ((text[size] & 0xc0) == 0x80) /* never inside a character */
+    while (ttops_utf8_continues(text[size]))
         size++;
     ttops_buf_add(line, text, size);
     ttops_buf_add_text(line, text[size] != '\0' ? "..." : "");
@@ -218,11 +219,10 @@ static void print_json(const comparison *result)
 
 static ttops_status read_limit(const cli_args *args, size_t *limit, ttops_error *err)
 {
-    const char *typed = args->values[OPT_LIMIT];
     int64_t rows = DEFAULT_LIMIT;
 
-    if (typed && (!ttops_parse_integer(ttops_span_of(typed), &rows) || rows < 0))
-        return ttops_fail(err, TTOPS_USAGE, "--limit takes a number of rows, not '%s'", typed);
+    if (cli_integer(args, OPT_LIMIT, 0, INT64_MAX, &rows, err) != TTOPS_OK)
+        return err->status;
     *limit = cli_has(args, OPT_JSON) ? SIZE_MAX : (size_t)rows;
     return TTOPS_OK;
 }

@@ -7,8 +7,6 @@
 #include "cli/print.h"
 #include "cli/tracing.h"
 
-enum { SIGNAL_STATUS = 128 };
-
 static ttops_status check_usage(const cli_args *args, ttops_error *err)
 {
     bool loads = cli_has(args, OPT_LOAD);
@@ -213,7 +211,7 @@ static ttops_status end_as_the_model_did(const cli_args *args, ttops_ending endi
         return err->status;
     if (ending.interruption && !chose_a_status)
         (void)raise(ending.interruption);
-    exit(ending.status != 0 ? ending.status : SIGNAL_STATUS + ending.interruption);
+    exit(ending.status != 0 ? ending.status : TTOPS_SIGNAL_STATUS + ending.interruption);
 }
 
 static ttops_status run_trace(const cli_args *args, ttops_error *err)

@@ -43,7 +43,7 @@ static void add_gist(ttops_buf *out, const char *error)
 {
     size_t start = out->size;
 
-    for (; *error != '\0' && (out->size - start < ERROR_BYTES_SHOWN || (*error & 0xc0) == 0x80); error++)
+    for (; *error != '\0' && (out->size - start < ERROR_BYTES_SHOWN || ttops_utf8_continues(*error)); error++)
         if (!ttops_is_space(*error) || !ttops_is_space(error[1]))
             ttops_buf_add(out, ttops_is_space(*error) ? " " : error, 1);
     if (*error != '\0')

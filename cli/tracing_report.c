@@ -1,5 +1,5 @@
 /* What `trace` says of a run. */
-#include "base/folder.h"
+#include "base/json_file.h"
 #include "base/json_write.h"
 #include "cli/print.h"
 #include "cli/tracing.h"
@@ -47,7 +47,7 @@ ttops_status cli_save_test_results(const cli_tracing *trace, ttops_error *err)
     ttops_json_put_integer(&json, "failed", failed);
     ttops_json_put_integer(&json, "total", passed + failed);
     ttops_buf_add_char(&json, '}');
-    return ttops_save_json(trace->master_folder, "_test_results.json", &json, err);
+    return ttops_json_save(trace->master_folder, "_test_results.json", &json, err);
 }
 
 static void put_count(ttops_buf *json, const char *key, bool is_known, size_t count)

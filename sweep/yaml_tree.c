@@ -19,21 +19,16 @@ typedef struct {
     node_list anchored; /* numbered as `anchors`; NULL while the node is being read */
 } tree_builder;
 
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xc0) == 0x80;
-}
-
 /* libyaml counts characters. Each mark is near the one before, so this walks from there. */
 static size_t offset_of(tree_builder *tree, yaml_mark_t mark)
 {
     const ttops_buf *text = &tree->file->text;
 
     for (; tree->characters < mark.index && tree->bytes < text->size; tree->characters++)
-        while (++tree->bytes < text->size && continues_character(text->data[tree->bytes])) {
+        while (++tree->bytes < text->size && ttops_utf8_continues(text->data[tree->bytes])) {
         }
     for (; tree->characters > mark.index; tree->characters--)
-        while (continues_character(text->data[--tree->bytes])) {
+        while (ttops_utf8_continues(text->data[--tree->bytes])) {
         }
     return tree->bytes;
 }

@@ -89,14 +89,6 @@ static void check_platform(walker *walk, const ttops_json *place, const ttops_pl
     ttops_buf_free(&text);
 }
 
-const ttops_json *ttops_machine_written(const ttops_json *execution)
-{
-    const ttops_json *machine = ttops_json_get(execution, "machine_info");
-
-    return ttops_json_item(machine, 1) || !ttops_json_is(machine, TTOPS_JSON_ARRAY) ? machine
-                                                                                    : ttops_json_item(machine, 0);
-}
-
 static void check_machine(walker *walk, const ttops_json *execution)
 {
     const ttops_json *written = ttops_machine_written(execution);

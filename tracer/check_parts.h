@@ -11,8 +11,6 @@ bool ttops_check_loadable(ttops_findings *found, ttops_hasher *hasher, ttops_con
 /* Tensors, memory configs and placements at any depth. */
 void ttops_check_arguments(ttops_findings *found, const ttops_json *arguments);
 
-/* An execution's machine_info, without the array that some of upstream's exports keep around it. */
-const ttops_json *ttops_machine_written(const ttops_json *execution);
 /* Sources and machines. */
 void ttops_check_executions(ttops_findings *found, const ttops_json *default_machine);
 

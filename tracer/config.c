@@ -51,14 +51,6 @@ static const ttops_json *content_of(const ttops_config *config)
     return config->v1 ? &config->v1->value : config->record->value;
 }
 
-/* Some of upstream's exports keep V1's array around an execution's one machine. */
-static const ttops_json *machine_member(const ttops_json *execution)
-{
-    const ttops_json *machine = ttops_json_get(execution, "machine_info");
-
-    return ttops_json_is(machine, TTOPS_JSON_ARRAY) && machine->size <= 1 ? ttops_json_item(machine, 0) : machine;
-}
-
 static ttops_status read_count(const ttops_record *record, const ttops_json *value, int64_t *count, ttops_error *err)
 {
     *count = 1;
@@ -84,7 +76,7 @@ static ttops_status read_count(const ttops_record *record, const ttops_json *val
 static ttops_status read_machine(const ttops_record *record, const ttops_json *default_machine,
                                  ttops_execution *execution, ttops_error *err)
 {
-    const ttops_json *written = machine_member(&execution->spelling);
+    const ttops_json *written = ttops_machine_written(&execution->spelling);
     ttops_json machine = ttops_json_make_null();
     ttops_misfit wrong;
 
@@ -248,7 +240,8 @@ static ttops_status recognise_v1(ttops_config *config, ttops_hasher *hasher, tto
             continue;
         tried++;
 
-        ttops_platform platform = ttops_platform_of(record->arena, machine_member(execution->written), TTOPS_RECIPE_G1);
+        ttops_platform platform =
+            ttops_platform_of(record->arena, ttops_machine_written(execution->written), TTOPS_RECIPE_G1);
         ttops_digest hash;
         if (ttops_hasher_finish(hasher, record->operation, &platform, &hash, err) != TTOPS_OK)
             return err->status;
@@ -264,7 +257,7 @@ static ttops_status recognise(ttops_config *config, ttops_hasher *hasher, ttops_
     const ttops_record *record = config->record;
     const ttops_execution *first = &config->executions[0];
     ttops_call written = {record->operation, ttops_json_get(record->value, "arguments"),
-                          machine_member(first->written)};
+                          ttops_machine_written(first->written)};
 
     if (!config->recorded_hash)
         return TTOPS_OK;

@@ -134,7 +134,7 @@ ttops_status ttops_corpus_entry(const ttops_corpus *corpus, uint32_t config, tto
         return ttops_fail_memory(err);
     entry->operation = ttops_intern_text(&corpus->operations, stored->operation);
     memcpy(entry->hash.bytes, ttops_intern_text(&corpus->hashes, config), TTOPS_DIGEST_SIZE);
-    entry->body = (ttops_span){body->data, body->size};
+    entry->body = ttops_buf_span(body);
     entry->origin = stored->origin;
     ttops_entry_settle(entry);
     return TTOPS_OK;

@@ -11,6 +11,14 @@ typedef struct {
     const char *expected; /* such as "a string" */
 } ttops_misfit;
 
+/* An execution's machine_info, without V1's array, which some of upstream's exports keep around one machine. */
+static inline const ttops_json *ttops_machine_written(const ttops_json *execution)
+{
+    const ttops_json *machine = ttops_json_get(execution, "machine_info");
+
+    return ttops_json_is(machine, TTOPS_JSON_ARRAY) && machine->size <= 1 ? ttops_json_item(machine, 0) : machine;
+}
+
 /* Checks the members that ttops interprets, and turns numbers written as strings into numbers. */
 TTOPS_MUST_CHECK bool ttops_machine_canonical(ttops_arena *arena, const ttops_json *written, ttops_json *machine,
                                               ttops_misfit *misfit);

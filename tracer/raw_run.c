@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/folder.h"
+#include "base/json_file.h"
 #include "base/json_write.h"
 #include "base/timestamp.h"
 #include "tracer/config.h"
@@ -71,12 +72,10 @@ ttops_status ttops_raw_run_write(const ttops_raw_run *run, const char *folder, s
     ttops_buf json = {0};
 
     spell_metadata(&json, run, files);
-    return ttops_save_json(folder, TTOPS_RAW_METADATA, &json, err);
+    return ttops_json_save(folder, TTOPS_RAW_METADATA, &json, err);
 }
 
-/* Checks the metadata while the places of its parts are known, and keeps its text. */
-static ttops_status check_metadata(void *ctx, ttops_json_stream *stream, const ttops_json *value, ttops_arena *arena,
-                                   ttops_error *err)
+static ttops_status check_metadata(ttops_json_stream *stream, ttops_json *value, ttops_arena *arena, ttops_error *err)
 {
     static const struct {
         const char *key;
@@ -104,8 +103,8 @@ static ttops_status check_metadata(void *ctx, ttops_json_stream *stream, const t
             return ttops_json_fail(stream, misfit.value, err, "expected %s", misfit.expected);
         checked = ttops_json_with(arena, &checked, machines[i], machine);
     }
-    ttops_json_write(ctx, &checked, TTOPS_JSON_COMPACT);
-    return arena->failed ? ttops_fail_memory(err) : ttops_buf_status(ctx, err);
+    *value = checked;
+    return TTOPS_OK;
 }
 
 static const char *text_of(const ttops_json *metadata, const char *key)
@@ -123,16 +122,10 @@ static bool names_hardware(const ttops_json *machine)
 
 static ttops_status read_metadata(ttops_arena *arena, const char *path, ttops_raw_run *run, ttops_error *err)
 {
-    static const ttops_json_visitor visitor = {.value = check_metadata};
-    ttops_buf text = {0};
     ttops_json metadata;
-    ttops_status status = ttops_json_read_file(path, &visitor, &text, err);
 
-    if (status == TTOPS_OK)
-        status = ttops_json_parse(arena, path, (ttops_span){text.data, text.size}, &metadata, err);
-    ttops_buf_free(&text);
-    if (status != TTOPS_OK)
-        return status;
+    if (ttops_json_load(path, check_metadata, arena, &metadata, err) != TTOPS_OK)
+        return err->status;
 
     const ttops_json *machine = ttops_json_get(&metadata, "machine_info");
     const ttops_json *versions = ttops_json_get(&metadata, "software_versions");
@@ -185,7 +178,7 @@ ttops_status ttops_raw_run_execution(ttops_arena *arena, const ttops_raw_run *ru
 
     ttops_status status = source.failed || json.failed
                               ? ttops_fail_memory(err)
-                              : ttops_json_parse(arena, "the run", (ttops_span){json.data, json.size}, execution, err);
+                              : ttops_json_parse(arena, "the run", ttops_buf_span(&json), execution, err);
     if (status == TTOPS_OK && ttops_json_get(execution, "source")->size > TTOPS_MAX_SOURCE)
         status = ttops_fail(err, TTOPS_INPUT, "past the limit of %d bytes for a source: %.100s...", TTOPS_MAX_SOURCE,
                             ttops_buf_text(&source));

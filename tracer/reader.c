@@ -1,6 +1,7 @@
 #include "tracer/reader.h"
 
 #include "base/input.h"
+#include "base/json_file.h"
 #include "base/json_write.h"
 #include "base/tally.h"
 #include "tracer/jsonb.h"
@@ -160,29 +161,19 @@ ttops_status ttops_trace_read(const char *path, const ttops_read_options *option
     return status;
 }
 
-static ttops_status spell_machine(void *ctx, ttops_json_stream *stream, const ttops_json *value, ttops_arena *arena,
-                                  ttops_error *err)
+static ttops_status check_machine(ttops_json_stream *stream, ttops_json *machine, ttops_arena *arena, ttops_error *err)
 {
-    ttops_json quoted = ttops_quote_non_finite(arena, value);
-    ttops_json machine;
+    ttops_json quoted = ttops_quote_non_finite(arena, machine);
     ttops_misfit misfit;
 
-    if (!ttops_machine_canonical(arena, &quoted, &machine, &misfit))
+    if (!ttops_machine_canonical(arena, &quoted, machine, &misfit))
         return ttops_json_fail(stream, misfit.value, err, "expected %s", misfit.expected);
-    if (!ttops_json_get_string(&machine, "board_type"))
+    if (!ttops_json_get_string(machine, "board_type"))
         return ttops_json_fail(stream, NULL, err, "this is not a machine_info object: it has no \"board_type\"");
-    ttops_json_write(ctx, &machine, TTOPS_JSON_COMPACT);
-    return arena->failed ? ttops_fail_memory(err) : ttops_buf_status(ctx, err);
+    return TTOPS_OK;
 }
 
 ttops_status ttops_machine_read(const char *path, ttops_arena *arena, ttops_json *machine, ttops_error *err)
 {
-    static const ttops_json_visitor visitor = {.value = spell_machine};
-    ttops_buf text = {0};
-    ttops_status status = ttops_json_read_file(path, &visitor, &text, err);
-
-    if (status == TTOPS_OK)
-        status = ttops_json_parse(arena, path, (ttops_span){text.data, text.size}, machine, err);
-    ttops_buf_free(&text);
-    return status;
+    return ttops_json_load(path, check_machine, arena, machine, err);
 }

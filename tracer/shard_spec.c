@@ -16,7 +16,7 @@ static bool parse(ttops_arena *arena, ttops_span text, ttops_json *value)
 /* Parses the buffer, and empties it. */
 static bool parse_mended(ttops_arena *arena, ttops_buf *text, ttops_json *value)
 {
-    bool parsed = !text->failed && parse(arena, (ttops_span){text->data, text->size}, value);
+    bool parsed = !text->failed && parse(arena, ttops_buf_span(text), value);
 
     arena->failed |= text->failed;
     ttops_buf_free(text);

@@ -68,11 +68,6 @@ void ttops_contents_free(ttops_contents *contents)
     ttops_arena_free(&contents->arena);
 }
 
-static ttops_span span_of(const ttops_buf *buf)
-{
-    return buf->data ? (ttops_span){buf->data, buf->size} : ttops_span_of("");
-}
-
 ttops_status ttops_writer_open(const char *path, const ttops_json *metadata, ttops_recipe recipe, ttops_writer **out,
                                ttops_error *err)
 {
@@ -91,7 +86,7 @@ ttops_status ttops_writer_open(const char *path, const ttops_json *metadata, tto
     ttops_buf *text = ttops_output_buffer(writer->output);
     ttops_json_write(&writer->joined, metadata, TTOPS_JSON_COMPACT);
     ttops_buf_add_text(text, "{\n  \"metadata\": ");
-    ttops_json_indent(text, span_of(&writer->joined), METADATA_DEPTH);
+    ttops_json_indent(text, ttops_buf_span(&writer->joined), METADATA_DEPTH);
     ttops_buf_add_text(text, ",\n  \"operations\": {");
     *out = writer;
     return TTOPS_OK;
@@ -139,7 +134,7 @@ static void put_executions(ttops_writer *writer, const ttops_entry *entry)
         ttops_buf_add_char(&writer->count, '}');
         ttops_json_put_key(&writer->added, NULL);
         ttops_json_join_objects(&writer->added, ttops_span_of(entry->executions.items[i].spelling),
-                                span_of(&writer->count));
+                                ttops_buf_span(&writer->count));
     }
     ttops_buf_add_char(&writer->added, ']');
 }
@@ -175,8 +170,8 @@ ttops_status ttops_writer_add(void *ctx, const ttops_entry *entry, ttops_error *
     ttops_buf_add_char(&writer->added, '}');
 
     ttops_buf_clear(&writer->joined);
-    ttops_json_join_objects(&writer->joined, entry->body, span_of(&writer->added));
-    ttops_json_indent(text, span_of(&writer->joined), CONFIGURATION_DEPTH);
+    ttops_json_join_objects(&writer->joined, entry->body, ttops_buf_span(&writer->added));
+    ttops_json_indent(text, ttops_buf_span(&writer->joined), CONFIGURATION_DEPTH);
     text->failed |= writer->operation.failed || writer->added.failed || writer->count.failed || writer->joined.failed;
     return ttops_output_drain(writer->output, err);
 }

@@ -153,7 +153,7 @@ def test_the_text_and_its_limit(ttops):
 
     short = diff(ttops, *a_month_apart(), "--limit", "1").stdout
     assert "transpose_a" not in short and "and 1 more such configuration;" in short and "and 1 more argument;" in short
-    assert "a number of rows" in diff(ttops, *a_month_apart(), "--limit", "all", status=USAGE).stderr
+    assert "a whole number from 0 up" in diff(ttops, *a_month_apart(), "--limit", "all", status=USAGE).stderr
 
 
 def test_a_bad_file_is_an_error_and_no_difference(ttops):
