@@ -173,7 +173,8 @@ void ttops_input_close(ttops_input *input)
 ttops_status ttops_fail_empty(const char *name, ttops_error *err)
 {
     ttops_error_set(err, TTOPS_INPUT, "%s: the file is empty", name);
-    ttops_error_hint(err, "the step that was to write it may have failed; produce it again");
+    ttops_error_hint(err, "the step that was to write it may have failed; %s",
+                     strcmp(name, ttops_input_name("-")) == 0 ? "also, - can be read only once" : "produce it again");
     return TTOPS_INPUT;
 }
 

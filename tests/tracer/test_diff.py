@@ -159,3 +159,7 @@ def test_the_text_and_its_limit(ttops):
 def test_a_bad_file_is_an_error_and_no_difference(ttops):
     result = diff(ttops, trace([]), "{", status=BAD_INPUT)
     assert "b.json:1:" in result.stderr and result.stdout == ""
+
+
+def test_standard_input_for_both_sides_is_explained(ttops):
+    assert "can be read only once" in ttops("diff", "-", "-", input='{"operations": {}}', status=BAD_INPUT).stderr
