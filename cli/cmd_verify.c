@@ -79,7 +79,7 @@ static void print_json(findings *found, const ttops_corpus *original)
     ttops_buf json = {.failed = found->json_differences.failed || found->json_notes.failed};
 
     ttops_buf_add_char(&json, '{');
-    ttops_json_put_boolean(&json, "verified", found->differences == 0);
+    ttops_json_put_boolean(&json, "passed", found->differences == 0);
     ttops_json_put_integer(&json, "configurations", (int64_t)original->configs.count);
     ttops_json_put_integer(&json, "executions", (int64_t)original->executions.count);
     ttops_buf_printf(&json, ",\"differences\":[%s],\"notes\":[%s]}", ttops_buf_text(&found->json_differences),

@@ -153,7 +153,7 @@ def test_a_file_of_several_batches_is_stored_whole(ttops, large):
     ttops("load", write("known.json", known))
     summary = ttops("load", write("large.json", large, indent=None), "--json").json()
     assert summary["configurations"] == {"total": 2000, "new": 1960, "known": 40}
-    assert ttops("verify", "large.json", "--json").json()["verified"]
+    assert ttops("verify", "large.json", "--json").json()["passed"]
 
 
 def test_memory_does_not_follow_the_size_of_the_file(ttops, db):

@@ -86,7 +86,7 @@ def spell(value):
 
 def differences(ttops, *arguments):
     report = ttops("verify", *arguments, "--json", status=FAILED).json()
-    assert report["verified"] is False
+    assert report["passed"] is False
     return findings(report)
 
 
@@ -102,7 +102,7 @@ def stored(server, binary):
 
 def test_a_round_trip_passes_both_ways_without_a_database(ttops):
     first, second = files(original(), model.export(original()))
-    expected = {"verified": True, "configurations": 3, "executions": 4, "differences": [], "notes": []}
+    expected = {"passed": True, "configurations": 3, "executions": 4, "differences": [], "notes": []}
     assert ttops("verify", first, second, "--json").json() == expected
     assert ttops("verify", second, first, "--json").json() == expected
     assert not ttops.home.exists()
