@@ -18,24 +18,25 @@
 -- Coverage, to which a replay adds nothing
 
 ), verdict AS MATERIALIZED (
-    SELECT c.ttnn_configuration_id AS configuration_id, c.config_hash, c.operation_id, c.hardware_id, ran.outcome,
-           coalesce(weight.executions, 0) AS executions
+    SELECT c.ttnn_configuration_id AS configuration_id, c.operation_id, c.hardware_id, ran.outcome
     FROM selected c
-    LEFT JOIN (SELECT configuration_id, sum(executions)::bigint AS executions FROM usage GROUP BY 1) AS weight
-        ON weight.configuration_id = c.ttnn_configuration_id
     LEFT JOIN (SELECT configuration_id, max(outcome) AS outcome FROM result
                WHERE run_id = $6 AND NOT (SELECT is_replay FROM sweep_run WHERE run_id = $6) GROUP BY 1) AS ran
         ON ran.configuration_id = c.ttnn_configuration_id
+), used_cell AS (
+    SELECT model_id, operation_id, hardware_id, outcome, count(*) AS configurations, sum(executions) AS executions
+    FROM usage JOIN verdict USING (configuration_id) GROUP BY 1, 2, 3, 4
 ), platform_cell AS (
+    -- A configuration counts once, however many models use it, but their executions add up.
     SELECT operation_name, coalesce(hardware_name, 'unknown') AS hardware_name, outcome, configurations, executions
-    FROM (SELECT operation_id, hardware_id, outcome, count(*) AS configurations, sum(executions) AS executions
-          FROM verdict GROUP BY 1, 2, 3) AS cells
+    FROM (SELECT operation_id, hardware_id, outcome, count(*) AS configurations, 0 AS executions FROM verdict GROUP BY 1, 2, 3
+          UNION ALL
+          SELECT operation_id, hardware_id, outcome, 0, sum(executions) FROM used_cell GROUP BY 1, 2, 3) AS cells
     JOIN ttnn_operation ON ttnn_operation_id = operation_id
     LEFT JOIN ttnn_hardware ON ttnn_hardware_id = hardware_id
 ), model_cell AS (
     SELECT model_name, operation_name, outcome, configurations, executions
-    FROM (SELECT model_id, operation_id, outcome, count(*) AS configurations, sum(usage.executions) AS executions
-          FROM usage JOIN verdict USING (configuration_id) GROUP BY 1, 2, 3) AS cells
+    FROM used_cell
     JOIN ttnn_model ON ttnn_model_id = model_id
     JOIN ttnn_operation ON ttnn_operation_id = operation_id
 ), cell (rank, dimension, name, operation, outcome, configurations, executions) AS (
@@ -92,8 +93,7 @@
                            CASE WHEN configuration_id IS NULL OR configuration_id IN (SELECT configuration_id FROM verdict)
                                 THEN 'missing' END
                        -- Floats rule most out quickly; decimals then decide exactly.
-                       WHEN same_metric AND duration > duration_before
-                            AND duration > duration_before * (1 + $8::numeric / 101)::double precision
+                       WHEN same_metric AND duration > duration_before * (1 + $8::numeric / 101)::double precision
                             AND 100 * duration::numeric > (100 + $8::numeric) * duration_before::numeric THEN 'slowdowns'
                   END AS section
         FROM pair) AS judged
@@ -103,8 +103,11 @@
 
 ), untested AS MATERIALIZED (
     SELECT configuration_id, outcome, executions
-    FROM verdict
-    WHERE outcome IS NULL OR outcome = 'skipped'
+    FROM (SELECT configuration_id, outcome, sum(executions)::bigint AS executions
+          FROM usage JOIN verdict USING (configuration_id)
+          WHERE outcome IS NULL OR outcome = 'skipped'
+          GROUP BY 1, 2) AS weighed
+    JOIN ttnn_configuration ON ttnn_configuration_id = configuration_id
     ORDER BY executions DESC, config_hash
     LIMIT $9::bigint
 ), listed AS MATERIALIZED (
@@ -159,8 +162,9 @@ SELECT 'configurations', row_number() OVER (ORDER BY executions DESC, config_has
 FROM (SELECT config_hash, operation_name AS operation, hardware_name AS hardware, mesh_name AS mesh, models, executions,
              coalesce(outcome::text, 'never_run') AS outcome, error
       FROM verdict
-      JOIN ttnn_configuration_summary USING (configuration_id, config_hash)
-      JOIN (SELECT configuration_id, array_agg(model_name ORDER BY model_name COLLATE "C") AS models
+      JOIN ttnn_configuration_summary USING (configuration_id)
+      JOIN (SELECT configuration_id, array_agg(model_name ORDER BY model_name COLLATE "C") AS models,
+                   sum(executions)::bigint AS executions
             FROM usage JOIN ttnn_model ON ttnn_model_id = model_id GROUP BY 1) AS selected_models USING (configuration_id)
       LEFT JOIN (SELECT configuration_id, left(min(error), 300) AS error FROM failure GROUP BY 1) AS errors USING (configuration_id)
       WHERE $10) AS t

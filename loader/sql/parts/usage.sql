@@ -1,9 +1,17 @@
 -- The weight of each selected configuration in each model, as ttnn_configuration_model has it.
-, usage AS MATERIALIZED (
+-- Most runs have one source for a model, and their counts need no adding up.
+, source AS (
+    SELECT run_source_id, model_id, trace_run_id, count(*) OVER (PARTITION BY trace_run_id, model_id) = 1 AS is_alone
+    FROM run_source
+), usage AS MATERIALIZED (
     SELECT configuration_id, model_id, max(in_run) AS executions
-    FROM (SELECT configuration_id, model_id, sum(execution_count)::bigint AS in_run
-          FROM execution_of_selected
-          JOIN run_source USING (run_source_id)
+    FROM (SELECT configuration_id, model_id, execution_count AS in_run
+          FROM execution_of_selected JOIN source USING (run_source_id)
+          WHERE is_alone
+          UNION ALL
+          SELECT configuration_id, model_id, sum(execution_count)::bigint
+          FROM execution_of_selected JOIN source USING (run_source_id)
+          WHERE NOT is_alone
           GROUP BY configuration_id, model_id, trace_run_id) AS runs
     GROUP BY configuration_id, model_id
 )
