@@ -23,6 +23,13 @@ def pytest_configure():
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
+def pytest_collection_modifyitems(items):
+    if BINARY.is_file() and b"__asan_init" in BINARY.read_bytes():
+        for item in items:
+            if item.get_closest_marker("plain_build") or "browser" in item.fixturenames:
+                item.add_marker(pytest.mark.skip(reason="slow, so it is left to the build without sanitizers"))
+
+
 @pytest.fixture(scope="session")
 def binary():
     if not BINARY.is_file():

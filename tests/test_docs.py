@@ -74,6 +74,7 @@ def is_as_shown(shown, printed, is_timed=False):
     return re.fullmatch(pattern, plain(printed)) is not None
 
 
+@pytest.mark.plain_build
 @pytest.mark.parametrize("page", [page for page in PAGES if steps(page)])
 def test_the_examples_print_what_they_show(ttops, page):
     shell = shell_for(ttops)

@@ -82,7 +82,8 @@ class ImmediateRestart(FastRestart):
     crash = True
 
 
-FAULTS = [KilledClient, CutConnection, TerminatedBackend, FastRestart, ImmediateRestart]
+FAULTS = [CutConnection, TerminatedBackend]
+FAULTS += [pytest.param(kind, marks=pytest.mark.plain_build) for kind in (KilledClient, FastRestart, ImmediateRestart)]
 
 
 class Load:

@@ -1,5 +1,7 @@
 """A remote database costs a load a fixed number of round trips."""
 
+import pytest
+
 from support.proxy import READY, Proxy
 from support.traces import write
 from support.workload import numbered_trace, write_in_batches
@@ -16,6 +18,7 @@ def round_trips(ttops, server, database, *paths):
     return kinds.count(READY) + kinds.count(COPY_IN)
 
 
+@pytest.mark.plain_build
 def test_round_trips_do_not_grow_with_the_input(ttops, server, new_db):
     small = write_in_batches("small.json", numbered_trace(range(60), "run"), MOST_BATCHES + 1)
     large = write_in_batches("large.json", numbered_trace(range(4000), "run"), 2 * MOST_BATCHES)

@@ -22,6 +22,8 @@ c = Client(timeout_ms={timeout_ms}, tries={tries})
 PATIENT = {"timeout_ms": 60000, "tries": 10000}
 HASTY = {"timeout_ms": 50, "tries": 10}  # the fake answers at once or never, so a busy machine cannot trip the first
 
+pytestmark = pytest.mark.plain_build  # it tests the fake, and not ttops
+
 
 @pytest.fixture
 def python(ttops):

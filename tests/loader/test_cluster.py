@@ -22,7 +22,7 @@ LONG_NAME = "long-" * 30
 only_as_root = pytest.mark.skipif(not IS_ROOT, reason="needs root")
 
 
-@pytest.fixture(params=[pytest.param("root", marks=only_as_root), "ordinary user"])
+@pytest.fixture(params=[pytest.param("root", marks=[only_as_root, pytest.mark.plain_build]), "ordinary user"])
 def anyone(request, ttops):
     return ttops if request.param == "root" else ttops.as_ordinary_user()
 

@@ -156,6 +156,7 @@ def test_a_file_of_several_batches_is_stored_whole(ttops, large):
     assert ttops("verify", "large.json", "--json").json()["passed"]
 
 
+@pytest.mark.plain_build
 def test_memory_does_not_follow_the_size_of_the_file(ttops, db):
     document = trace([config({"arg0": number, "padding": "x" * 50_000}) for number in range(2000)])
     size = write("huge.json", document, indent=None).stat().st_size
@@ -164,8 +165,7 @@ def test_memory_does_not_follow_the_size_of_the_file(ttops, db):
     # A full pipe stops the program at its summary, where its peak can still be read.
     reading, writing = os.pipe()
     os.write(writing, bytes(fcntl.fcntl(writing, fcntl.F_GETPIPE_SZ)))
-    no_quarantine = ttops.with_env(ASAN_OPTIONS=ttops.env["ASAN_OPTIONS"] + ":quarantine_size_mb=0")
-    load = no_quarantine.start("load", "huge.json", stdout=writing)
+    load = ttops.start("load", "huge.json", stdout=writing)
     os.close(writing)
     with open(reading, "rb") as summary:
         wait_until(lambda: load.poll() is not None or db.column("SELECT 1 FROM ttnn_ops.trace_run"), "the load commits")

@@ -19,6 +19,7 @@ def test_the_first_free_number_is_taken(load):
     assert load("net/b.py", "net/c.py", "net_2/a.py", "net_3/b.py")[2:] == ["net_4", "net_5", "net_2", "net_3_2"]
 
 
+@pytest.mark.plain_build
 def test_thousands_may_share_a_name(load):
     names = load(*(f"tests/unit/test_add.py::test_{number}" for number in range(3000)))
     assert names == ["unit", *(f"unit_{number}" for number in range(2, 3001))]

@@ -12,6 +12,8 @@ from support import BINARY
 
 BUILD = BINARY.parent
 
+pytestmark = pytest.mark.plain_build
+
 
 def output(*command, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout

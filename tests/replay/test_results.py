@@ -117,9 +117,8 @@ def test_a_replay_is_compared_with_the_last_on_its_backend(ttops):
     assert ([each["slowdown"] for each in answer["slowdowns"]], len(answer["missing"])) == ([100], 1)
 
 
+@pytest.mark.plain_build
 def test_every_real_matmul_and_linear_replays_and_joins_by_hash(ttops, db, real_traces):
-    if b"__asan_init" in ttops.binary.read_bytes():
-        pytest.skip("these 15 GMAC take too long under the sanitizers")
     ttops("load", *real_traces)
     for path in real_traces:
         ttops("load-results", "-", input=ttops("replay", path, "-o", "-").stdout)

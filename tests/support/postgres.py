@@ -1,6 +1,7 @@
 """A real, throwaway PostgreSQL that shares no code with the product's private cluster."""
 
 import contextlib
+import functools
 import itertools
 import os
 import pwd
@@ -105,8 +106,13 @@ class Server:
     def create_database(self, options=""):
         """`options` are those of CREATE DATABASE."""
         name = f"test_{next(self._numbers)}"
-        self.admin.sql(f"CREATE DATABASE {name} TEMPLATE template0 {options}")
+        self.admin.sql(f"CREATE DATABASE {name} TEMPLATE template0 {self._strategy} {options}")
         return Database(self.url(name), name)
+
+    @functools.cached_property
+    def _strategy(self):
+        """Twice as quick for so small a database. It is the only way before PostgreSQL 15."""
+        return "STRATEGY FILE_COPY" if int(self.admin.value("SHOW server_version_num")) >= 150000 else ""
 
     def drop_database(self, database):
         self.admin.sql(f"DROP DATABASE IF EXISTS {database.name} WITH (FORCE)")
