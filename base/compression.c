@@ -20,6 +20,16 @@ ttops_compression ttops_compression_of_name(const char *path)
     return ttops_ends_with(path, ".zst") ? TTOPS_ZSTD : TTOPS_UNCOMPRESSED;
 }
 
+bool ttops_is_name_of_other_compression(const char *path)
+{
+    static const char *const endings[] = {".7z", ".bz2", ".lz4", ".tar", ".tar.gz", ".tar.zst", ".tgz", ".xz", ".zip"};
+
+    for (size_t i = 0; i < TTOPS_COUNT(endings); i++)
+        if (ttops_ends_with(path, endings[i]))
+            return true;
+    return false;
+}
+
 static bool begin_gzip(ttops_compressor *compressor)
 {
     return deflateInit2(&compressor->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, TTOPS_GZIP_WINDOW_BITS, ZLIB_MEMORY_LEVEL,

@@ -11,6 +11,8 @@ enum { TTOPS_GZIP_WINDOW_BITS = 15 + 16 }; /* how zlib is asked for its largest 
 
 /* By the ending: .gz or .zst. */
 ttops_compression ttops_compression_of_name(const char *path);
+/* Whether it ends in .xz, .zip or the like, which ttops does not write. */
+bool ttops_is_name_of_other_compression(const char *path);
 
 typedef struct ttops_compressor ttops_compressor;
 

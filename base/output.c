@@ -151,6 +151,11 @@ static ttops_status begin(ttops_output *output, ttops_error *err)
 {
     ttops_compression compression = ttops_compression_of_name(output->path);
 
+    if (ttops_is_name_of_other_compression(output->path)) {
+        ttops_error_set(err, TTOPS_USAGE, "cannot write '%s' in the format that its name promises", output->path);
+        ttops_error_hint(err, "end the name in .gz or .zst to have it compressed");
+        return TTOPS_USAGE;
+    }
     if (compression != TTOPS_UNCOMPRESSED && !(output->compressor = ttops_compressor_new(compression)))
         return ttops_fail_memory(err);
     return open_destination(output) ? TTOPS_OK : fail_to_write(output, err);

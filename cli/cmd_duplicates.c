@@ -1,6 +1,7 @@
 #include "base/json_write.h"
 #include "cli/commands.h"
 #include "cli/print.h"
+#include "cli/reading.h"
 #include "cli/table.h"
 #include "tracer/duplicates.h"
 
@@ -36,9 +37,11 @@ static void print_report(const ttops_duplicates *found)
 static ttops_status run_duplicates(const cli_args *args, ttops_error *err)
 {
     ttops_duplicates found = {0};
-    ttops_status status =
-        ttops_find_duplicates(cli_operand(args, 0, CLI_MASTER), cli_operand(args, 1, NULL), &cli_notices, &found, err);
+    const char *path = NULL;
+    ttops_status status = cli_trace_operand(args, 0, &path, err);
 
+    if (status == TTOPS_OK)
+        status = ttops_find_duplicates(path, cli_operand(args, 1, NULL), &cli_notices, &found, err);
     if (status == TTOPS_OK)
         (cli_has(args, OPT_JSON) ? print_json : print_report)(&found);
     ttops_duplicates_free(&found);

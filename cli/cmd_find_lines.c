@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/print.h"
+#include "cli/reading.h"
 #include "cli/table.h"
 #include "tracer/lines.h"
 
@@ -70,10 +71,13 @@ static ttops_status run_find_lines(const cli_args *args, ttops_error *err)
 {
     index_list indices = {0};
     ttops_lines found = {0};
+    const char *path = NULL;
     ttops_status status = read_indices(args->operands[1], &indices, err);
 
     if (status == TTOPS_OK)
-        status = ttops_find_lines(cli_operand(args, 2, CLI_MASTER), args->operands[0], &found, err);
+        status = cli_trace_operand(args, 2, &path, err);
+    if (status == TTOPS_OK)
+        status = ttops_find_lines(path, args->operands[0], &found, err);
     if (status == TTOPS_OK)
         status = print_lines(args, &found, &indices, err);
     ttops_lines_free(&found);

@@ -15,6 +15,7 @@ typedef struct {
     ttops_db *db;
     ttops_load_options options;
     ttops_load_summary summary;
+    const char *master;   /* if no file is named */
     const char *manifest; /* or NULL */
     ttops_registration registration;
     ttops_output *id_file;
@@ -28,9 +29,10 @@ static bool is_sha(const char *text)
     return strlen(text) >= 7 && strlen(text) <= 40 && ttops_made_of(text, TTOPS_HEX_DIGITS);
 }
 
-static ttops_status read_operands(const cli_args *args, ttops_load_options *options, ttops_error *err)
+static ttops_status read_operands(load_job *job, ttops_error *err)
 {
-    static const char *const master[] = {CLI_MASTER};
+    const cli_args *args = job->args;
+    ttops_load_options *options = &job->options;
     const char *last = args->count > 0 ? args->operands[args->count - 1] : "";
 
     options->paths = args->operands;
@@ -44,11 +46,11 @@ static ttops_status read_operands(const cli_args *args, ttops_load_options *opti
         options->sha = last;
         options->path_count--;
     }
-    if (options->path_count == 0) {
-        options->paths = master;
-        options->path_count = 1;
-    }
-    return TTOPS_OK;
+    if (options->path_count > 0)
+        return TTOPS_OK;
+    options->paths = &job->master;
+    options->path_count = 1;
+    return cli_trace_operand(args, args->count, &job->master, err);
 }
 
 /* The ids of the private cluster are one person's, so they never go into a team's manifest unasked. */
@@ -104,7 +106,7 @@ static ttops_status prepare(load_job *job, ttops_error *err)
     const cli_args *args = job->args;
     const char *id_path = args->values[OPT_EMIT_ID_FILE];
 
-    if (read_operands(args, &job->options, err) != TTOPS_OK ||
+    if (read_operands(job, err) != TTOPS_OK ||
         cli_check_destination(args, id_path, job->options.paths, job->options.path_count, err) != TTOPS_OK ||
         cli_read_options(args, &job->arena, &job->options.reading, err) != TTOPS_OK)
         return err->status;

@@ -120,7 +120,8 @@ static ttops_status compare_with_file(const cli_args *args, const ttops_corpus *
 
 static ttops_status run_verify(const cli_args *args, ttops_error *err)
 {
-    const char *path = cli_operand(args, 0, CLI_MASTER);
+    const char *path = NULL;
+    ttops_status status = cli_trace_operand(args, 0, &path, err);
     findings found = {.names = {ttops_input_name(path), ttops_input_name(cli_operand(args, 1, "database"))},
                       .as_json = cli_has(args, OPT_JSON)};
     ttops_difference_sink sink = {receive, &found};
@@ -128,8 +129,9 @@ static ttops_status run_verify(const cli_args *args, ttops_error *err)
     ttops_db *db = NULL;
     ttops_read_options reading;
     ttops_arena arena = {0};
-    ttops_status status = cli_read_options(args, &arena, &reading, err);
 
+    if (status == TTOPS_OK)
+        status = cli_read_options(args, &arena, &reading, err);
     if (status == TTOPS_OK)
         status = cli_read_corpus(&path, 1, &reading, &original, err);
     if (status == TTOPS_OK && args->count < 2)

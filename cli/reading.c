@@ -1,7 +1,20 @@
 #include "cli/reading.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 #include "cli/machine.h"
 #include "cli/print.h"
+
+ttops_status cli_trace_operand(const cli_args *args, size_t index, const char **path, ttops_error *err)
+{
+    *path = cli_operand(args, index, CLI_MASTER);
+    if (index < args->count || access(*path, F_OK) == 0 || errno != ENOENT)
+        return TTOPS_OK;
+    ttops_error_set(err, TTOPS_INPUT, "no trace is named, and the default '%s' does not exist", *path);
+    ttops_error_hint(err, "usage: ttops %s %s", args->command->name, args->command->operands);
+    return TTOPS_INPUT;
+}
 
 ttops_status cli_read_options(const cli_args *args, ttops_arena *arena, ttops_read_options *options, ttops_error *err)
 {

@@ -5,6 +5,9 @@
 #include "cli/options.h"
 #include "tracer/corpus.h"
 
+/* The operand at `index`, or else the default master if there is one. */
+ttops_status cli_trace_operand(const cli_args *args, size_t index, const char **path, ttops_error *err);
+
 /* Warnings go to standard error, and --machine-info, if it is given, is read or probed into `arena`. */
 ttops_status cli_read_options(const cli_args *args, ttops_arena *arena, ttops_read_options *options, ttops_error *err);
 

@@ -122,6 +122,11 @@ ttops_status cli_run_model(cli_tracing *trace, ttops_error *err)
 
     if (!argv || trace->arena.failed)
         return ttops_fail_memory(err);
+    if (!strchr(python, '/') && !ttops_is_on_path(python)) {
+        ttops_error_set(err, TTOPS_IO, "there is no Python on PATH to run the model with");
+        ttops_error_hint(err, "activate the environment that has ttnn, or install python3");
+        return TTOPS_IO;
+    }
     if (is_for_pytest(trace, python, &uses_pytest, err) != TTOPS_OK)
         return err->status;
     if (trace->ending.interruption) {

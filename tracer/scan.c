@@ -21,7 +21,8 @@ typedef struct {
 static ttops_status not_a_trace(const ttops_json_stream *stream, const char *why, ttops_error *err)
 {
     ttops_json_error_at(stream, NULL, err, "this is not a trace: %s", why);
-    ttops_error_hint(err, "a trace looks like {\"operations\": {\"ttnn.add\": {\"configurations\": [...]}}}");
+    ttops_error_hint(err, "a trace looks like {\"operations\": {\"ttnn.add\": {\"configurations\": [...]}}}; "
+                          "a sweep's results are for 'ttops load-results'");
     return TTOPS_INPUT;
 }
 

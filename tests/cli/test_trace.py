@@ -261,6 +261,9 @@ def test_what_can_be_refused_is_refused_before_the_model_runs(tracer):
     assert "--machine-info FILE" in tracer("trace", "demo.py", "--sysroot", "bin", status=DEVICE).stderr
     put("python_env/bin/python", "")
     assert "cannot run" in tracer("trace", "demo.py", *GIVEN, "-o", "m.json", status=IO_ERROR).stderr
+    shutil.rmtree("python_env")
+    nowhere = tracer.with_env(PATH="/nonexistent")
+    assert "install python3" in nowhere("trace", "demo.py", *GIVEN, "-o", "m.json", status=IO_ERROR).stderr
     assert not Path("ran").exists() and raw_folders() == [] and MASTER.read_text() == "{"
 
 

@@ -82,3 +82,20 @@ def test_a_word_that_is_not_utf8_is_bad_input_and_no_fault_of_the_database(ttops
     cli("db", "init")
     for words in [["show"], ["list-traces"], ["correlate", "--run"], ["reconstruct", "--op"]]:
         assert "is not UTF-8" in cli(*words, "caf\udce9", status=BAD_INPUT).stderr
+
+
+@pytest.mark.parametrize("line", ["load", "load 1a2b3c4", "verify", "duplicates", "find-lines add 0"])
+def test_a_missing_default_master_leads_to_the_usage(ttops, line):
+    message = ttops(*line.split(), status=3).stderr
+    assert "no trace is named" in message and f"usage: ttops {line.split()[0]} " in message
+    assert not ttops.home.exists()
+
+
+def test_results_that_are_given_for_a_trace_lead_to_their_command(ttops):
+    assert "load-results" in ttops("hash", FIXTURES / "results" / "1001" / "oprun_all.json", status=3).stderr
+
+
+@pytest.mark.parametrize("name", ["out.json.xz", "out.zip", "out.tar.gz"])
+def test_plain_text_is_never_written_under_an_archives_name(ttops, name):
+    assert ".gz or .zst" in ttops("merge", DEMO, "-o", name, status=USAGE).stderr
+    assert not (ttops.cwd / name).exists()
