@@ -17,11 +17,11 @@ static void list_gpus(void *ctx)
 {
     ttops_survey *survey = ctx;
     size_t count = 0;
-    ze_result_t result = ttops_sysman_count(&count);
+    const char *problem = ttops_sysman_count(&count);
     char id[24];
 
-    if (result != ZE_RESULT_SUCCESS)
-        ttops_survey_remark(survey, backend, "cannot list GPUs: %s", ttops_ze_reason(result));
+    if (problem)
+        ttops_survey_remark(survey, backend, "cannot list GPUs: %s", problem);
     for (size_t i = 0; i < count; i++) {
         TTOPS_FIT(id, "gpu%zu", i);
         ttops_device *device = ttops_survey_add(survey, backend, id);

@@ -4,7 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "hal/fit.h"
+
+#define LOADER "libze_loader.so.1"
 
 enum { MAX_DRIVERS = 16 };
 
@@ -91,7 +94,7 @@ static ze_result_t take_inventory(inventory *found)
     ze_result_t failure = ZE_RESULT_SUCCESS;
 
     (void)unsetenv("ZES_ENABLE_SYSMAN");
-    found->library = dlopen("libze_loader.so.1", RTLD_NOW);
+    found->library = dlopen(LOADER, RTLD_NOW);
     for (size_t i = 0; found->library && i < TTOPS_COUNT(start_ups); i++) {
         ze_result_t result = start(found, &start_ups[i]);
         if (result == ZE_RESULT_SUCCESS)
@@ -102,13 +105,17 @@ static ze_result_t take_inventory(inventory *found)
     return failure;
 }
 
-ze_result_t ttops_sysman_count(size_t *count)
+const char *ttops_sysman_count(size_t *count)
 {
     inventory found = {0};
     ze_result_t result = take_inventory(&found);
 
     *count = found.count;
-    return result;
+    if (!found.library) {
+        const char *why = dlerror();
+        return !why || ttops_starts_with(why, LOADER ": cannot open shared object file: No such file") ? NULL : why;
+    }
+    return result == ZE_RESULT_SUCCESS ? NULL : ttops_ze_reason(result);
 }
 
 ze_result_t ttops_sysman_open(size_t index, ttops_sysman *sysman)

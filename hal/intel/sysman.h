@@ -77,9 +77,8 @@ typedef struct {
 #define TTOPS_ZE(sysman, function, ...) \
     ((sysman)->function ? (sysman)->function(__VA_ARGS__) : ZE_RESULT_ERROR_UNSUPPORTED_FEATURE)
 
-/* Without a loader or a driver there are none, which is no failure. After a failure, *count has those that were found.
- */
-ze_result_t ttops_sysman_count(size_t *count);
+/* Returns NULL, or why there may be more. Having no loader or no driver is no failure. */
+const char *ttops_sysman_count(size_t *count);
 /* The GPU of that number. */
 ze_result_t ttops_sysman_open(size_t index, ttops_sysman *sysman);
 

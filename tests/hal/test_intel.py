@@ -205,6 +205,12 @@ def test_a_driver_that_does_not_start_gets_a_remark(driver, fault, remark):
     assert driver.ttops("probe", "--json").json() == {"devices": [], "remarks": [{"backend": "intel", "text": remark}]}
 
 
+def test_a_loader_that_cannot_be_loaded_gets_a_remark(driver):
+    driver["libze_loader.so.1"] = "no library"
+    (remark,) = driver.ttops.with_env(LD_LIBRARY_PATH=driver.folder)("probe", "--json").json()["remarks"]
+    assert remark["text"].startswith(f"cannot list GPUs: {driver.folder}/libze_loader.so.1: ")
+
+
 def test_a_driver_without_gpus_is_not_remarked_on(driver):
     driver["gpus"] = ""
     assert driver.ttops("probe", "--json").json() == {"devices": [], "remarks": []}

@@ -30,6 +30,7 @@ const char *fake_setting(const fake_handle *handle, const char *name)
         line[0] = '\0';
     if (file)
         (void)fclose(file);
+    line[strcspn(line, "\n")] = '\0';
     return line;
 }
 
