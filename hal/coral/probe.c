@@ -77,7 +77,7 @@ static void list_corals(void *ctx)
 
     if (count < 0)
         ttops_survey_remark(survey, backend, "cannot list USB devices: %s", libusb_strerror((int)count));
-    for (ssize_t i = 0; i < count; i++)
+    for (ssize_t i = 0; all && i < count; i++)
         if (add_if_coral(survey, all[i]))
             corals[found++] = all[i];
     for (size_t i = 0; i < found; i++)

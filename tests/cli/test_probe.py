@@ -126,6 +126,7 @@ class Watch:
         self.process = ttops.start(*WATCH, "--json", *options, **popen)
         self.events = []
         self.read()
+        assert self.sample["devices"]
 
     def read(self):
         self.sample = json.loads(self.process.stdout.readline())

@@ -61,17 +61,23 @@ START_TEST(a_full_record_says_so)
 }
 END_TEST
 
-static const char *const characters[] = {"a", "\xc3\xa9", "\xe2\x82\xac", "\xf0\x9f\x98\x80"};
-
-START_TEST(a_text_is_cut_between_characters)
+static void assert_cut_before_or_after(const char *character)
 {
-    const int width = _i + 1;
+    const int width = (int)strlen(character);
 
     for (int fits = 0; fits <= width; fits++) {
         int before = (int)sizeof device.model - 1 - fits;
-        ttops_device_set_model(&device, "%*s%s and more", before, "", characters[_i]);
-        ck_assert_str_eq(device.model + before, fits == width ? characters[_i] : "");
+        ttops_device_set_model(&device, "%*s%s and more", before, "", character);
+        ck_assert_str_eq(device.model + before, fits == width ? character : "");
     }
+}
+
+START_TEST(a_text_is_cut_between_characters)
+{
+    assert_cut_before_or_after("a");
+    assert_cut_before_or_after("\xc3\xa9");
+    assert_cut_before_or_after("\xe2\x82\xac");
+    assert_cut_before_or_after("\xf0\x9f\x98\x80");
 }
 END_TEST
 
@@ -81,5 +87,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_number_that_json_cannot_hold_is_none);
     tcase_add_test(tests, the_first_trouble_stays);
     tcase_add_test(tests, a_full_record_says_so);
-    add_table_test(tests, a_text_is_cut_between_characters, characters);
+    tcase_add_test(tests, a_text_is_cut_between_characters);
 }
