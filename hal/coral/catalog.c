@@ -5,7 +5,7 @@
 
 #include "base/buf.h"
 #include "base/text.h"
-#include "hal/coral/file.h"
+#include "hal/small_file.h"
 
 enum { MAX_FILE_SIZE = 64 << 20 };
 
@@ -16,7 +16,7 @@ static ttops_status add_file(ttops_coral_catalog *catalog, const char *path, tto
     ttops_bytes file;
     ttops_status status;
 
-    if ((status = ttops_coral_read_file(path, MAX_FILE_SIZE, &catalog->arena, &file, err)) != TTOPS_OK ||
+    if ((status = ttops_read_small_file(path, MAX_FILE_SIZE, &catalog->arena, &file, err)) != TTOPS_OK ||
         (status = ttops_coral_template_read(file, &entry.template, err)) != TTOPS_OK) {
         ttops_error_prefix(err, "cannot use '%s' as a template", path);
         return status;

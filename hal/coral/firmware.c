@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/digest.h"
-#include "hal/coral/file.h"
+#include "hal/small_file.h"
 
 #define VOUCHING_VARIABLE "TTOPS_CORAL_FIRMWARE_SHA256"
 
@@ -35,7 +35,7 @@ static ttops_status check_sum(ttops_bytes image, ttops_error *err)
 
 ttops_status ttops_coral_firmware_read(const char *path, ttops_arena *arena, ttops_bytes *image, ttops_error *err)
 {
-    if (ttops_coral_read_file(path, MAX_IMAGE_SIZE, arena, image, err) == TTOPS_OK &&
+    if (ttops_read_small_file(path, MAX_IMAGE_SIZE, arena, image, err) == TTOPS_OK &&
         check_sum(*image, err) == TTOPS_OK)
         return TTOPS_OK;
     ttops_error_prefix(err, "cannot use '%s' as firmware", path);

@@ -5,7 +5,7 @@
 #ifndef TTOPS_HAL_CORAL_FLATBUFFER_H
 #define TTOPS_HAL_CORAL_FLATBUFFER_H
 
-#include "hal/coral/bytes.h"
+#include "hal/bytes.h"
 
 typedef struct {
     ttops_bytes buffer;

@@ -6,7 +6,7 @@
 #include <libusb.h>
 
 #include "base/error.h"
-#include "hal/coral/bytes.h"
+#include "hal/bytes.h"
 #include "hal/coral/port.h"
 
 typedef struct {

@@ -1,61 +1,46 @@
 #include "hal/tenstorrent/fabric_image.h"
 
-#include <fcntl.h>
-#include <stdbool.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "hal/small_file.h"
 
 enum { SMALLEST = 1024 }; /* the known build has 8240 bytes */
 
-static ttops_status refuse(const char *path, const char *fault, ttops_error *err)
-{
-    ttops_error_set(err, TTOPS_INPUT, "'%s' is not a Fabric Lite image: %s", path, fault);
-    ttops_error_hint(err, "give lite_fabric.bin as tt-umd had it; see docs/tenstorrent-active.md");
-    return TTOPS_INPUT;
-}
-
-static ttops_status read_image(int file, const char *path, ttops_tt_fabric_image *image, ttops_error *err)
-{
-    struct stat status;
-
-    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode))
-        return refuse(path, "it is not a regular file", err);
-    if (status.st_size > TTOPS_TT_FABRIC_IMAGE_LIMIT)
-        return refuse(path, "it is larger than the 12 KiB that a tile has for it", err);
-    if (status.st_size < SMALLEST)
-        return refuse(path, "it is too short", err);
-    image->size = (size_t)status.st_size;
-    if (read(file, image->words, image->size) != status.st_size)
-        return ttops_fail(err, TTOPS_IO, "cannot read all of '%s'", path);
-    return TTOPS_OK;
-}
-
 /* NULL if there is none. */
-static const char *fault_in(const ttops_tt_fabric_image *image)
+static const char *fault_in(ttops_bytes file)
 {
-    bool is_instruction = (image->words[0] & 0x3) == 0x3 && (image->words[0] & 0x1C) != 0x1C; /* of 32 bits */
-
-    if (memcmp(image->words, "\177ELF", 4) == 0)
+    if (file.size < SMALLEST)
+        return "it is too short";
+    if (memcmp(file.data, "\177ELF", 4) == 0)
         return "it is an ELF file, not the raw program";
-    if (!memchr(image->words, 0, image->size))
+    if (!memchr(file.data, 0, file.size))
         return "it looks like text";
+
+    bool is_instruction = (file.data[0] & 0x3) == 0x3 && (file.data[0] & 0x1C) != 0x1C; /* of 32 bits */
     return is_instruction ? NULL : "it does not begin with a RISC-V instruction";
+}
+
+static ttops_status take_image(ttops_bytes file, ttops_tt_fabric_image *image, ttops_error *err)
+{
+    const char *fault = fault_in(file);
+
+    if (fault)
+        return ttops_fail(err, TTOPS_INPUT, "%s", fault);
+    *image = (ttops_tt_fabric_image){.size = (file.size + 15) / 16 * 16};
+    memcpy(image->words, file.data, file.size);
+    return TTOPS_OK;
 }
 
 ttops_status ttops_tt_fabric_image_load(const char *path, ttops_tt_fabric_image *image, ttops_error *err)
 {
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    ttops_arena arena = {0};
+    ttops_bytes file = {0};
+    ttops_status status = ttops_read_small_file(path, sizeof image->words, &arena, &file, err);
 
-    if (file < 0)
-        return ttops_fail_errno(err, TTOPS_INPUT, "cannot open the Fabric Lite image '%s'", path);
-    *image = (ttops_tt_fabric_image){0};
-    ttops_status status = read_image(file, path, image, err);
-    (void)close(file);
-    if (status != TTOPS_OK)
-        return status;
-
-    const char *fault = fault_in(image);
-    image->size = (image->size + 15) / 16 * 16;
-    return fault ? refuse(path, fault, err) : TTOPS_OK;
+    if (status == TTOPS_OK)
+        status = take_image(file, image, err);
+    ttops_arena_free(&arena);
+    if (status != TTOPS_OK) {
+        ttops_error_prefix(err, "cannot use '%s' as a Fabric Lite image", path);
+        ttops_error_hint(err, "give lite_fabric.bin as tt-umd had it; see docs/tenstorrent-active.md");
+    }
+    return status;
 }

@@ -343,7 +343,7 @@ def test_a_forbidden_node_leaves_what_sysfs_gave(ttops):
     "content, fault",
     [
         (b"", "too short"),
-        (IMAGE * 2, "larger than the 12 KiB"),
+        (IMAGE * 2, "too large, at over 12288 bytes"),
         (b"\x7fELF" + IMAGE, "ELF"),
         (b"some text\n" * 500, "like text"),
         (bytes(8240), "RISC-V instruction"),

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "hal/coral/catalog.h"
-#include "hal/coral/file.h"
 #include "hal/coral/weights.h"
+#include "hal/small_file.h"
 
 /* Field ids, and the places of the tensors in the twins. */
 enum { MODEL_SUBGRAPHS = 2, MODEL_BUFFERS = 4, SUBGRAPH_TENSORS = 0, BUFFER_DATA = 0 };
@@ -59,7 +59,7 @@ int main(int argc, char **argv)
                                     : ttops_fail(&err, TTOPS_USAGE, "usage: coral-repack TEMPLATE TWIN");
 
     if (status == TTOPS_OK)
-        status = ttops_coral_read_file(argv[2], SIZE_MAX, &catalog.arena, &twin, &err);
+        status = ttops_read_small_file(argv[2], SIZE_MAX, &catalog.arena, &twin, &err);
     if (status == TTOPS_OK)
         status = repack(&catalog.entries.items[0].template, twin, &catalog.arena, &err);
     if (status != TTOPS_OK)

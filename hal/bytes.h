@@ -1,6 +1,6 @@
-/* Runs of bytes, and the little-endian numbers of the Coral's files and of its wire. */
-#ifndef TTOPS_HAL_CORAL_BYTES_H
-#define TTOPS_HAL_CORAL_BYTES_H
+/* Runs of bytes, and the little-endian numbers of devices' files and wires. */
+#ifndef TTOPS_HAL_BYTES_H
+#define TTOPS_HAL_BYTES_H
 
 #include <stdbool.h>
 #include <stdint.h>

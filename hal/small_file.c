@@ -1,4 +1,4 @@
-#include "hal/coral/file.h"
+#include "hal/small_file.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -31,7 +31,7 @@ static ttops_status read_all(int fd, size_t most, ttops_arena *arena, ttops_byte
     return TTOPS_OK;
 }
 
-ttops_status ttops_coral_read_file(const char *path, size_t most, ttops_arena *arena, ttops_bytes *contents,
+ttops_status ttops_read_small_file(const char *path, size_t most, ttops_arena *arena, ttops_bytes *contents,
                                    ttops_error *err)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK); /* opening a pipe must not wait */
