@@ -34,11 +34,19 @@ def poll(probe, what, tries):
 class Client:
     def __init__(self, timeout_ms, tries):
         self.timeout_ms, self.tries, self.chunk = timeout_ms, tries, 1024
+        self.handle = None
         check(usb.libusb_init(None))
 
+    def look_afresh(self, identity):
+        """No event tells of a device that has come back."""
+        usb.libusb_close(self.handle)
+        usb.libusb_exit(None)
+        check(usb.libusb_init(None))
+        self.handle = ctypes.c_void_p(usb.libusb_open_device_with_vid_pid(None, *identity))
+        return self.handle
+
     def open(self, identity):
-        handle = poll(lambda: usb.libusb_open_device_with_vid_pid(None, *identity), "CANNOT_OPEN", self.tries)
-        self.handle = ctypes.c_void_p(handle)
+        poll(lambda: self.look_afresh(identity), "CANNOT_OPEN", self.tries)
         check(usb.libusb_claim_interface(self.handle, 0))
 
     def reset(self):
@@ -66,7 +74,6 @@ class Client:
         for number, block in enumerate([*(firmware[at : at + 256] for at in range(0, len(firmware), 256)), b""]):
             self.download(number, block)
         self.reset()
-        usb.libusb_close(self.handle)
         self.open(RUNNING)
 
     def access(self, request_type, address, value=0):

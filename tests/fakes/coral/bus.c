@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "tests/fakes/coral/fake.h"
 
 #define DEVICE_PATH "/devices/usb2/2-1"
@@ -43,6 +45,19 @@ static void make_node(const Fake *fake)
         g_error("cannot make %s", path);
 }
 
+/* No event reaches the program, as in a container. umockdev would abort if a listener left while one was being sent. */
+static void forget_listeners(const Fake *fake)
+{
+    g_autofree char *root = umockdev_testbed_get_root_dir(fake->testbed);
+    g_autoptr(GDir) folder = g_dir_open(root, 0, NULL);
+
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder)) != NULL;) {
+        g_autofree char *path = g_build_filename(root, name, NULL);
+        if (g_str_has_prefix(name, "event"))
+            (void)unlink(path);
+    }
+}
+
 static void add_device(const Fake *fake, Identity identity)
 {
     g_autofree char *hex = descriptors(identity, fake->high_speed);
@@ -54,8 +69,9 @@ static void add_device(const Fake *fake, Identity identity)
         identity == BOOTLOADER ? "idVendor=1a6e\\n\nA: idProduct=089a" : "idVendor=18d1\\n\nA: idProduct=9302", hex);
     GError *error = NULL;
 
-    /* The node and its handler come first, since adding the device announces it. */
+    /* The node and its handler come first, since adding the device lists it. */
     make_node(fake);
+    forget_listeners(fake);
     if (!umockdev_testbed_attach_ioctl(fake->testbed, fake->node, fake->usbfs, &error) ||
         !umockdev_testbed_add_from_string(fake->testbed, record, &error))
         g_error("cannot add the device: %s", error->message);
@@ -86,7 +102,7 @@ static gboolean unplug(void *data)
 {
     Fake *fake = data;
 
-    umockdev_testbed_uevent(fake->testbed, "/sys" DEVICE_PATH, "remove");
+    forget_listeners(fake);
     umockdev_testbed_remove_device(fake->testbed, "/sys" DEVICE_PATH);
     g_timeout_add(REENUMERATION_MS, come_back, fake);
     return G_SOURCE_REMOVE;
