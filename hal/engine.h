@@ -21,15 +21,16 @@ typedef struct {
     const int8_t *x, *w;
     int32_t *y;
     uint8_t *saturated; /* [m][n], zeroed; set for an output that may have been clipped. NULL if the plan is exact */
-    /* Optional. Hears now and then how much is done, from 0 to 1, on the caller's thread. */
-    void (*progress)(void *ctx, double share);
+    /* Optional. Hears now and then how much is done, from 0 to 1, on the caller's thread. If it answers false, the
+     * run succeeds as soon as the device is at rest, and y is unfinished. */
+    bool (*progress)(void *ctx, double share);
     void *ctx;
 } ttops_gemm;
 
 /* How an engine would run a shape. */
 typedef struct {
     const char *method;    /* the template or the kernel; lasts as long as the engine */
-    ttops_gemm_shape tile; /* the unit that the shape is padded to a multiple of */
+    ttops_gemm_shape tile; /* the piece of the shape that is worked on at a time */
     uint64_t tiles;        /* of weights; each is loaded or packed once */
     uint64_t padded_macs;
     uint64_t transfers, bytes_sent, bytes_received; /* 0 without a device */

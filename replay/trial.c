@@ -81,13 +81,14 @@ static void free_all(trial *state)
         free(arrays[i]);
 }
 
-static void report(void *ctx, double share_of_run)
+static bool report(void *ctx, double share_of_run)
 {
     trial *state = ctx;
     double runs = (double)state->job->problem.batch * (double)state->options->repeat;
 
     if (!state->options->progress(state->options->ctx, (state->runs_done + share_of_run) / runs))
         state->is_stopped = true;
+    return !state->is_stopped;
 }
 
 /* Engines only multiply, so the host adds the bias. It wraps, since a device may have answered anything. */
@@ -141,6 +142,8 @@ static ttops_status answer(trial *state, double *seconds, ttops_error *err)
     *seconds += ttops_clock_now() - start;
     state->runs_done++;
 
+    if (state->is_stopped)
+        return TTOPS_OK;
     if (state->exact)
         return ttops_check_against(&gemm, state->exact, state->job->plan.tolerance, &state->job->accuracy, err);
     return ttops_freivalds_check(&state->freivalds, operands, state->y, &state->job->accuracy, err);
@@ -163,11 +166,11 @@ static ttops_status run_batch(trial *state, ttops_error *err)
 
     for (int64_t product = 0; product < job->problem.batch; product++) {
         for (size_t i = 0; i < state->options->repeat; i++) {
-            report(state, 0);
+            if (report(state, 0) &&
+                ((i == 0 && pose(state, err) != TTOPS_OK) || answer(state, &state->seconds[i], err) != TTOPS_OK))
+                return err->status;
             if (state->is_stopped)
                 return TTOPS_OK;
-            if ((i == 0 && pose(state, err) != TTOPS_OK) || answer(state, &state->seconds[i], err) != TTOPS_OK)
-                return err->status;
         }
     }
     if (ttops_check_saturation(&job->accuracy, err) != TTOPS_OK)

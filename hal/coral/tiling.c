@@ -12,6 +12,7 @@ typedef struct {
     ttops_coral_layer layer;
     size_t copies;
     double runs, runs_done;
+    bool is_stopped;
 } product;
 
 static size_t tiles_along(size_t size, size_t tile)
@@ -82,7 +83,7 @@ static ttops_status add_tile(product *state, size_t n, size_t k, ttops_error *er
 
     if (ttops_coral_layer_load(&state->layer, tile, state->copies, err) != TTOPS_OK)
         return err->status;
-    for (size_t m = 0; m < shape.m; m++) {
+    for (size_t m = 0; m < shape.m && !state->is_stopped; m++) {
         const int8_t *vector = gemm->x + m * shape.k + k;
 
         if (ttops_coral_layer_apply(&state->layer, vector, err) != TTOPS_OK)
@@ -92,8 +93,7 @@ static ttops_status add_tile(product *state, size_t n, size_t k, ttops_error *er
             if (has_saturated(state, tile, row, vector))
                 gemm->saturated[at] = true;
         }
-        if (gemm->progress)
-            gemm->progress(gemm->ctx, ++state->runs_done / state->runs);
+        state->is_stopped = gemm->progress && !gemm->progress(gemm->ctx, ++state->runs_done / state->runs);
     }
     return TTOPS_OK;
 }
@@ -128,7 +128,7 @@ ttops_status ttops_coral_multiply(ttops_coral_usb *usb, const ttops_coral_templa
     state.copies = scaling.copies;
     memset(gemm->y, 0, shape.m * shape.n * sizeof *gemm->y);
     for (size_t n = 0; status == TTOPS_OK && n < shape.n; n += template->n)
-        for (size_t k = 0; status == TTOPS_OK && k < shape.k; k += template->k)
+        for (size_t k = 0; status == TTOPS_OK && !state.is_stopped && k < shape.k; k += template->k)
             status = add_tile(&state, n, k, err);
     if (status == TTOPS_OK)
         scale_back(&state);

@@ -65,9 +65,9 @@ static ttops_status plan_cpu(void *state, ttops_gemm_shape shape, ttops_gemm_pla
 
     ttops_gemm_shape block = ttops_cpu_block(shape, engine->threads);
     *plan = (ttops_gemm_plan){.method = engine->kernel->name,
-                              .tile = {1, 1, 1}, /* edges are done as they are */
+                              .tile = block,
                               .tiles = (uint64_t)((shape.k - 1) / block.k + 1) * ((shape.n - 1) / block.n + 1),
-                              .padded_macs = (uint64_t)shape.m * shape.k * shape.n,
+                              .padded_macs = (uint64_t)shape.m * shape.k * shape.n, /* edges are done as they are */
                               .input_limit = INT8_MAX,
                               .weight_limit = INT8_MAX};
     return TTOPS_OK;

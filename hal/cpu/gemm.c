@@ -46,7 +46,8 @@ ttops_gemm_shape ttops_cpu_block(ttops_gemm_shape shape, unsigned threads)
     size_t shared = pieces(shape.n, pieces((size_t)threads * BLOCKS_A_THREAD, pieces(shape.m, BLOCK_M)));
     size_t n = smaller(BLOCK_WEIGHTS / k, shared < FEWEST_COLUMNS ? FEWEST_COLUMNS : shared);
 
-    return (ttops_gemm_shape){BLOCK_M, k, pieces(n, TTOPS_CPU_COLUMNS) * TTOPS_CPU_COLUMNS};
+    return (ttops_gemm_shape){smaller(BLOCK_M, shape.m), smaller(k, shape.k),
+                              smaller(pieces(n, TTOPS_CPU_COLUMNS) * TTOPS_CPU_COLUMNS, shape.n)};
 }
 
 static void widen(ttops_cpu_step *restrict steps, size_t count, size_t row, const int8_t *restrict x)
@@ -110,8 +111,8 @@ static void take_blocks(job *work, bool reports)
 {
     for (size_t index = 0; (index = atomic_fetch_add(&work->next, 1)) < work->blocks;) {
         multiply_block(work, index);
-        if (reports)
-            work->gemm->progress(work->gemm->ctx, (double)(index + 1) / (double)work->blocks);
+        if (reports && !work->gemm->progress(work->gemm->ctx, (double)(index + 1) / (double)work->blocks))
+            atomic_store(&work->next, work->blocks);
     }
 }
 

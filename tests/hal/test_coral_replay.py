@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+import signal
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from support import coral_template
 from support.coral import with_coral
 from support.coral_replay import by_shape, replay
+from support.terminal import started_until_shown
 
 IMAGE = hashlib.shake_128(b"not firmware").digest(600)
 IMAGE_SHA256 = hashlib.sha256(IMAGE).hexdigest()
@@ -132,6 +134,16 @@ def test_a_failure_keeps_earlier_results_and_runs_nothing_more(ttops, template):
     coral = with_coral(ttops, [template], state="bootloader", fault="stall@input:3")
     result, _ = coral(*replay(template, (1, 64, 61), (1, 64, 62), (1, 64, 63)), *FIRMWARE, status=5)
     assert [gemm["status"] for gemm in result.json()["gemms"]] == ["passed", "failed", "not_run"]
+
+
+def test_an_interrupt_stops_a_product_between_two_rows(ttops, template):
+    rows = 20_000
+    coral = with_coral(ttops, [template], state="bootloader")
+    with started_until_shown(coral, "GEMM 1 of 1, [1-9]", *replay(template, (rows, 64, 64)), *FIRMWARE) as process:
+        process.send_signal(signal.SIGINT)
+        (gemm,) = process.finish(-signal.SIGINT).json()["gemms"]
+    assert (gemm["status"], gemm["seconds"]) == ("not_run", None)
+    assert 1 < coral.report()["runs"] < rows
 
 
 def test_a_short_read_of_output_is_no_fault(ttops, template):

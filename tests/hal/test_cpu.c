@@ -83,6 +83,26 @@ START_TEST(the_largest_sums_neither_saturate_nor_overflow)
 }
 END_TEST
 
+static bool stop_at_once(void *reports, double share)
+{
+    ++*(int *)reports;
+    return false;
+}
+
+START_TEST(a_product_can_be_stopped_midway)
+{
+    static int8_t x[1];
+    static int8_t w[4096];
+    static int32_t y[4096];
+    int reports = 0;
+    ttops_gemm gemm = {{1, 1, 4096}, x, w, y, .progress = stop_at_once, .ctx = &reports};
+
+    multiply(&(ttops_engine_options){.threads = 1}, &gemm);
+    ck_assert_int_eq(reports, 1);
+    ck_assert_uint_gt(count_wrong(&gemm), 0);
+}
+END_TEST
+
 START_TEST(what_cannot_be_run_is_refused)
 {
     ttops_gemm_plan plan;
@@ -102,5 +122,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_kernel_and_thread_count_gives_the_exact_product, 0, TTOPS_COUNT(shapes));
     tcase_add_loop_test(tests, the_largest_sums_neither_saturate_nor_overflow, 0, TTOPS_COUNT(kernels));
+    tcase_add_test(tests, a_product_can_be_stopped_midway);
     tcase_add_test(tests, what_cannot_be_run_is_refused);
 }

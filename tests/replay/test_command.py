@@ -1,11 +1,9 @@
 """`ttops replay` on the CPU."""
 
-import contextlib
 import csv
 import io
+import math
 import os
-import pty
-import select
 import signal
 from pathlib import Path
 
@@ -13,6 +11,7 @@ import pytest
 
 from support import FIXTURES
 from support.matmuls import matmuls, product, shapes
+from support.terminal import started_until_shown
 from support.traces import KESTREL, config, execution, machine, read, tensor, trace, write
 
 MIXED = trace(
@@ -85,6 +84,12 @@ def test_a_plan_runs_nothing(ttops):
     assert {(gemm["status"], gemm["method"], gemm["backend"], gemm["seconds"]) for gemm in answer["gemms"]} == {
         ("planned", "portable", None, None)
     }
+
+
+def test_the_tiles_of_a_plan_cover_the_weights(ttops):
+    (gemm,) = replay(ttops, matmuls(product([5, 7000], [7000, 999])), "--plan", "--json").json()["gemms"]
+    m, k, n = map(int, gemm["tile"].split("x"))
+    assert m == 5 and gemm["tiles"] == math.ceil(7000 / k) * math.ceil(999 / n) > 1 and gemm["padding_percent"] == 0
 
 
 @pytest.mark.parametrize(
@@ -187,25 +192,9 @@ def test_there_is_no_progress_without_a_terminal(ttops):
     assert replay(ttops, MIXED).stderr == ""
 
 
-@contextlib.contextmanager
 def endless_replay(ttops):
-    """Yields the process once its terminal shows it to be at the second GEMM."""
-    ours, theirs = pty.openpty()
-    shown = bytearray()
-
-    def has_begun():
-        if select.select([ours], [], [], 0)[0]:
-            shown.extend(os.read(ours, 4096))
-        return b"GEMM 2 of 3, " in shown
-
-    with open(ours), open(theirs):
-        process = ttops.start(
-            *("replay", write("trace.json", ENDLESS), "--json", "-o", "results.json"),
-            stderr=theirs,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
-        process.wait_for(has_begun, "it showed progress")
-        yield process
+    command = ["replay", write("trace.json", ENDLESS), "--json", "-o", "results.json"]
+    return started_until_shown(ttops, "GEMM 2 of 3, ", *command)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
