@@ -1,7 +1,6 @@
 #include "cli/watching.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include "cli/numbers.h"
 #include "cli/print.h"
 #include "cli/probing.h"
+#include "cli/progress.h"
 #include "cli/survey_view.h"
 #include "hal/watch.h"
 
@@ -22,26 +22,10 @@ typedef struct {
     ttops_event latest[EVENTS_ON_SCREEN]; /* a ring */
 } display;
 
-static volatile sig_atomic_t is_stopped;
-
-static void stop(int number)
-{
-    is_stopped = true;
-}
-
-/* A sample that has begun is finished, so that no device is left halfway. A second signal ends the program at once. */
-static void stop_on_signals(void)
-{
-    const struct sigaction once = {.sa_handler = stop, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-
-    (void)sigaction(SIGINT, &once, NULL);
-    (void)sigaction(SIGTERM, &once, NULL);
-}
-
 /* In short naps, since a signal that comes just before one does not end it. */
 static void wait_until(double moment)
 {
-    while (!is_stopped && ttops_clock_now() < moment)
+    while (!cli_is_interrupted() && ttops_clock_now() < moment)
         ttops_clock_sleep(fmin(fmax(moment - ttops_clock_now(), 0), 0.25));
 }
 
@@ -138,7 +122,7 @@ static ttops_status show_sample(display *screen, ttops_watch *watch, ttops_error
 {
     if (ttops_watch_sample(watch, err) != TTOPS_OK)
         return err->status;
-    if (is_stopped) /* the signal reached the children too, and may have cut their work short */
+    if (cli_is_interrupted()) /* the signal reached the children too, and may have cut their work short */
         return TTOPS_OK;
     if (screen->is_json)
         print_json_line(watch);
@@ -166,8 +150,8 @@ ttops_status cli_watch(const cli_args *args, ttops_error *err)
         cli_integer(args, OPT_SAMPLES, 1, INT32_MAX, &samples, err) != TTOPS_OK ||
         cli_probe_options(args, &options, err) != TTOPS_OK)
         return err->status;
-    stop_on_signals();
-    while (status == TTOPS_OK && !is_stopped && screen.samples < samples) {
+    cli_defer_interrupts(); /* a sample that has begun is finished, so that no device is left halfway */
+    while (status == TTOPS_OK && !cli_is_interrupted() && screen.samples < samples) {
         double next = ttops_clock_now() + interval;
         if ((status = show_sample(&screen, &watch, err)) == TTOPS_OK && screen.samples < samples)
             wait_until(next);

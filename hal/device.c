@@ -139,7 +139,6 @@ const char *ttops_unit_name(ttops_unit unit)
         [TTOPS_UNIT_BYTES_PER_SECOND] = "B/s",
         [TTOPS_UNIT_MEGATRANSFERS] = "MT/s",
         [TTOPS_UNIT_MEGABITS] = "Mbit/s",
-        [TTOPS_UNIT_SECONDS] = "s",
     };
 
     return names[unit];

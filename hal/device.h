@@ -35,7 +35,6 @@ typedef enum {
     TTOPS_UNIT_BYTES_PER_SECOND,
     TTOPS_UNIT_MEGATRANSFERS, /* a second */
     TTOPS_UNIT_MEGABITS,      /* a second */
-    TTOPS_UNIT_SECONDS,
 } ttops_unit;
 
 typedef enum {

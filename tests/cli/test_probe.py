@@ -13,6 +13,7 @@ import pytest
 from support import tenstorrent, wait_until
 from support.level_zero import FORBIDDEN, LOST
 from support.level_zero import driver_fixture  # noqa: F401
+from support.terminal import heed_interrupts
 
 USAGE, INPUT, DEVICE, IO_ERROR = 2, 3, 5, 6
 FIRST, SECOND = "0000:3a:00.0", "0000:3b:00.0"
@@ -187,7 +188,9 @@ def test_a_gpu_without_events_is_still_watched(driver, function):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_watching_cleanly(driver, number):
-    process = driver.ttops.start("probe", "--watch", "--json", "--interval", 3600, start_new_session=True)
+    process = driver.ttops.start(
+        "probe", "--watch", "--json", "--interval", 3600, start_new_session=True, preexec_fn=heed_interrupts
+    )
     assert json.loads(process.stdout.readline())["devices"]
     os.killpg(process.pid, number)
     result = process.finish(0)

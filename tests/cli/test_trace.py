@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from support import FIXTURES, raw, tenstorrent, traces, wait_until
+from support.terminal import heed_interrupts
 
 BAD_INPUT, DEVICE, IO_ERROR = 3, 5, 6
 MASTER = Path("model_tracer/traced_operations/ttnn_operations_master.json")
@@ -220,7 +221,7 @@ def test_ctrl_c_reaches_the_child_once(tracer):
 signal.signal(signal.SIGUSR1, lambda *_: pathlib.Path('go').touch())"""
 
     def take_terminal():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        heed_interrupts()
         os.open(os.ttyname(terminal), os.O_RDWR)
 
     put("seen", "")

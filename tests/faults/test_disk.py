@@ -12,6 +12,7 @@ import pytest
 from support import model
 from support.proxy import DATA_ROW, Gate, Proxy, nth
 from support.store import assert_same_text, loaded, snapshot
+from support.terminal import heed_interrupts
 from support.traces import write
 from support.workload import numbered_trace, write_in_batches
 
@@ -92,11 +93,6 @@ def bytes_written_in(folder, process):
     """To files that are open, with a name or without."""
     files = [link for link in Path(f"/proc/{process.pid}/fd").iterdir() if os.readlink(link).startswith(f"{folder}/")]
     return sum(file.stat().st_size for file in files)
-
-
-def heed_interrupts():
-    """A shell starts a background job, such as this test may be, with SIGINT ignored."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @pytest.mark.parametrize("row", [CONFIGURATIONS // 2, CONFIGURATIONS - 1])

@@ -11,6 +11,7 @@ import sys
 import pytest
 
 from support import tenstorrent
+from support.terminal import heed_interrupts
 from support.umockdev import Testbed
 
 KINDS = {tenstorrent.GRAYSKULL: "grayskull", tenstorrent.WORMHOLE: "wormhole", tenstorrent.BLACKHOLE: "blackhole"}
@@ -237,7 +238,9 @@ def test_a_tunnel_is_stopped_after_a_failure(rig):
 @pytest.mark.parametrize("kill, number", [(os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)])
 def test_a_tunnel_is_stopped_when_the_probe_is_ended(rig, kill, number):
     rig.plug("p300a", "with-remote", "writable", "no-handshake", chips=1)
-    probe = rig.ttops.start("probe", "--json", "--timeout", 100, *TUNNEL, start_new_session=True)
+    probe = rig.ttops.start(
+        "probe", "--json", "--timeout", 100, *TUNNEL, start_new_session=True, preexec_fn=heed_interrupts
+    )
     probe.wait_for(lambda: LAUNCHED in rig.reports, "the tunnel is launched")
     kill(probe.pid, number)
     probe.wait()
