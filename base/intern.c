@@ -1,11 +1,28 @@
 #include "base/intern.h"
 
-enum { FIRST_SLOT_COUNT = 64 };
+enum { FIRST_SLOT_COUNT = 64, LANES = 4, STRIPE = LANES * sizeof(uint64_t), LONG_TEXT = 4 * STRIPE };
 
 static uint64_t mix(uint64_t state, uint64_t word)
 {
     state = (state ^ word) * 0x9e3779b97f4a7c15U;
     return state ^ (state >> 29);
+}
+
+/* In lanes that do not wait for each other's multiplications. */
+static uint64_t mix_stripes(uint64_t state, const char *next, size_t stripes)
+{
+    uint64_t lanes[LANES] = {0};
+
+    for (; stripes > 0; stripes--) {
+        for (size_t i = 0; i < LANES; i++, next += sizeof(uint64_t)) {
+            uint64_t word = 0;
+            memcpy(&word, next, sizeof word);
+            lanes[i] = mix(lanes[i], word);
+        }
+    }
+    for (size_t i = 0; i < LANES; i++)
+        state = mix(state, lanes[i]);
+    return state;
 }
 
 uint32_t ttops_hash_bytes(const void *bytes, size_t size, uint32_t seed)
@@ -14,6 +31,11 @@ uint32_t ttops_hash_bytes(const void *bytes, size_t size, uint32_t seed)
     uint64_t state = mix(seed, (uint64_t)size << 32);
     uint64_t word = 0;
 
+    if (size >= LONG_TEXT) {
+        state = mix_stripes(state, next, size / STRIPE);
+        next += size - size % STRIPE;
+        size %= STRIPE;
+    }
     for (; size >= sizeof word; size -= sizeof word, next += sizeof word) {
         memcpy(&word, next, sizeof word);
         state = mix(state, word);

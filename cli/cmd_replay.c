@@ -1,3 +1,4 @@
+#include "base/threads.h"
 #include "cli/destination.h"
 #include "cli/numbers.h"
 #include "cli/print.h"
@@ -7,7 +8,7 @@
 #include "replay/results.h"
 #include "sweep/result.h"
 
-enum { MOST_REPEATS = 100000, MOST_THREADS = 1024 };
+enum { MOST_REPEATS = 100000 };
 
 static const int64_t DEFAULT_MAX_MACS = 100000000000;
 static const int64_t DEFAULT_MAX_BYTES = 2000000000;
@@ -52,7 +53,7 @@ static ttops_status open_engines(const cli_args *args, ttops_replay *replay, tto
     int64_t threads = 0;
     double seconds = 0;
 
-    if (cli_integer(args, OPT_THREADS, 1, MOST_THREADS, &threads, err) != TTOPS_OK ||
+    if (cli_integer(args, OPT_THREADS, 1, TTOPS_MAX_THREADS, &threads, err) != TTOPS_OK ||
         cli_seconds(args, OPT_TIMEOUT, &seconds, err) != TTOPS_OK)
         return err->status;
 

@@ -145,7 +145,7 @@ static ttops_status read_entry(void *ctx, const entry *found, ttops_error *err)
         return found->kind == TEST_FOLDER ? read_test(folder, found->path, err) : TTOPS_OK;
     folder->files++;
     if (found->is_in_test || !has_tests(folder))
-        return ttops_raw_tally_add(&folder->tally, found->folder, found->name, found->path, err);
+        return ttops_raw_tally_add(&folder->tally, found->path, err);
     folder->of_no_test++;
     return TTOPS_OK;
 }
@@ -154,8 +154,7 @@ ttops_status ttops_raw_folder_read(ttops_raw_folder *folder, ttops_error *err)
 {
     if (walk(folder->path, false, read_entry, folder, err) != TTOPS_OK)
         return err->status;
-    ttops_raw_tally_finish(&folder->tally);
-    return TTOPS_OK;
+    return ttops_raw_tally_finish(&folder->tally, err);
 }
 
 /* What a link leads to was not made by this run. */

@@ -2,10 +2,12 @@
 
 #include <ctype.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "base/json_read.h"
 #include "base/json_write.h"
+#include "base/threads.h"
 
 #define JSON_SPACES " \t\n\r"
 
@@ -15,6 +17,8 @@ enum {
     BYTES_AT_FIRST = 8 << 20,
     BYTES_FOR_A_CALL = 16 * 1024,
     MOST_ID_DIGITS = 18,
+    LARGEST_BATCH = 2048,
+    FILES_A_THREAD = 256, /* with fewer, starting it would not pay */
 };
 
 /* Where the digits begin, if `bracket` ends a string value such as "<Semaphore object at 0x7f00ab>"; else NULL. */
@@ -43,11 +47,11 @@ static void zero_addresses(ttops_buf *file)
 }
 
 /* With one read, which is all that most files cost. False if it is large or fails; the careful way then says why. */
-static bool read_quickly(ttops_buf *text, int folder, const char *name)
+static bool read_quickly(ttops_buf *text, const char *path)
 {
     ttops_buf_clear(text);
 
-    int fd = ttops_buf_reserve(text, LARGEST_REMEMBERED) ? openat(folder, name, O_RDONLY | O_CLOEXEC) : -1;
+    int fd = ttops_buf_reserve(text, LARGEST_REMEMBERED) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (fd < 0)
         return false;
 
@@ -180,11 +184,11 @@ static ttops_status count_file(ttops_raw_tally *tally, uint32_t call, const char
     return ttops_buf_status(&counted->first_file, err);
 }
 
-ttops_status ttops_raw_tally_add(ttops_raw_tally *tally, int folder, const char *name, const char *path,
-                                 ttops_error *err)
+/* Its text may have become known since its batch was read. */
+static ttops_status count_unknown_file(ttops_raw_tally *tally, const char *path, ttops_error *err)
 {
     static const ttops_json_visitor visitor = {.value = convert_carefully};
-    bool is_read = read_quickly(&tally->file, folder, name);
+    bool is_read = read_quickly(&tally->file, path);
     ttops_span rest = is_read ? after_the_id(&tally->file) : (ttops_span){0};
     uint32_t known = ttops_intern_find(&tally->file_texts, rest.data, rest.size);
     uint32_t call = TTOPS_NONE;
@@ -202,6 +206,55 @@ ttops_status ttops_raw_tally_add(ttops_raw_tally *tally, int folder, const char 
     return count_file(tally, call, path, err);
 }
 
+typedef struct {
+    const ttops_raw_tally *tally;
+    atomic_size_t next;
+} pile;
+
+/* Each thread writes only to the files of the batch that it took. */
+static void recognise_files(void *ctx, bool is_caller)
+{
+    pile *files = ctx;
+    const ttops_raw_tally *tally = files->tally;
+    ttops_buf text = {0};
+
+    for (size_t i = 0; (i = atomic_fetch_add(&files->next, 1)) < tally->batch.count;) {
+        ttops_raw_waiting *file = &tally->batch.items[i];
+        ttops_span rest = read_quickly(&text, file->path) ? after_the_id(&text) : (ttops_span){0};
+        file->text = ttops_intern_find(&tally->file_texts, rest.data, rest.size);
+    }
+    ttops_buf_free(&text);
+}
+
+static ttops_status count_batch(ttops_raw_tally *tally, ttops_error *err)
+{
+    const size_t worthwhile = tally->batch.count / FILES_A_THREAD;
+    const size_t processors = ttops_processors();
+    ttops_status status = TTOPS_OK;
+
+    ttops_share_work(recognise_files, &(pile){.tally = tally}, worthwhile < processors ? worthwhile : processors);
+    for (size_t i = 0; status == TTOPS_OK && i < tally->batch.count; i++) {
+        const ttops_raw_waiting *file = &tally->batch.items[i];
+        status = file->text == TTOPS_NONE ? count_unknown_file(tally, file->path, err)
+                                          : count_file(tally, tally->file_calls.items[file->text], file->path, err);
+    }
+    tally->batch.count = 0;
+    ttops_arena_reset(&tally->batch_paths);
+    return status;
+}
+
+ttops_status ttops_raw_tally_add(ttops_raw_tally *tally, const char *path, ttops_error *err)
+{
+    const ttops_raw_waiting file = {ttops_arena_text(&tally->batch_paths, path), TTOPS_NONE};
+
+    if (!file.path || !ttops_list_push(&tally->batch, file))
+        return ttops_fail_memory(err);
+
+    /* A file that is not recognised is read twice, so batches grow only as fast as texts can have become known. */
+    const size_t counted = tally->taken + tally->filtered + tally->unreadable;
+    return tally->batch.count > counted || tally->batch.count == LARGEST_BATCH ? count_batch(tally, err) : TTOPS_OK;
+}
+
 static int by_first_file(const void *left, const void *right)
 {
     return strcmp(((const ttops_raw_count *)left)->first_file.data, ((const ttops_raw_count *)right)->first_file.data);
@@ -211,15 +264,20 @@ static void forget_files(ttops_raw_tally *tally)
 {
     ttops_intern_free(&tally->file_texts);
     ttops_list_free(&tally->file_calls);
+    ttops_list_free(&tally->batch);
+    ttops_arena_free(&tally->batch_paths);
     ttops_buf_free(&tally->file);
     ttops_buf_free(&tally->text);
     ttops_arena_free(&tally->arena);
 }
 
-void ttops_raw_tally_finish(ttops_raw_tally *tally)
+ttops_status ttops_raw_tally_finish(ttops_raw_tally *tally, ttops_error *err)
 {
+    if (count_batch(tally, err) != TTOPS_OK)
+        return err->status;
     forget_files(tally);
     ttops_list_sort(&tally->calls, by_first_file);
+    return TTOPS_OK;
 }
 
 ttops_status ttops_raw_tally_call(const ttops_raw_count *counted, ttops_arena *arena, ttops_raw_call *call,

@@ -3,6 +3,7 @@
  * A model makes the same few thousand calls again and again, and their files differ only in the number at the top and
  * in the addresses of objects. So the rest of a file's text is remembered, and one that comes again is counted without
  * being parsed. Memory follows the number of distinct calls, and the result does not depend on the order of the files.
+ * Most of the time then goes into opening files, so they wait in batches, which several threads read.
  */
 #ifndef TTOPS_TRACER_RAW_TALLY_H
 #define TTOPS_TRACER_RAW_TALLY_H
@@ -17,6 +18,11 @@ typedef struct {
     ttops_buf first_file; /* the path that sorts first */
 } ttops_raw_count;
 
+typedef struct {
+    const char *path;
+    uint32_t text; /* its number in `file_texts`, or TTOPS_NONE */
+} ttops_raw_waiting;
+
 /* Set `filter` and zero the rest. */
 typedef struct {
     const ttops_raw_filter *filter;
@@ -29,15 +35,16 @@ typedef struct {
     ttops_intern file_texts;
     TTOPS_LIST(uint32_t) file_calls; /* numbered as `file_texts`; TTOPS_NONE for a call that is filtered out */
     size_t remembered_bytes;
+    TTOPS_LIST(ttops_raw_waiting) batch;
+    ttops_arena batch_paths;
     ttops_buf file, text;
     ttops_arena arena;
 } ttops_raw_tally;
 
-/* `name` is the file's in the open `folder`. That it cannot be read is no failure of this call. */
-ttops_status ttops_raw_tally_add(ttops_raw_tally *tally, int folder, const char *name, const char *path,
-                                 ttops_error *err);
-/* Call after the last file. It puts the calls in the order of their first files. */
-void ttops_raw_tally_finish(ttops_raw_tally *tally);
+/* That the file cannot be read is no failure of this call. */
+ttops_status ttops_raw_tally_add(ttops_raw_tally *tally, const char *path, ttops_error *err);
+/* Call after the last file. It counts those that still wait, and puts the calls in the order of their first files. */
+ttops_status ttops_raw_tally_finish(ttops_raw_tally *tally, ttops_error *err);
 ttops_status ttops_raw_tally_call(const ttops_raw_count *counted, ttops_arena *arena, ttops_raw_call *call,
                                   ttops_error *err);
 void ttops_raw_tally_free(ttops_raw_tally *tally);

@@ -1,11 +1,11 @@
 #include "hal/cpu/engine.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "base/threads.h"
 #include "hal/cpu/gemm.h"
 
 typedef struct {
@@ -30,21 +30,13 @@ static ttops_status choose_kernel(const char *name, const ttops_cpu_kernel **cho
     return ttops_fail(err, TTOPS_USAGE, "the CPU's kernels are avx2 and portable, not '%s'", name ? name : "");
 }
 
-/* Those that this process may use, which in a container can be fewer than the host has. */
-static unsigned count_processors(void)
-{
-    cpu_set_t allowed;
-
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
-}
-
 static ttops_status open_cpu(const ttops_engine_options *options, void **out, ttops_error *err)
 {
-    cpu_engine engine = {.threads = options->threads > 0 ? options->threads : count_processors()};
+    cpu_engine engine = {.threads = options->threads > 0 ? options->threads : ttops_processors()};
 
     *out = NULL;
-    if (engine.threads > TTOPS_CPU_MAX_THREADS)
-        return ttops_fail(err, TTOPS_USAGE, "past the limit of %d threads", TTOPS_CPU_MAX_THREADS);
+    if (engine.threads > TTOPS_MAX_THREADS)
+        return ttops_fail(err, TTOPS_USAGE, "past the limit of %d threads", TTOPS_MAX_THREADS);
     if (choose_kernel(options->kernel, &engine.kernel, err) != TTOPS_OK)
         return err->status;
     (void)snprintf(engine.description, sizeof engine.description, "CPU, %s kernel, %u thread%s", engine.kernel->name,

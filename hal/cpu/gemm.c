@@ -1,8 +1,9 @@
 #include "hal/cpu/gemm.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+
+#include "base/threads.h"
 
 enum {
     BLOCK_K = 3072,            /* the widened rows of x take 18 kB of the first-level cache */
@@ -107,8 +108,11 @@ static void multiply_block(const job *work, size_t index)
             add_strip(work, range_at(m, TTOPS_CPU_ROWS, rows.end), columns, range_at(k, work->block.k, shape.k));
 }
 
-static void take_blocks(job *work, bool reports)
+static void take_blocks(void *ctx, bool is_caller)
 {
+    job *work = ctx;
+    const bool reports = is_caller && work->gemm->progress;
+
     for (size_t index = 0; (index = atomic_fetch_add(&work->next, 1)) < work->blocks;) {
         multiply_block(work, index);
         if (reports && !work->gemm->progress(work->gemm->ctx, (double)(index + 1) / (double)work->blocks))
@@ -116,26 +120,14 @@ static void take_blocks(job *work, bool reports)
     }
 }
 
-static void *help(void *work)
-{
-    take_blocks(work, false);
-    return NULL;
-}
-
 void ttops_cpu_gemm(const ttops_gemm *gemm, const ttops_cpu_kernel *kernel, unsigned threads)
 {
     ttops_gemm_shape shape = gemm->shape;
     job work = {.gemm = gemm, .kernel = kernel, .block = ttops_cpu_block(shape, threads)};
-    pthread_t helpers[TTOPS_CPU_MAX_THREADS];
-    size_t started = 0;
 
     work.row_blocks = pieces(shape.m, work.block.m);
     work.blocks = work.row_blocks * pieces(shape.n, work.block.n);
 
     size_t worthwhile = smaller(work.blocks, pieces(shape.m * shape.n, pieces(MACS_A_THREAD, shape.k)));
-    while (started + 1 < smaller(threads, worthwhile) && pthread_create(&helpers[started], NULL, help, &work) == 0)
-        started++;
-    take_blocks(&work, gemm->progress != NULL);
-    while (started > 0)
-        (void)pthread_join(helpers[--started], NULL);
+    ttops_share_work(take_blocks, &work, smaller(threads, worthwhile));
 }

@@ -5,8 +5,6 @@
 #include "hal/cpu/kernel.h"
 #include "hal/engine.h"
 
-enum { TTOPS_CPU_MAX_THREADS = 1024 };
-
 /* The block of the output that a thread takes, and how much of k it goes through at a time. */
 ttops_gemm_shape ttops_cpu_block(ttops_gemm_shape shape, unsigned threads);
 /* Uses fewer threads if the work is small, or if no more can be started. */

@@ -1,6 +1,4 @@
 /* Raw files: the quick way reads one as the parser alone does, and a call that is taken is fit for a master. */
-#include <fcntl.h>
-
 #include "base/json_read.h"
 #include "tests/fuzz/fuzz.h"
 #include "tracer/config.h"
@@ -51,8 +49,8 @@ void fuzz(ttops_span input)
     ttops_error err;
 
     for (int i = 0; i < 2; i++) /* the second time its text is known */
-        require_ok(ttops_raw_tally_add(&tally, AT_FDCWD, path, path, &err), &err);
-    ttops_raw_tally_finish(&tally);
+        require_ok(ttops_raw_tally_add(&tally, path, &err), &err);
+    require_ok(ttops_raw_tally_finish(&tally, &err), &err);
     if (fuzz_accepted(ttops_json_parse(fuzz_arena(), "input", input, &document, &err), &err))
         require_same(&tally, &document);
     ttops_raw_tally_free(&tally);

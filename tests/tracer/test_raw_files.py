@@ -125,11 +125,11 @@ def random_call(rng):
     return dict(rng.sample(list(made.items()), len(made)))
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_random_files_convert_as_the_model_says(ttops, seed):
+@pytest.mark.parametrize("seed, files", [(0, 500), (1, 500), (2, 500), (3, 3000)])  # the last takes several threads
+def test_random_files_convert_as_the_model_says(ttops, seed, files):
     rng = random.Random(seed)
     distinct = [json.dumps(random_call(rng)) for _ in range(120)]
-    texts = [text.replace("ADDRESS", f"{rng.getrandbits(8):x}") for text in rng.choices(distinct, k=500)]
+    texts = [text.replace("ADDRESS", f"{rng.getrandbits(8):x}") for text in rng.choices(distinct, k=files)]
     uid = "run-1" if seed % 2 else None
     folder = raw.write("raw", *map(json.loads, texts), **{**RUN, "trace_uid": uid})
     load(ttops)
@@ -140,7 +140,7 @@ def test_random_files_convert_as_the_model_says(ttops, seed):
         expected.setdefault(document["operation_name"], []).append(converted)
     ttops("merge", "master.json", "-o", "sorted.json")
     assert Path("sorted.json").read_text() == model.export(traces.trace(expected))
-    assert sum(map(sum, counts())) == 500
+    assert sum(map(sum, counts())) == files
 
 
 def test_the_first_file_by_name_gives_the_id_and_the_spelling(ttops):
