@@ -37,8 +37,8 @@ ttops_status ttops_fetch_prepare(ttops_fetch *fetch, ttops_error *err)
 {
     const ttops_statement statements[] = {
         ttops_selection_statement(ttops_sql_export_operations, &fetch->operations, fetch->selection),
-        ttops_selection_statement(ttops_sql_export_sources, &fetch->sources.rows, fetch->selection),
         {.sql = ttops_sql_prefer_index_scans},
+        ttops_selection_statement(ttops_sql_export_sources, &fetch->sources.rows, fetch->selection),
     };
 
     if (ttops_db_run(fetch->db, statements, TTOPS_COUNT(statements), err) != TTOPS_OK)

@@ -9,10 +9,4 @@ WITH selected_execution AS NOT MATERIALIZED (
       AND ($3::integer[] IS NULL OR mesh_config_id = ANY ($3))
       AND ($4::text[] IS NULL OR config_hash = ANY ($4))
       AND ($5 IS NULL OR ttnn_configuration_id IN (SELECT configuration_id FROM selected_execution))
-), execution_of_selected AS NOT MATERIALIZED (
-    -- The join is needed only if configurations are selected by something other than their executions.
-    SELECT * FROM selected_execution WHERE num_nonnulls($1, $2, $3, $4) = 0
-    UNION ALL
-    SELECT e.* FROM selected JOIN selected_execution e ON configuration_id = ttnn_configuration_id
-    WHERE num_nonnulls($1, $2, $3, $4) > 0
 )

@@ -1,6 +1,12 @@
 -- The weight of each selected configuration in each model, as ttnn_configuration_model has it.
--- Most runs have one source for a model, and their counts need no adding up.
-, source AS (
+, execution_of_selected AS NOT MATERIALIZED (
+    -- The join is needed only if configurations are selected by something other than their executions.
+    SELECT * FROM selected_execution WHERE num_nonnulls($1, $2, $3, $4) = 0
+    UNION ALL
+    SELECT e.* FROM selected JOIN selected_execution e ON configuration_id = ttnn_configuration_id
+    WHERE num_nonnulls($1, $2, $3, $4) > 0
+), source AS (
+    -- Most runs have one source for a model, and their counts need no adding up.
     SELECT run_source_id, model_id, trace_run_id, count(*) OVER (PARTITION BY trace_run_id, model_id) = 1 AS is_alone
     FROM run_source
 ), usage AS MATERIALIZED (
