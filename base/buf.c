@@ -35,17 +35,22 @@ void ttops_buf_add_repeated(ttops_buf *buf, char byte, size_t times)
 
 void ttops_buf_add_integer(ttops_buf *buf, int64_t value)
 {
-    char digits[20];
-    size_t first = sizeof digits;
-    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    size_t length = value < 0 ? 2 : 1;
 
-    do {
-        digits[--first] = (char)('0' + rest % 10);
-        rest /= 10;
-    } while (rest > 0);
+    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
+        length++;
+    if (!ttops_buf_reserve(buf, length))
+        return;
     if (value < 0)
-        digits[--first] = '-';
-    ttops_buf_add(buf, digits + first, sizeof digits - first);
+        buf->data[buf->size] = '-';
+    buf->size += length;
+
+    char *digit = buf->data + buf->size;
+    do {
+        *--digit = (char)('0' + magnitude % 10);
+        magnitude /= 10;
+    } while (magnitude > 0);
 }
 
 void ttops_buf_vprintf(ttops_buf *buf, const char *format, va_list arguments)

@@ -28,7 +28,13 @@ END_TEST
 static const struct {
     int64_t value;
     const char *text;
-} integers[] = {{0, "0"}, {-7, "-7"}, {INT64_MAX, "9223372036854775807"}, {INT64_MIN, "-9223372036854775808"}};
+} integers[] = {{0, "0"},
+                {9, "9"},
+                {10, "10"},
+                {-7, "-7"},
+                {-100, "-100"},
+                {INT64_MAX, "9223372036854775807"},
+                {INT64_MIN, "-9223372036854775808"}};
 
 START_TEST(integers_are_written_in_decimal)
 {
