@@ -109,7 +109,7 @@ static ttops_span take_member(ttops_span *members)
 /* Takes the next byte of a key, as it is before escaping; -1 at the closing quote. Compact JSON escapes only ASCII. */
 static int take_key_byte(ttops_span *key)
 {
-    static const char letters[] = "btnvfr"; /* for the bytes from \b on */
+    static const char letters[] = {'b', 't', 'n', 'v', 'f', 'r'}; /* for the bytes from \b on */
     const char *next = key->data;
     size_t size = 1;
 
@@ -120,7 +120,7 @@ static int take_key_byte(ttops_span *key)
         byte = (int)strtol((char[]){next[4], next[5], '\0'}, NULL, 16);
         size = 6;
     } else if (byte == '\\') {
-        const char *letter = memchr(letters, next[1], strlen(letters));
+        const char *letter = memchr(letters, next[1], sizeof letters);
         byte = letter ? '\b' + (int)(letter - letters) : (unsigned char)next[1];
         size = 2;
     }

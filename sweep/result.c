@@ -162,9 +162,11 @@ static void choose_duration(const ttops_json *metrics, ttops_arena *arena, const
 
     for (size_t i = 0; i < TTOPS_COUNT(names); i++) {
         const ttops_json *value = ttops_json_get(metrics, names[i]);
-        char *end = NULL;
-        double duration = value && !ttops_json_is_container(value) ? strtod(value->text, &end) : 0;
+        if (!value || ttops_json_is_container(value))
+            continue;
 
+        char *end = NULL;
+        double duration = strtod(value->text, &end);
         if (duration > shortest && duration < 1 / shortest && *end == '\0') {
             fields[TTOPS_RESULT_DURATION_METRIC] = names[i];
             fields[TTOPS_RESULT_DURATION] = ttops_json_make_double(arena, duration).text;

@@ -82,13 +82,17 @@ static void compare_member(differ *state, const char *key, const ttops_json *bef
 
 static void compare_arguments(differ *state, const ttops_json *before, const ttops_json *after)
 {
-    for (size_t i = 0, j = 0; i < ttops_json_count(before) || j < ttops_json_count(after);) {
-        const ttops_json *left = i < ttops_json_count(before) ? &before->items[i] : NULL;
-        const ttops_json *right = j < ttops_json_count(after) ? &after->items[j] : NULL;
-        int order = left && right ? strcmp(left->key, right->key) : TTOPS_ORDER(!left, !right);
+    size_t before_count = ttops_json_count(before);
+    size_t after_count = ttops_json_count(after);
+
+    for (size_t i = 0, j = 0; i < before_count || j < after_count;) {
+        int order = i < before_count ? -1 : 1;
+        if (i < before_count && j < after_count)
+            order = strcmp(before->items[i].key, after->items[j].key);
 
         state->argument = order <= 0 ? before->items[i].key : after->items[j].key;
-        compare_member(state, state->argument, order <= 0 ? left : NULL, order >= 0 ? right : NULL);
+        compare_member(state, state->argument, order <= 0 ? &before->items[i] : NULL,
+                       order >= 0 ? &after->items[j] : NULL);
         i += order <= 0;
         j += order >= 0;
     }
