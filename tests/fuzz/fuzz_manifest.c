@@ -35,6 +35,15 @@ static ttops_table new_run(void)
     return run;
 }
 
+/* A block of text that ends the file gains the line breaks that come before the draft. */
+static bool same_text(const char *before, const char *after)
+{
+    if (!ttops_starts_with(after, before))
+        return false;
+    after += strlen(before);
+    return after[strspn(after, "\n")] == '\0';
+}
+
 static bool same_value(const ttops_yaml *left, const ttops_yaml *right)
 {
     if (!left || !right || left->type != right->type || left->count != right->count)
@@ -43,7 +52,7 @@ static bool same_value(const ttops_yaml *left, const ttops_yaml *right)
         if (!same_value(left->items[i], right->items[i]) ||
             (left->type == TTOPS_YAML_MAP && !same_value(left->keys[i], right->keys[i])))
             return false;
-    return left->type != TTOPS_YAML_SCALAR || strcmp(left->text, right->text) == 0;
+    return left->type != TTOPS_YAML_SCALAR || same_text(left->text, right->text);
 }
 
 static void require_only_draft_added(const ttops_manifest *before, const ttops_manifest *after)
