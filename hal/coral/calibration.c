@@ -112,9 +112,14 @@ static ttops_status check_known_answer(bench *state, ttops_error *err)
     for (size_t row = 0; row < template->n; row++) {
         const uint8_t output = state->layer.output[row];
 
-        if (!ttops_coral_may_give(template, row, state->sums[row], output))
-            return ttops_coral_fail(state->layer.usb, err, "failed its known-answer run: output %zu is %d, not %d", row,
-                                    output, ttops_coral_predict(template, row, state->sums[row]));
+        if (ttops_coral_may_give(template, row, state->sums[row], output))
+            continue;
+        ttops_coral_error(state->layer.usb, err, "failed its known-answer run: output %zu is %d, not %d", row, output,
+                          ttops_coral_predict(template, row, state->sums[row]));
+        ttops_error_hint(err,
+                         "leave out a template that has an activation or uint8 weights, which its file does not show; "
+                         "otherwise the device is at fault, so replug it");
+        return TTOPS_DEVICE;
     }
     return TTOPS_OK;
 }

@@ -10,6 +10,7 @@
 
 enum { DEFAULT_LIMIT_MS = 6000 }; /* as in Google's driver */
 enum { SETTLE_MS = 600 };         /* the least pause after a port reset that is known to work */
+enum { BOOT_MS = 1000 };          /* what Google's driver gives new firmware before it first looks for the device */
 
 /* By published figures for USB 3, a transfer's round trip takes about as long as moving this many bytes. */
 static const double transfer_in_bytes = 16384;
@@ -110,7 +111,7 @@ static ttops_status boot(coral *self, ttops_error *err)
     }
     if (ttops_coral_firmware_upload(&self->usb, self->firmware, err) != TTOPS_OK)
         return err->status;
-    return ttops_coral_usb_reset(&self->usb, 0, err);
+    return ttops_coral_usb_reset(&self->usb, BOOT_MS, err);
 }
 
 static ttops_status calibrate_all(coral *self, ttops_error *err)

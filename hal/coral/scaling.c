@@ -1,6 +1,7 @@
 #include "hal/coral/scaling.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* The range of an output holds this many standard deviations, so under one sum in a million saturates. */
 static const double spread = 5;
@@ -74,6 +75,5 @@ uint8_t ttops_coral_predict(const ttops_coral_template *template, size_t row, in
 
 bool ttops_coral_may_give(const ttops_coral_template *template, size_t row, int64_t sum, uint8_t output)
 {
-    return fabs(output - template->output_zero - before_rounding(template, row, sum)) <=
-           rounding + unsure * template->multipliers[row];
+    return abs(output - ttops_coral_predict(template, row, sum)) <= 1 + unsure * template->multipliers[row];
 }

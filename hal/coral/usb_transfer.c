@@ -108,6 +108,8 @@ static ttops_status move_bulk(ttops_coral_usb *usb, uint8_t endpoint, uint8_t *d
         return ttops_coral_fail(usb, err, "reported a fault while %s", doing);
     if (result != LIBUSB_SUCCESS)
         return fail_transfer(usb, result, doing, err);
+    if (usb->watch && !usb->is_watching)
+        return ttops_coral_fail(usb, err, "stopped answering on its fault endpoint while %s", doing);
     *size = (size_t)usb->bulk->actual_length;
     return TTOPS_OK;
 }

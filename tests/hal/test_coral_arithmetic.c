@@ -83,14 +83,13 @@ START_TEST(copies_of_a_ragged_tile_stand_side_by_side_among_zeros)
 }
 END_TEST
 
-START_TEST(either_byte_may_come_of_a_tie_and_only_one_otherwise)
+START_TEST(a_byte_may_be_off_by_one_and_no_more)
 {
     const ttops_coral_template template = dense(64, 64, 0.001);
 
-    ck_assert(ttops_coral_may_give(&template, 0, 2500, ZERO + 2) && ttops_coral_may_give(&template, 0, 2500, ZERO + 3));
-    ck_assert(ttops_coral_may_give(&template, 0, 2600, ZERO + 3) &&
-              !ttops_coral_may_give(&template, 0, 2600, ZERO + 2));
-    ck_assert(ttops_coral_may_give(&template, 0, -900000, 0) && !ttops_coral_may_give(&template, 0, -900000, 1));
+    for (int steps = 0; steps <= 6; steps++)
+        ck_assert_int_eq(ttops_coral_may_give(&template, 0, 2600, (uint8_t)(ZERO + steps)), steps >= 2 && steps <= 4);
+    ck_assert(ttops_coral_may_give(&template, 0, -900000, 0) && !ttops_coral_may_give(&template, 0, -900000, 2));
     ck_assert(ttops_coral_may_give(&template, 0, 900000, 255) && !ttops_coral_may_give(&template, 0, 0, 255));
 }
 END_TEST
@@ -146,7 +145,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_outputs_of_real_devices_are_predicted, 0, TTOPS_COUNT(recorded));
     tcase_add_loop_test(tests, copies_of_a_ragged_tile_stand_side_by_side_among_zeros, 1, 11);
-    tcase_add_test(tests, either_byte_may_come_of_a_tie_and_only_one_otherwise);
+    tcase_add_test(tests, a_byte_may_be_off_by_one_and_no_more);
     tcase_add_test(tests, sums_fill_the_output_without_saturating_it);
     tcase_add_test(tests, a_result_that_would_mean_nothing_is_refused);
     tcase_add_test(tests, a_plan_does_not_overflow);

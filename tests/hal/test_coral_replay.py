@@ -104,6 +104,7 @@ FAULTS = {
     "timeout@register:9": "timed out after 750 ms while",
     "stuck@0x48788": "did not come up: after 750 ms, register 0x48788",
     "stall@header": "stalled while taking instructions",
+    "stall@interrupt": "stopped answering on its fault endpoint",
     "poison@header": "timed out after 750 ms while taking weights",
     "wrong@run": "failed its known-answer run",
     # The rest strike after that run.

@@ -15,6 +15,7 @@ A fault is KIND@POINT, at the point's first passing; KIND@POINT:3, at its third;
 instructions, parameters, input, output or event. So are each port reset (reset) and each input vector (run).
 
     stall, timeout     at any transfer, which then has no effect; timeout@event+ is an event that never comes
+    stall@interrupt    the read of the fault endpoint fails, and all else works
     vanish             at any transfer or reset; vanish@reset in the bootloader is no re-enumeration
     poison             the same; bring-up passes, the next parameters or input time out, and then everything does
     fatal, overheat    at any transfer: interrupt bit 0 or 1 is raised, and bulk transfers time out from then on

@@ -24,6 +24,8 @@ static Fault fault_for(Fake *fake, const Transfer *transfer)
         return fault_at(fake, "output");
     case EVENT_ENDPOINT:
         return fault_at(fake, "event");
+    case INTERRUPT_ENDPOINT:
+        return fault_at(fake, "interrupt");
     default:
         return NO_FAULT;
     }

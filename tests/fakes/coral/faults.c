@@ -14,7 +14,7 @@ typedef struct {
 static const struct {
     const char *name, *points;
 } kinds[] = {
-    [STALL] = {"stall", TRANSFER},
+    [STALL] = {"stall", TRANSFER "|interrupt"},
     [TIMEOUT] = {"timeout", TRANSFER},
     [VANISH] = {"vanish", TRANSFER "|reset"},
     [POISON] = {"poison", TRANSFER "|reset"},
