@@ -53,7 +53,9 @@ static ttops_status read_word(const ttops_tt_eth_queue *queue, uint64_t target, 
     const ttops_tt_area *tile = &queue->tile;
     uint32_t request = 0, response = 0;
 
-    if (await_idle(tile, &request, &response, err) != TTOPS_OK || ttops_tt_may_send(tile, err) != TTOPS_OK ||
+    /* Twice: a user who leaves during the wait may have moved the pointers, and one who arrives is about to. */
+    if (ttops_tt_may_send(tile, err) != TTOPS_OK || await_idle(tile, &request, &response, err) != TTOPS_OK ||
+        ttops_tt_may_send(tile, err) != TTOPS_OK ||
         ttops_tt_write(tile, REQUESTS + ENTRY_SIZE * (request % SLOTS), entry, ENTRY_WORDS, err) != TTOPS_OK ||
         ttops_tt_write_word(tile, REQUEST_WRITE, (request + 1) % TURN, err) != TTOPS_OK)
         return err->status;

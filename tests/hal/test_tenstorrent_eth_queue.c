@@ -119,10 +119,20 @@ END_TEST
 START_TEST(a_newcomer_ends_the_reading_between_two_words)
 {
     plug(0, true);
-    bench.turns_left = 7;
+    bench.turns_left = 2 * 7 + (unsigned)_i; /* asked before and after each wait for the queue */
     assert_fails(read_remote(), TTOPS_TT_UNAVAILABLE, "not our turn");
     ck_assert_uint_eq(bench.chip->remote_requests, 7);
     assert_queues_are_empty(bench.chip);
+}
+END_TEST
+
+START_TEST(the_pointers_are_not_trusted_while_another_has_the_device)
+{
+    fake_chip *chip = plug(FAKE_DEAF, false);
+
+    bench.turns_left = 0;
+    fake_put(chip, fake_ethernet(chip, 8, 0x11220), 1);
+    assert_fails(read_remote(), TTOPS_TT_UNAVAILABLE, "not our turn");
 }
 END_TEST
 
@@ -137,5 +147,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, no_answer_is_no_hang, 0, 2);
     tcase_add_test(tests, a_refusal_is_taken_off_the_queue);
     tcase_add_loop_test(tests, all_ones_from_either_chip_is_a_hang, 0, 2);
-    tcase_add_test(tests, a_newcomer_ends_the_reading_between_two_words);
+    tcase_add_loop_test(tests, a_newcomer_ends_the_reading_between_two_words, 0, 2);
+    tcase_add_test(tests, the_pointers_are_not_trusted_while_another_has_the_device);
 }
