@@ -77,13 +77,24 @@ static ttops_status write_piece(ttops_tt_fabric *fabric, uint64_t target, const 
     return finish(fabric, send(fabric, packet, err));
 }
 
+/* An earlier read's number also means "not yet". */
+static ttops_status await_reply(const ttops_tt_fabric *fabric, uint32_t event_offset, ttops_error *err)
+{
+    const ttops_tt_wait any = {"a Fabric Lite reply", event_offset, no_event, .to_differ = true};
+    const ttops_tt_wait ours = {any.what, event_offset, fabric->event};
+    uint32_t event = 0;
+
+    if (ttops_tt_await(&fabric->tile, &any, &event, err) != TTOPS_OK)
+        return err->status;
+    return event < fabric->event ? ttops_tt_await(&fabric->tile, &ours, NULL, err) : TTOPS_OK;
+}
+
 static ttops_status take_reply(ttops_tt_fabric *fabric, char *bytes, size_t size, ttops_error *err)
 {
     uint32_t start = slot(FABRIC_RECEIVER_SLOTS, fabric->receiver), words[BODY_SIZE / 4] = {0};
-    ttops_tt_wait arrival = {"a Fabric Lite reply", start + offsetof(header, event), no_event, .to_differ = true};
     header reply;
 
-    if (ttops_tt_await(&fabric->tile, &arrival, NULL, err) != TTOPS_OK ||
+    if (await_reply(fabric, start + offsetof(header, event), err) != TTOPS_OK ||
         ttops_tt_read(&fabric->tile, start, words, sizeof reply / 4, err) != TTOPS_OK)
         return err->status;
     memcpy(&reply, words, sizeof reply);

@@ -89,6 +89,20 @@ START_TEST(a_second_tunnel_does_not_take_the_first_one_s_reply)
 }
 END_TEST
 
+START_TEST(an_earlier_event_means_not_yet)
+{
+    fake_chip *chip = plug(FAKE_STALE_EVENT, BENCH_PATIENT_MS);
+
+    chip->slowness = 30;
+    assert_ok(launch(), &err);
+    for (uint8_t value = 1; value <= 3; value++) {
+        fake_put_byte(chip->remote, (fake_place){1, 2, 0}, value);
+        assert_ok(read_some(), &err);
+        ck_assert_uint_eq(received[0], value);
+    }
+}
+END_TEST
+
 START_TEST(a_transfer_cannot_leave_its_tile)
 {
     plug(0, BENCH_PATIENT_MS);
@@ -185,6 +199,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, what_is_written_lands_exactly_and_reads_back, 0, 2 * TTOPS_COUNT(transfers));
     tcase_add_test(tests, a_register_write_leaves_before_the_tunnel_stops);
     tcase_add_test(tests, a_second_tunnel_does_not_take_the_first_one_s_reply);
+    tcase_add_test(tests, an_earlier_event_means_not_yet);
     tcase_add_test(tests, a_transfer_cannot_leave_its_tile);
     tcase_add_test(tests, a_damaged_upload_is_not_started);
     tcase_add_loop_test(tests, a_tunnel_that_does_not_come_up_or_go_down_is_reset, 0, 2);

@@ -23,6 +23,7 @@ enum {
     FAKE_NO_HANDSHAKE = 1 << 7, /* a tunnel does not come up */
     FAKE_NO_STOP = 1 << 8,      /* nor go down */
     FAKE_BAD_MEMORY = 1 << 9,   /* a word of a tunnel's code does not keep what is written */
+    FAKE_STALE_EVENT = 1 << 10, /* a tunnel shows the number of the read before, for a step before each reply */
 };
 
 enum { FAKE_BAR = -1 }; /* as x and y */

@@ -132,6 +132,17 @@ static void shake_hands(fake_chip *chip, uint32_t state)
     fake_put(chip, at(chip, 0x6F340), state == 4 || chip->quirks & FAKE_NO_HANDSHAKE ? 3 : 6);
 }
 
+static bool show_stale_event(fake_chip *chip, fake_place request)
+{
+    fake_place shown = at(chip, 0x6E208 + 2176U * fake_get_byte(chip, at(chip, 0x6F3A1)));
+    uint32_t event = fake_get(chip, fake_after(request, 8));
+
+    if (!(chip->quirks & FAKE_STALE_EVENT) || event == 0 || fake_get(chip, shown) != 0xDEADBEEF)
+        return false;
+    fake_put(chip, shown, event - 1);
+    return true;
+}
+
 void fake_step_tunnel(fake_chip *chip)
 {
     if (!chip->tunnel.is_running || fake_get(chip, at(chip, 0x6F350)) == 0)
@@ -145,7 +156,11 @@ void fake_step_tunnel(fake_chip *chip)
         fake_log(chip, "stopped\n"); /* a waiting packet is lost */
         fake_put(chip, at(chip, 0x6F350), 0);
     } else if (next != fake_get_byte(chip, at(chip, 0x6F3A2)) && !(chip->quirks & FAKE_DEAF)) {
-        carry_out(chip, at(chip, 0x6D040 + 2176U * next));
+        fake_place request = at(chip, 0x6D040 + 2176U * next);
+
+        if (show_stale_event(chip, request))
+            return;
+        carry_out(chip, request);
         chip->remote_requests++;
         fake_put_byte(chip, at(chip, 0x6F3A0), next ^ 1);
     }
