@@ -12,7 +12,7 @@ enum { BH_PORT_STATUS = 0x7CC04, BH_NEAR_END = 0x7CFC0, BH_FAR_END = 0x7CFE0 };
 enum { BH_END_PLACE = 0, BH_END_BOARD = 1, BH_END_ASIC = 5, BH_END_WORDS = 7 };
 enum { TAG_ENABLED_CHANNELS = 35, TAG_TRANSLATION = 40 };
 
-enum { TRAINING = 0, TRAINED = 1, FAILED = 2 }; /* on both */
+enum { TRAINING = 0, TRAINED = 1, FAILED = 2 }; /* on both, but for Blackhole's 0 */
 
 static uint64_t joined(uint32_t high, uint32_t low)
 {
@@ -76,6 +76,8 @@ static ttops_status read_blackhole_link(const ttops_tt_area *tile, ttops_tt_link
 
     if (read_state(tile, BH_PORT_STATUS, link, err) != TTOPS_OK)
         return err->status;
+    if (link->state == TTOPS_TT_LINK_TRAINING) /* here it means "unknown" */
+        link->state = TTOPS_TT_LINK_UNUSED;
     if (link->state != TTOPS_TT_LINK_UP)
         return TTOPS_OK;
     if (ttops_tt_read(tile, BH_NEAR_END, near, BH_END_WORDS, err) != TTOPS_OK ||

@@ -119,10 +119,15 @@ static ttops_status read_remote(const visit *self, ttops_device *remote, ttops_e
     return is_wormhole ? read_over_queue(self, remote, err) : read_over_fabric(self, remote, err);
 }
 
-static void record_failure(const visit *self, ttops_device *device, const char *reading, const ttops_error *err)
+/* Every access goes through the local chip, so a hang is the remote one's only if the local one still answers. */
+static void record_failure(visit *self, ttops_device *device, const char *reading, const ttops_error *err)
 {
+    ttops_device *local = self->chip->device;
+    ttops_error again;
+    bool is_remote_hung = device != local && err->status == TTOPS_TT_HUNG && find_link(self, &again) != TTOPS_TT_HUNG;
+
     ttops_device_unavailable(device, reading, TTOPS_UNIT_NONE, "%s", err->message);
-    ttops_tt_node_blame(&self->node, err, device);
+    ttops_tt_node_blame(&self->node, err, is_remote_hung ? device : local);
 }
 
 static void visit_remote(void *ctx)
@@ -184,7 +189,6 @@ ttops_status ttops_tt_visit_remote(const ttops_tt_local *chips, size_t count, co
     for (const ttops_tt_local *chip = chips; chip < chips + count; chip++) {
         visit self = {chip, options, options->fabric_image ? &image : NULL, survey};
         int limit_ms = may_reach(&self) ? ttops_tt_turn_limit_ms(options) : options->limit_ms;
-        size_t next = survey->count;
         ttops_isolated outcome;
 
         ttops_device_set_source(chip->device, "ethernet tile");
@@ -192,8 +196,7 @@ ttops_status ttops_tt_visit_remote(const ttops_tt_local *chips, size_t count, co
             continue;
         if (ttops_isolate(visit_remote, &self, limit_ms, &outcome, err) != TTOPS_OK)
             return err->status;
-        ttops_isolated_blame(&outcome, survey->count > next ? &survey->devices[next] : chip->device,
-                             "reaching over Ethernet");
+        ttops_isolated_blame(&outcome, chip->device, "reaching over Ethernet");
     }
     return TTOPS_OK;
 }

@@ -191,7 +191,7 @@ def test_a_blackhole_and_its_neighbours_are_read(rig, quirks):
     rig.plug("p150b", *quirks)
     (device,) = rig.probe().values()
     assert device["model"] == "Blackhole p150b" and device.value("temperature.asic") == LOCAL_CELSIUS
-    assert device.value("ethernet.4.link") == "down"
+    assert device.value("ethernet.4.link") == "down" and "ethernet.5.link" not in device["readings"]
     assert (
         device.value("ethernet.0.neighbour") == "chip 0000a51c0000000b, board 0100041100001234, position 1, channel 11"
     )
@@ -233,6 +233,15 @@ def test_a_tunnel_is_stopped_after_a_failure(rig):
     local, remote = rig.probe(*TUNNEL).values()
     assert "error 0xff" in local.reason("firmware_answers") and "does not fit" in remote.reason("telemetry")
     assert rig.finish()[1:] == [LAUNCHED, "0: stopped", "0: held in reset"]
+
+
+def test_a_local_chip_that_hangs_on_the_way_takes_the_blame(rig):
+    rig.plug("p300a", "with-remote", "writable", "no-handshake", chips=1)
+    probe = rig.start(*TUNNEL)
+    probe.wait_for(lambda: LAUNCHED in rig.reports, "the tunnel is launched")
+    rig.tell("toggle", 0, "hung")
+    local, remote = devices_in(probe.finish()).values()
+    assert (local["state"], remote["state"]) == ("hung", "listed") and "all ones" in remote.reason("telemetry")
 
 
 @pytest.mark.parametrize("kill, number", [(os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)])

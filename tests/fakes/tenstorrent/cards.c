@@ -118,7 +118,7 @@ static void add_wormhole_link(fake_chip *chip, int channel, uint64_t board_id)
     put_words(chip, fake_in(tile, 0x1FE0), (uint32_t[]){is_inner ? folded : 0x1234, 2}, 8);
 }
 
-/* Channel 0 has a cable to another card, 4 is down, and 2 and 3 lead to the second chip. */
+/* Channel 0 has a cable to another card, 4 is down, 5 is unknown, and 2 and 3 lead to the second chip. */
 static void add_blackhole_link(fake_chip *chip, int channel, uint64_t board_id)
 {
     bool is_inner = chip->quirks & FAKE_WITH_REMOTE && (channel == 2 || channel == 3);
@@ -129,7 +129,7 @@ static void add_blackhole_link(fake_chip *chip, int channel, uint64_t board_id)
     fake_add_region(chip, fake_in(tile, 0xFFB12000), 0x3000);
     fake_put(chip, fake_in(tile, 0xFFB121B0), 0x80047000);
     fake_put(chip, fake_in(tile, 0x6F3A0), 0x01010101); /* as an earlier tunnel left it */
-    fake_put(chip, fake_in(tile, 0x7CC04), is_inner || channel == 0 ? 1 : channel == 4 ? 2 : 3);
+    fake_put(chip, fake_in(tile, 0x7CC04), is_inner || channel == 0 ? 1 : channel == 4 ? 2 : channel == 5 ? 0 : 3);
     put_words(chip, fake_in(tile, 0x7CFC0), (uint32_t[]){number << 16 | 9, high, low, 0, 0, 0xA51C, 0xA}, 28);
     put_words(chip, fake_in(tile, 0x7CFE0),
               (uint32_t[]){(11 - number) << 16 | 1 << 8 | 9, high, is_inner ? low : 0x1234, 0, 0, 0xA51C, 0xB}, 28);

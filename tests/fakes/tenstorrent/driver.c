@@ -53,6 +53,13 @@ void fake_driver_bind(fake_driver *driver, fake_chip *chip, unsigned bus, const 
     chip->mirror_ctx = driver;
 }
 
+void fake_driver_toggle(fake_driver *driver, unsigned quirks)
+{
+    driver->chip->quirks ^= quirks;
+    if (quirks & FAKE_HUNG && driver->window.is_shown)
+        fake_view_show(&driver->window, driver->chip, driver->window.start);
+}
+
 void fake_driver_animate(fake_driver *driver)
 {
     fake_view_collect(&driver->bar, driver->chip);

@@ -27,6 +27,8 @@ void fake_driver_bind(fake_driver *driver, fake_chip *chip, unsigned bus, const 
 size_t fake_driver_request_size(unsigned long request);
 /* Returns an errno, or 0. */
 int fake_driver_answer(fake_driver *driver, unsigned long request, uint8_t *argument);
+/* A hang shows at once in the window. */
+void fake_driver_toggle(fake_driver *driver, unsigned quirks);
 /* Collects the host's stores, and lets the firmware take a step. */
 void fake_driver_animate(fake_driver *driver);
 

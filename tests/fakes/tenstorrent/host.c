@@ -89,7 +89,7 @@ static void obey(UMockdevTestbed *testbed, char *line)
     if (strcmp(parts[0], "plug") == 0)
         plug(testbed, driver, parts + 2);
     else
-        driver->chip->quirks ^= quirks_of(parts + 2);
+        fake_driver_toggle(driver, quirks_of(parts + 2));
     puts("ok");
 }
 
