@@ -12,19 +12,20 @@ enum { BH_PORT_STATUS = 0x7CC04, BH_NEAR_END = 0x7CFC0, BH_FAR_END = 0x7CFE0 };
 enum { BH_END_PLACE = 0, BH_END_BOARD = 1, BH_END_ASIC = 5, BH_END_WORDS = 7 };
 enum { TAG_ENABLED_CHANNELS = 35, TAG_TRANSLATION = 40 };
 
-enum { TRAINING = 0, TRAINED = 1, FAILED = 2 }; /* on both, but for Blackhole's 0 */
+enum { TRAINED = 1, FAILED = 2 }; /* on both; 0 is training on Wormhole, and unknown on Blackhole */
 
 static uint64_t joined(uint32_t high, uint32_t low)
 {
     return (uint64_t)high << 32 | low;
 }
 
-static ttops_status read_state(const ttops_tt_area *tile, uint32_t address, ttops_tt_link *link, ttops_error *err)
+static ttops_status read_state(const ttops_tt_area *tile, uint32_t address, ttops_tt_link_state if_zero,
+                               ttops_tt_link *link, ttops_error *err)
 {
     uint32_t word = 0;
     ttops_status status = ttops_tt_read_valid(tile, address, &word, err);
 
-    link->state = word == TRAINING  ? TTOPS_TT_LINK_TRAINING
+    link->state = word == 0         ? if_zero
                   : word == TRAINED ? TTOPS_TT_LINK_UP
                   : word == FAILED  ? TTOPS_TT_LINK_DOWN
                                     : TTOPS_TT_LINK_UNUSED;
@@ -39,7 +40,7 @@ static ttops_status read_wormhole_link(const ttops_tt_area *tile, ttops_tt_link 
         return err->status;
     if ((version >> 16 & 0xFF) < WH_FIRST_KNOWN_MAJOR)
         return ttops_fail(err, TTOPS_TT_UNAVAILABLE, "the Ethernet firmware is older than 6.0");
-    if (read_state(tile, WH_TRAINING, link, err) != TTOPS_OK ||
+    if (read_state(tile, WH_TRAINING, TTOPS_TT_LINK_TRAINING, link, err) != TTOPS_OK ||
         ttops_tt_read(tile, WH_FAILURE, &failure, 1, err) != TTOPS_OK)
         return err->status;
     if (link->state == TTOPS_TT_LINK_DOWN && failure >= WH_FIRST_BENIGN_FAILURE)
@@ -74,10 +75,8 @@ static ttops_status read_blackhole_link(const ttops_tt_area *tile, ttops_tt_link
 {
     uint32_t near[BH_END_WORDS] = {0}, far[BH_END_WORDS] = {0};
 
-    if (read_state(tile, BH_PORT_STATUS, link, err) != TTOPS_OK)
+    if (read_state(tile, BH_PORT_STATUS, TTOPS_TT_LINK_UNUSED, link, err) != TTOPS_OK)
         return err->status;
-    if (link->state == TTOPS_TT_LINK_TRAINING) /* here it means "unknown" */
-        link->state = TTOPS_TT_LINK_UNUSED;
     if (link->state != TTOPS_TT_LINK_UP)
         return TTOPS_OK;
     if (ttops_tt_read(tile, BH_NEAR_END, near, BH_END_WORDS, err) != TTOPS_OK ||
