@@ -62,15 +62,12 @@ ttops_status ttops_coral_scale(const ttops_coral_template *template, size_t k, t
     return TTOPS_OK;
 }
 
-static double before_rounding(const ttops_coral_template *template, size_t row, int64_t sum)
-{
-    return fmin(fmax((double)sum * template->multipliers[row], -template->output_zero),
-                UINT8_MAX - template->output_zero);
-}
-
 uint8_t ttops_coral_predict(const ttops_coral_template *template, size_t row, int64_t sum)
 {
-    return (uint8_t)(lround(before_rounding(template, row, sum)) + template->output_zero);
+    const int zero = template->output_zero;
+    double steps = fmin(fmax((double)sum * template->multipliers[row], -zero), UINT8_MAX - zero);
+
+    return (uint8_t)(lround(steps) + zero);
 }
 
 bool ttops_coral_may_give(const ttops_coral_template *template, size_t row, int64_t sum, uint8_t output)

@@ -17,7 +17,7 @@ ttops_status ttops_coral_scale(const ttops_coral_template *template, size_t k, t
 
 /* The byte that the chip makes of a row's sum. */
 uint8_t ttops_coral_predict(const ttops_coral_template *template, size_t row, int64_t sum);
-/* Whether `output` is that byte, or one beside it: devices are known to be no closer than that. */
+/* Whether `output` is that byte, or one beside it: the largest error that has been published for a device. */
 bool ttops_coral_may_give(const ttops_coral_template *template, size_t row, int64_t sum, uint8_t output);
 
 /* How far a value may go to either side of a zero point, and still be both a byte and an int8. */
