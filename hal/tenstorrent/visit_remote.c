@@ -85,7 +85,7 @@ static ttops_status read_over_queue(const visit *self, ttops_device *remote, tto
 
 static ttops_status read_over_fabric(const visit *self, ttops_device *remote, ttops_error *err)
 {
-    ttops_tt_fabric fabric;
+    ttops_tt_fabric fabric = {0};
     ttops_tt_arc arc = ttops_tt_arc_of(TTOPS_TT_BLACKHOLE, &fabric.remote);
     ttops_tt_tags tags;
     ttops_error stopping;
