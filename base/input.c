@@ -14,12 +14,11 @@ enum { FURTHEST_LOOK_FOR_DAMAGE = 256 << 20 }; /* bytes of text; a refusal must 
 typedef struct {
     ttops_layer layer;
     int fd;
-    uint64_t position;
 } file_layer;
 
 struct ttops_input {
     ttops_layer *top;
-    const file_layer *file;
+    const ttops_layer *source;
     ttops_layer *decompressor; /* or NULL */
     bool had_mark;
 };
@@ -59,7 +58,6 @@ static ttops_status read_file(ttops_layer *layer, char *bytes, size_t capacity, 
 
     if (got < 0)
         return fail_to_read(layer->name, err);
-    file->position += (uint64_t)got;
     *size = (size_t)got;
     return TTOPS_OK;
 }
@@ -78,7 +76,7 @@ static ttops_status push(ttops_input *input, ttops_layer *layer, ttops_error *er
     return ttops_layer_peek(layer, err);
 }
 
-static ttops_status push_file(ttops_input *input, const char *path, ttops_error *err)
+static ttops_status open_file(const char *path, ttops_layer **out, ttops_error *err)
 {
     const char *name = ttops_input_name(path);
     int fd = is_standard_input(path) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
@@ -92,8 +90,8 @@ static ttops_status push_file(ttops_input *input, const char *path, ttops_error 
         return ttops_fail_memory(err);
     }
     *file = (file_layer){.layer = {.produce = read_file, .release = close_file, .name = name}, .fd = fd};
-    input->file = file;
-    return push(input, &file->layer, err);
+    *out = &file->layer;
+    return TTOPS_OK;
 }
 
 static ttops_status undo_compression(ttops_input *input, ttops_error *err)
@@ -118,11 +116,17 @@ static ttops_status undo_encoding(ttops_input *input, ttops_error *err)
     return ttops_refuse_foreign_text(input->top->name, ttops_layer_head(input->top), err);
 }
 
-ttops_status ttops_input_open(const char *path, ttops_input **out, ttops_error *err)
+ttops_status ttops_input_over(ttops_layer *source, ttops_input **out, ttops_error *err)
 {
-    ttops_input *input = calloc(1, sizeof *input);
-    ttops_status status = input ? push_file(input, path, err) : ttops_fail_memory(err);
+    ttops_input *input = *out = calloc(1, sizeof *input);
 
+    if (!input) {
+        ttops_layer_free(source);
+        return ttops_fail_memory(err);
+    }
+    input->source = source;
+
+    ttops_status status = push(input, source, err);
     if (status == TTOPS_OK)
         status = undo_compression(input, err);
     if (status == TTOPS_OK)
@@ -133,6 +137,14 @@ ttops_status ttops_input_open(const char *path, ttops_input **out, ttops_error *
     return status;
 }
 
+ttops_status ttops_input_open(const char *path, ttops_input **out, ttops_error *err)
+{
+    ttops_layer *file = NULL;
+
+    *out = NULL;
+    return open_file(path, &file, err) == TTOPS_OK ? ttops_input_over(file, out, err) : err->status;
+}
+
 ttops_status ttops_input_read(ttops_input *input, char *bytes, size_t capacity, size_t *size, ttops_error *err)
 {
     return ttops_layer_read(input->top, bytes, capacity, size, err);
@@ -140,7 +152,7 @@ ttops_status ttops_input_read(ttops_input *input, char *bytes, size_t capacity, 
 
 uint64_t ttops_input_position(const ttops_input *input)
 {
-    return input->file->position;
+    return input->source->produced;
 }
 
 bool ttops_input_had_mark(const ttops_input *input)

@@ -10,6 +10,7 @@ static ttops_status produce(ttops_layer *layer, char *bytes, size_t capacity, si
         return TTOPS_OK;
 
     ttops_status status = layer->produce(layer, bytes, capacity, size, err);
+    layer->produced += *size;
     layer->ended = status != TTOPS_OK || *size == 0;
     return status;
 }

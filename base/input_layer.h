@@ -1,5 +1,5 @@
-/* An input is a stack of layers, each of which reads the one below: the file, perhaps a decompressor, and perhaps a
- * converter from UTF-16. input.c builds the stack, as input_sniff.c advises. */
+/* An input is a stack of layers, each of which reads the one below: a file or a member of a zip, perhaps a
+ * decompressor, and perhaps a converter from UTF-16. input.c builds the stack, as input_sniff.c advises. */
 #ifndef TTOPS_BASE_INPUT_LAYER_H
 #define TTOPS_BASE_INPUT_LAYER_H
 
@@ -18,6 +18,7 @@ struct ttops_layer {
 
     char head[512]; /* the first bytes, which tell what the rest is; a tar header is this long */
     size_t head_size, head_taken;
+    uint64_t produced;
     bool ended;
 };
 
@@ -31,6 +32,9 @@ bool ttops_layer_skip(ttops_layer *layer, const char *prefix);
 ttops_status ttops_layer_read(ttops_layer *layer, char *bytes, size_t capacity, size_t *size, ttops_error *err);
 /* Frees those below it too. Accepts NULL. */
 void ttops_layer_free(ttops_layer *layer);
+
+/* As ttops_input_open(), for bytes that come from `source`. It owns that layer from now on, even if it fails. */
+ttops_status ttops_input_over(ttops_layer *source, ttops_input **out, ttops_error *err);
 
 typedef enum { TTOPS_UTF8, TTOPS_UTF16_LE, TTOPS_UTF16_BE } ttops_encoding;
 

@@ -335,19 +335,28 @@ static ttops_status run(ttops_json_stream *stream, ttops_status (*feed)(ttops_js
     return status;
 }
 
-ttops_status ttops_json_read_file(const char *path, const ttops_json_visitor *visitor, void *ctx, ttops_error *err)
+ttops_status ttops_json_read(ttops_input *input, const char *name, const ttops_json_visitor *visitor, void *ctx,
+                             ttops_error *err)
 {
     ttops_arena arena = {0};
     ttops_json_stream stream = {
-        .name = ttops_input_name(path), .visitor = visitor, .ctx = ctx, .err = err, .arena = &arena};
-    ttops_status status = ttops_input_open(path, &stream.input, err);
+        .name = name, .input = input, .visitor = visitor, .ctx = ctx, .err = err, .arena = &arena};
+    ttops_status status = run(&stream, feed_file);
+
+    if (status == TTOPS_INPUT)
+        ttops_input_explain(input, err);
+    ttops_arena_free(&arena);
+    return status;
+}
+
+ttops_status ttops_json_read_file(const char *path, const ttops_json_visitor *visitor, void *ctx, ttops_error *err)
+{
+    ttops_input *input = NULL;
+    ttops_status status = ttops_input_open(path, &input, err);
 
     if (status == TTOPS_OK)
-        status = run(&stream, feed_file);
-    if (status == TTOPS_INPUT && stream.input)
-        ttops_input_explain(stream.input, err);
-    ttops_input_close(stream.input);
-    ttops_arena_free(&arena);
+        status = ttops_json_read(input, ttops_input_name(path), visitor, ctx, err);
+    ttops_input_close(input);
     return status;
 }
 

@@ -6,6 +6,7 @@
 #define TTOPS_BASE_JSON_READ_H
 
 #include "base/buf.h"
+#include "base/input.h"
 #include "base/json.h"
 #include "base/position.h"
 #include "base/text.h"
@@ -47,6 +48,9 @@ typedef struct {
 
 /* "-" is standard input. Damage can show after callbacks have run, so commit to nothing until this succeeds. */
 ttops_status ttops_json_read_file(const char *path, const ttops_json_visitor *visitor, void *ctx, ttops_error *err);
+/* The same for an input that is open. Messages call it `name`. */
+ttops_status ttops_json_read(ttops_input *input, const char *name, const ttops_json_visitor *visitor, void *ctx,
+                             ttops_error *err);
 /* Parses a whole document into `arena`. Messages call it `name`. */
 ttops_status ttops_json_parse(ttops_arena *arena, const char *name, ttops_span text, ttops_json *value,
                               ttops_error *err);

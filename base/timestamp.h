@@ -6,6 +6,9 @@
 
 #include "base/error.h"
 
+/* In place of a count of microseconds. It is before every time. */
+#define TTOPS_NO_TIME INT64_MIN
+
 /* Reads ISO 8601 such as 2026-04-01T02:00:01.25+02:00 as microseconds since 1970. The fraction is optional, and without
  * a zone it is UTC. The forms "2026-04-01 02:00:01" and "2026-04-01_02-00-01" are taken too. */
 TTOPS_MUST_CHECK bool ttops_parse_timestamp(const char *text, int64_t *microseconds);

@@ -44,6 +44,11 @@ static ttops_status read_settings(const cli_args *args, settings *chosen, ttops_
     return read_section(args, &chosen->section, err);
 }
 
+static int64_t result_count(const ttops_correlation *correlation, const char *column)
+{
+    return ttops_table_get_integer(&correlation->sections[TTOPS_SECTION_RESULTS], 0, column);
+}
+
 /* In whole millionths, so that 29 of 100 is not under 29%. An empty selection has no coverage to show. */
 static cli_gate judge_coverage(const ttops_correlation *correlation, double least)
 {
@@ -59,15 +64,28 @@ static cli_gate judge_coverage(const ttops_correlation *correlation, double leas
     return gate;
 }
 
+/* A gate that could not look does not pass. */
 static cli_gate judge_regressions(const ttops_correlation *correlation)
 {
     size_t count = ttops_correlation_regressions(correlation);
-    cli_gate gate = {.name = cli_options[OPT_FAIL_ON_REGRESSION].name, .passed = count == 0};
+    bool has_compared = result_count(correlation, "compared") > 0;
+    cli_gate gate = {.name = cli_options[OPT_FAIL_ON_REGRESSION].name, .passed = count == 0 && has_compared};
 
-    if (ttops_table_rows(&correlation->baseline) == 0)
-        ttops_notify(&cli_notices, TTOPS_WARNING,
-                     "there is no earlier comparable run, so nothing can have regressed; name one with --baseline");
-    (void)snprintf(gate.verdict, sizeof gate.verdict, "%zu regression%s", count, ttops_plural(count));
+    if (count > 0 || has_compared)
+        (void)snprintf(gate.verdict, sizeof gate.verdict, "%zu regression%s", count, ttops_plural(count));
+    else
+        (void)snprintf(gate.verdict, sizeof gate.verdict, "nothing was compared, since %s",
+                       ttops_table_rows(&correlation->baseline) > 0 ? "no test that ran has an earlier result"
+                                                                    : "there is no earlier run");
+    return gate;
+}
+
+static cli_gate unless_nothing_passed(const ttops_correlation *correlation, cli_gate gate)
+{
+    if (gate.passed && result_count(correlation, "passed") == 0) {
+        gate.passed = false;
+        (void)snprintf(gate.verdict, sizeof gate.verdict, "no test passed");
+    }
     return gate;
 }
 
@@ -97,9 +115,9 @@ static ttops_status judge_and_print(const cli_args *args, const settings *chosen
     ttops_status status = TTOPS_OK;
 
     if (cli_has(args, OPT_MIN_COVERAGE))
-        view.gates[view.gate_count++] = judge_coverage(correlation, chosen->min_coverage);
+        view.gates[view.gate_count++] = unless_nothing_passed(correlation, judge_coverage(correlation, chosen->min_coverage));
     if (cli_has(args, OPT_FAIL_ON_REGRESSION))
-        view.gates[view.gate_count++] = judge_regressions(correlation);
+        view.gates[view.gate_count++] = unless_nothing_passed(correlation, judge_regressions(correlation));
 
     if (cli_has(args, OPT_JSON))
         print_json(&view);

@@ -2,16 +2,33 @@
 #include "cli/commands.h"
 #include "cli/print.h"
 #include "loader/load_results.h"
+#include "sweep/result_search.h"
 
 static const char *unless_empty(const char *text)
 {
     return text && text[0] != '\0' ? text : NULL;
 }
 
-static ttops_run_facts facts_from_options(const cli_args *args)
+static const char *variable(const char *name)
 {
-    return (ttops_run_facts){{unless_empty(args->values[OPT_RUN]), unless_empty(args->values[OPT_CONTENTS]),
-                              unless_empty(args->values[OPT_BRANCH]), unless_empty(args->values[OPT_SHA])}};
+    return unless_empty(getenv(name));
+}
+
+static ttops_run_context context_of(const cli_args *args)
+{
+    const char *pull_request_branch = variable("GITHUB_HEAD_REF");
+
+    return (ttops_run_context){
+        .given = {.pipeline = unless_empty(args->values[OPT_RUN]),
+                  .name = unless_empty(args->values[OPT_CONTENTS]),
+                  .branch = unless_empty(args->values[OPT_BRANCH]),
+                  .sha = unless_empty(args->values[OPT_SHA])},
+        .job = {.pipeline = variable("GITHUB_RUN_ID"),
+                .workflow = variable("GITHUB_WORKFLOW"),
+                .branch = pull_request_branch ? pull_request_branch : variable("GITHUB_REF_NAME"),
+                .sha = variable("GITHUB_SHA")},
+        .job_number = variable("GITHUB_RUN_NUMBER"),
+    };
 }
 
 static ttops_status check_run_name(const cli_args *args, ttops_error *err)
@@ -27,24 +44,16 @@ static ttops_status check_run_name(const cli_args *args, ttops_error *err)
     return TTOPS_OK;
 }
 
-static ttops_run_facts facts_from_github(void)
-{
-    const char *pull_request_branch = unless_empty(getenv("GITHUB_HEAD_REF"));
-
-    return (ttops_run_facts){{unless_empty(getenv("GITHUB_RUN_ID")), unless_empty(getenv("GITHUB_WORKFLOW")),
-                              pull_request_branch ? pull_request_branch : unless_empty(getenv("GITHUB_REF_NAME")),
-                              unless_empty(getenv("GITHUB_SHA"))}};
-}
-
 static void print_json(const ttops_db *db, const ttops_result_set *results, const ttops_results_summary *summary,
                        bool dry_run)
 {
     ttops_buf json = {0};
 
     ttops_buf_add_char(&json, '{');
-    ttops_json_put_integer(&json, "files", (int64_t)results->files.count);
+    ttops_json_put_integer(&json, "files", (int64_t)(results->files.count - summary->left_out_files));
     ttops_json_put_integer(&json, "skipped_files", (int64_t)results->skipped_files);
-    ttops_json_put_integer(&json, "records", (int64_t)results->records.count);
+    ttops_json_put_integer(&json, "left_out_files", (int64_t)summary->left_out_files);
+    ttops_json_put_integer(&json, "records", (int64_t)summary->records);
     ttops_json_put_integer(&json, "written", (int64_t)summary->written);
     ttops_table_put_json(&json, "sweep_runs", &summary->runs);
     cli_put_database(&json, db);
@@ -57,11 +66,12 @@ static void print_summary(const ttops_db *db, const ttops_result_set *results, c
                           bool dry_run)
 {
     const ttops_table *runs = &summary->runs;
-    size_t records = results->records.count;
+    size_t files = results->files.count - summary->left_out_files;
+    size_t records = summary->records;
 
-    cli_line("%s %zu record%s from %zu file%s: %zu new or later, %zu repeated or superseded",
+    cli_line("%s %zu record%s from %zu file%s: %zu new, %zu repeated",
              dry_run ? "Dry run, nothing stored: would load" : "Loaded", records, ttops_plural(records),
-             results->files.count, ttops_plural(results->files.count), summary->written, records - summary->written);
+             files, ttops_plural(files), summary->written, records - summary->written);
     for (size_t row = 0; row < ttops_table_rows(runs); row++) {
         cli_field("sweep run", "%s (%s) now has %s passed, %s failed, %s skipped",
                   ttops_table_get(runs, row, "pipeline_id"), ttops_table_get(runs, row, "run_contents"),
@@ -80,10 +90,10 @@ static ttops_status read_results(const cli_args *args, ttops_result_set *results
     bool has_any = false;
 
     for (size_t i = 0; i < args->count; i++)
-        if (ttops_result_set_add(results, args->operands[i], &cli_notices, err) != TTOPS_OK)
+        if (ttops_search_results(results, args->operands[i], &cli_notices, err) != TTOPS_OK)
             return err->status;
     for (size_t i = 0; i < results->files.count; i++)
-        has_any |= results->files.items[i].results > 0 || results->files.items[i].is_run_object;
+        has_any |= results->files.items[i].count > 0 || results->files.items[i].is_run_object;
     if (has_any)
         return TTOPS_OK;
     ttops_error_set(err, TTOPS_INPUT, "there are no sweep results in %s%s", args->operands[0],
@@ -94,10 +104,10 @@ static ttops_status read_results(const cli_args *args, ttops_result_set *results
 
 static ttops_status run_load_results(const cli_args *args, ttops_error *err)
 {
-    ttops_run_facts given = facts_from_options(args);
-    ttops_run_facts fallback = facts_from_github();
+    ttops_run_context context = context_of(args);
     bool dry_run = cli_has(args, OPT_DRY_RUN);
     ttops_result_set results = {0};
+    ttops_shard_groups groups = {0};
     ttops_results_summary summary = {0};
     ttops_db *db = NULL;
     ttops_status status = check_run_name(args, err);
@@ -105,15 +115,18 @@ static ttops_status run_load_results(const cli_args *args, ttops_error *err)
     if (status == TTOPS_OK)
         status = read_results(args, &results, err);
     if (status == TTOPS_OK)
+        status = ttops_group_shards(&results, &context, &cli_notices, &groups, err);
+    if (status == TTOPS_OK)
         status = cli_begin(args, TTOPS_DB_CREATE, &db, err);
     if (status == TTOPS_OK)
-        status = ttops_load_results(db, &results, &given, &fallback, &summary, err);
+        status = ttops_load_results(db, &results, &groups, &cli_notices, &summary, err);
     if (status == TTOPS_OK && !dry_run)
         status = ttops_db_commit(db, err);
     if (status == TTOPS_OK)
         (cli_has(args, OPT_JSON) ? print_json : print_summary)(db, &results, &summary, dry_run);
     ttops_db_close(db);
     ttops_table_free(&summary.runs);
+    ttops_shard_groups_free(&groups);
     ttops_result_set_free(&results);
     return status;
 }
@@ -123,8 +136,9 @@ const cli_command cli_load_results = {
     .operands = "PATH...",
     .summary = "Store the results of a sweep; loading them again changes nothing",
     .details =
-        "A PATH is a result file, or a directory of them at any depth. --run, --contents, --branch and --sha supply what a "
-        "file lacks, and default to $GITHUB_RUN_ID, $GITHUB_WORKFLOW, $GITHUB_HEAD_REF or $GITHUB_REF_NAME, and $GITHUB_SHA.",
+        "A PATH is a result file, a zip archive, or a directory of both at any depth. One pipeline is one run, however it is "
+        "sharded. In GitHub Actions that is the job's, and needs no option. --run, --contents, --branch and --sha win over "
+        "what the files say.",
     .example = "ttops load-results tests/sweep_framework/results_export --contents 'lead models'",
     .min_operands = 1,
     .max_operands = SIZE_MAX,

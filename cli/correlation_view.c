@@ -9,19 +9,20 @@ typedef struct {
     const char *title;
     ttops_section section;
     const char *dimension;  /* of coverage; else NULL */
-    const char *columns[9]; /* up to a NULL */
+    const char *columns[10]; /* up to a NULL */
 } excerpt;
 
+#define TEST "test", "suite", "hash", "card_type", "runner_card"
 #define COVERAGE "name", "configurations", "passed", "failed", "skipped", "never_run", "coverage", "weighted_coverage"
 
 static const excerpt excerpts[] = {
-    {"New failures", TTOPS_SECTION_NEW_FAILURES, NULL, {"test", "hash", "card_type", "models", "error"}},
+    {"New failures", TTOPS_SECTION_NEW_FAILURES, NULL, {TEST, "models", "error"}},
     {"Slower",
      TTOPS_SECTION_SLOWDOWNS,
      NULL,
-     {"test", "hash", "card_type", "duration_before", "duration", "slowdown", "models"}},
-    {"Passed before, missing now", TTOPS_SECTION_MISSING, NULL, {"test", "hash", "card_type", "status", "models"}},
-    {"Fixed", TTOPS_SECTION_FIXES, NULL, {"test", "hash", "card_type", "models"}},
+     {TEST, "duration_before", "duration", "slowdown", "models"}},
+    {"Passed before, missing now", TTOPS_SECTION_MISSING, NULL, {TEST, "status", "models"}},
+    {"Fixed", TTOPS_SECTION_FIXES, NULL, {TEST, "models"}},
     {"Failures by error", TTOPS_SECTION_FAILURES, NULL, {"tests", "example_test", "example_hash", "models", "error"}},
     {"Coverage by model", TTOPS_SECTION_COVERAGE, "model", {COVERAGE}},
     {"Coverage by operation", TTOPS_SECTION_COVERAGE, "operation", {COVERAGE}},
@@ -42,6 +43,31 @@ static bool is_left_out(const cli_correlation_view *view, ttops_section section)
 static bool is_percentage(const char *column)
 {
     return strstr(column, "coverage") || strcmp(column, "slowdown") == 0;
+}
+
+/* A module's name usually begins with its suite, and a card's with its runner's architecture. */
+static bool says_more(const ttops_table *section, const char *column)
+{
+    const char *fuller = strcmp(column, "suite") == 0 ? "test" : strcmp(column, "runner_card") == 0 ? "card_type" : NULL;
+
+    for (size_t row = 0; fuller && row < ttops_table_rows(section); row++) {
+        const char *cell = ttops_table_get(section, row, column);
+
+        if (cell && !ttops_starts_with(ttops_table_get(section, row, fuller), cell))
+            return true;
+    }
+    return !fuller;
+}
+
+static excerpt without_repeats(const excerpt *whole, const ttops_table *section)
+{
+    excerpt part = {whole->title, whole->section, whole->dimension};
+    size_t count = 0;
+
+    for (const char *const *name = whole->columns; *name; name++)
+        if (says_more(section, *name))
+            part.columns[count++] = *name;
+    return part;
 }
 
 static void add_columns(const excerpt *part, const ttops_table *section, ttops_table *shown)
@@ -176,6 +202,10 @@ static void print_facts(const cli_correlation_view *view)
         fill_in(&text, facts[i].pattern, &sections[facts[i].section]);
         print_fact(view, facts[i].label, &text);
     }
+    if (ttops_table_get_integer(&sections[TTOPS_SECTION_RESULTS], 0, "retried") > 0) {
+        fill_in(&text, "{retried} of the results took several attempts; the last counts", &sections[TTOPS_SECTION_RESULTS]);
+        print_fact(view, "retries", &text);
+    }
     if (ttops_correlation_is_of_replay(view->correlation)) {
         ttops_buf_add_text(&text, "none: a replay does not run on Tenstorrent hardware");
         print_fact(view, "coverage", &text);
@@ -183,7 +213,7 @@ static void print_facts(const cli_correlation_view *view)
     if (has_baseline)
         describe_run(&text, &view->correlation->baseline);
     else
-        ttops_buf_add_text(&text, "none: no earlier run has the same contents, branch and card");
+        ttops_buf_add_text(&text, "none: no earlier run on this branch or the default one has a card in common");
     print_fact(view, "baseline", &text);
     if (has_baseline) {
         ttops_buf_printf(&text, "%zu newly failing, %zu over %s%% slower, %zu missing, %zu fixed",
@@ -191,6 +221,7 @@ static void print_facts(const cli_correlation_view *view)
                          ttops_table_rows(&sections[TTOPS_SECTION_SLOWDOWNS]), view->correlation->slowdown,
                          ttops_table_rows(&sections[TTOPS_SECTION_MISSING]),
                          ttops_table_rows(&sections[TTOPS_SECTION_FIXES]));
+        fill_in(&text, "; {compared} compared", &sections[TTOPS_SECTION_RESULTS]);
         print_fact(view, "since then", &text);
     }
     for (size_t i = 0; i < view->gate_count; i++) {
@@ -202,8 +233,11 @@ static void print_facts(const cli_correlation_view *view)
 ttops_status cli_print_correlation(const cli_correlation_view *view, ttops_error *err)
 {
     print_facts(view);
-    for (size_t i = 0; i < TTOPS_COUNT(excerpts); i++)
-        if (!is_left_out(view, excerpts[i].section) && print_excerpt(view, &excerpts[i], err) != TTOPS_OK)
+    for (size_t i = 0; i < TTOPS_COUNT(excerpts); i++) {
+        excerpt part = without_repeats(&excerpts[i], &view->correlation->sections[excerpts[i].section]);
+
+        if (!is_left_out(view, part.section) && print_excerpt(view, &part, err) != TTOPS_OK)
             return err->status;
+    }
     return TTOPS_OK;
 }

@@ -2,7 +2,9 @@
 
 #include <endian.h>
 
-enum { SEND_SIZE = 128 * 1024, INT4_TYPE = 23 };
+#include "base/timestamp.h"
+
+enum { SEND_SIZE = 128 * 1024, INT4_TYPE = 23, JSONB_VERSION = 1 };
 
 static void add_16(ttops_copy *copy, uint16_t value)
 {
@@ -57,6 +59,17 @@ void ttops_copy_null(ttops_copy *copy)
     add_32(copy, UINT32_MAX);
 }
 
+void ttops_copy_boolean(ttops_copy *copy, bool value)
+{
+    ttops_copy_text(copy, value ? "\1" : "\0", 1);
+}
+
+void ttops_copy_int16(ttops_copy *copy, int16_t value)
+{
+    add_32(copy, sizeof value);
+    add_16(copy, (uint16_t)value);
+}
+
 void ttops_copy_int32(ttops_copy *copy, int32_t value)
 {
     add_32(copy, sizeof value);
@@ -70,10 +83,47 @@ void ttops_copy_int64(ttops_copy *copy, int64_t value)
     add_32(copy, (uint32_t)value);
 }
 
+void ttops_copy_double(ttops_copy *copy, double value)
+{
+    int64_t bits = 0;
+
+    memcpy(&bits, &value, sizeof bits);
+    ttops_copy_int64(copy, bits);
+}
+
+void ttops_copy_time(ttops_copy *copy, int64_t microseconds)
+{
+    const int64_t year_2000 = 946684800000000; /* from which PostgreSQL counts */
+
+    if (microseconds == TTOPS_NO_TIME)
+        ttops_copy_null(copy);
+    else
+        ttops_copy_int64(copy, microseconds - year_2000);
+}
+
 void ttops_copy_text(ttops_copy *copy, const char *text, size_t size)
 {
     add_32(copy, (uint32_t)size);
     ttops_buf_add(&copy->pending, text, size);
+}
+
+void ttops_copy_string(ttops_copy *copy, const char *text)
+{
+    if (text)
+        ttops_copy_text(copy, text, strlen(text));
+    else
+        ttops_copy_null(copy);
+}
+
+void ttops_copy_jsonb(ttops_copy *copy, const char *text)
+{
+    if (!text) {
+        ttops_copy_null(copy);
+        return;
+    }
+    add_32(copy, (uint32_t)(1 + strlen(text)));
+    ttops_buf_add_char(&copy->pending, JSONB_VERSION);
+    ttops_buf_add_text(&copy->pending, text);
 }
 
 void ttops_copy_int32_array(ttops_copy *copy, const int32_t *values, size_t count)

@@ -4,7 +4,7 @@
 #include "loader/fetch.h"
 #include "ttops_sql.h"
 
-enum { SECTION, ITEM = 2 }; /* columns of correlate.sql */
+enum { SECTION, ITEM = 2 }; /* columns of correlate_*.sql */
 
 typedef struct {
     ttops_correlation *correlation;
@@ -28,26 +28,39 @@ static ttops_status collect(void *ctx, const PGresult *row, ttops_error *err)
     return ttops_table_status(&state->correlation->sections[section], err);
 }
 
-static ttops_status read_sections(ttops_db *db, const ttops_correlate_options *options, ttops_correlation *correlation,
+static ttops_status read_sections(ttops_db *db, const ttops_statement *statement, ttops_correlation *correlation,
                                   ttops_error *err)
 {
-    ttops_statement statement = ttops_selection_statement(ttops_sql_correlate, NULL, options->selection);
     collector state = {.correlation = correlation};
-    ttops_buf limit = {0};
+    ttops_status status = ttops_db_each_row(db, statement, collect, &state, err);
 
-    ttops_buf_add_integer(&limit, options->most_untested);
-    statement.parameters[statement.count++] = ttops_table_get(&correlation->run, 0, "run_id");
-    statement.parameters[statement.count++] = ttops_table_get(&correlation->baseline, 0, "run_id");
-    statement.parameters[statement.count++] = correlation->slowdown;
-    statement.parameters[statement.count++] = ttops_buf_text(&limit);
-    statement.parameters[statement.count++] = correlation->for_report ? "true" : "false";
-
-    ttops_status status = limit.failed ? ttops_fail_memory(err) : ttops_db_script(db, ttops_sql_prefer_hash_joins, err);
-    if (status == TTOPS_OK)
-        status = ttops_db_each_row(db, &statement, collect, &state, err);
     ttops_arena_free(&state.arena);
-    ttops_buf_free(&limit);
     return status;
+}
+
+static ttops_status read_changes(ttops_db *db, const ttops_selection *selection, ttops_earlier_runs *earlier,
+                                 ttops_correlation *correlation, ttops_error *err)
+{
+    ttops_statement statement = ttops_selection_statement(ttops_sql_correlate_changes, NULL, selection);
+
+    statement.parameters[statement.count++] = ttops_table_get(&correlation->run, 0, "run_id");
+    statement.parameters[statement.count++] = ttops_array_text(&earlier->searched);
+    statement.parameters[statement.count++] = ttops_array_text(&earlier->expected);
+    statement.parameters[statement.count++] = correlation->slowdown;
+    return read_sections(db, &statement, correlation, err);
+}
+
+static ttops_status read_coverage(ttops_db *db, const ttops_correlate_options *options, ttops_correlation *correlation,
+                                  ttops_error *err)
+{
+    ttops_statement statement = ttops_selection_statement(ttops_sql_correlate_coverage, NULL, options->selection);
+    char limit[24];
+
+    (void)snprintf(limit, sizeof limit, "%lld", (long long)options->most_untested);
+    statement.parameters[statement.count++] = ttops_table_get(&correlation->run, 0, "run_id");
+    statement.parameters[statement.count++] = limit;
+    statement.parameters[statement.count++] = correlation->for_report ? "true" : "false";
+    return read_sections(db, &statement, correlation, err);
 }
 
 ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *options, ttops_correlation *correlation,
@@ -62,14 +75,16 @@ ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *option
     }
     ttops_statement history = {
         ttops_sql_sweep_history, &correlation->history, 1, {ttops_table_get(&correlation->run, 0, "run_id")}};
-    if (ttops_find_baseline(db, &correlation->run, options->baseline, &correlation->baseline, err) != TTOPS_OK ||
-        (correlation->for_report && ttops_db_run_one(db, &history, err) != TTOPS_OK))
-        return err->status;
-    if (ttops_table_get_integer(&correlation->baseline, 0, "run_id") ==
-        ttops_table_get_integer(&correlation->run, 0, "run_id")) {
-        ttops_error_set(err, TTOPS_USAGE, "the sweep run %s cannot be its own baseline", options->baseline);
-        ttops_error_hint(err, "name a later one with --run");
-        return TTOPS_USAGE;
-    }
-    return read_sections(db, options, correlation, err);
+    ttops_earlier_runs earlier = {0};
+    ttops_status status = ttops_find_baseline(db, &correlation->run, options->baseline, &correlation->baseline, &earlier, err);
+
+    if (status == TTOPS_OK && correlation->for_report)
+        status = ttops_db_run_one(db, &history, err);
+    if (status == TTOPS_OK)
+        status = ttops_db_script(db, ttops_sql_prefer_hash_joins, err);
+    if (status == TTOPS_OK)
+        status = read_changes(db, options->selection, &earlier, correlation, err);
+    ttops_arrays_free(&earlier.searched, 1);
+    ttops_arrays_free(&earlier.expected, 1);
+    return status == TTOPS_OK ? read_coverage(db, options, correlation, err) : status;
 }

@@ -8,7 +8,7 @@
 
 typedef struct {
     ttops_run_name run;
-    const char *baseline;             /* a pipeline id; NULL for the previous comparable run */
+    const char *baseline;             /* a pipeline id; NULL for each test's last result */
     const ttops_selection *selection; /* what coverage is a share of */
     int64_t most_untested;
 } ttops_correlate_options;

@@ -112,6 +112,21 @@ ttops_status ttops_db_each_row(ttops_db *db, const ttops_statement *statement, t
     return status;
 }
 
+const char *ttops_row_text(const PGresult *row, int column)
+{
+    return PQgetisnull(row, 0, column) ? NULL : PQgetvalue(row, 0, column);
+}
+
+int64_t ttops_row_integer(const PGresult *row, int column)
+{
+    return strtoll(PQgetvalue(row, 0, column), NULL, 10);
+}
+
+bool ttops_row_is_true(const PGresult *row, int column)
+{
+    return PQgetvalue(row, 0, column)[0] == 't';
+}
+
 /* The text is kept closed, so each element replaces the closing brace. */
 static void open_element(ttops_buf *text)
 {

@@ -24,6 +24,9 @@ typedef ttops_status ttops_row_fn(void *ctx, const PGresult *row, ttops_error *e
 /* Streams a result of any size; `rows` is not used. */
 ttops_status ttops_db_each_row(ttops_db *db, const ttops_statement *statement, ttops_row_fn *receive, void *ctx,
                                ttops_error *err);
+const char *ttops_row_text(const PGresult *row, int column); /* NULL for null */
+int64_t ttops_row_integer(const PGresult *row, int column);  /* 0 for null */
+bool ttops_row_is_true(const PGresult *row, int column);
 
 /* An array parameter. Start from {0}. */
 typedef struct {

@@ -1,7 +1,9 @@
 #include "loader/sweep_runs.h"
 
-#include "loader/statement.h"
 #include "ttops_sql.h"
+
+/* So that a lost shard is still missed after a weekend, and a test that was retired is not missed for ever. */
+enum { RUNS_TO_MISS_A_TEST = 3 };
 
 static ttops_status list_runs(ttops_db *db, ttops_run_name name, ttops_table *runs, ttops_error *err)
 {
@@ -69,19 +71,52 @@ static ttops_status find_named_baseline(ttops_db *db, const ttops_table *run, co
     return ttops_find_sweep_run(db, (ttops_run_name){pipeline, NULL}, baseline, err);
 }
 
-ttops_status ttops_find_baseline(ttops_db *db, const ttops_table *run, const char *pipeline, ttops_table *baseline,
-                                 ttops_error *err)
+static ttops_status check_comparable(const ttops_table *run, const ttops_table *baseline, ttops_error *err)
 {
-    if (!pipeline)
-        return ttops_db_run_one(
-            db, &(ttops_statement){ttops_sql_previous_sweep_run, baseline, 1, {ttops_table_get(run, 0, "run_id")}},
-            err);
-    if (find_named_baseline(db, run, pipeline, baseline, err) != TTOPS_OK)
-        return err->status;
+    const char *pipeline = ttops_table_get(baseline, 0, "pipeline_id");
+
+    if (ttops_table_get_integer(baseline, 0, "run_id") == ttops_table_get_integer(run, 0, "run_id")) {
+        ttops_error_set(err, TTOPS_USAGE, "the sweep run %s cannot be its own baseline", pipeline);
+        ttops_error_hint(err, "name a later one with --run");
+        return TTOPS_USAGE;
+    }
     if (ttops_table_is_true(baseline, 0, "is_replay") == ttops_table_is_true(run, 0, "is_replay"))
         return TTOPS_OK;
     ttops_error_set(err, TTOPS_USAGE, "the runs %s and %s cannot be compared, since only one of them is a replay",
                     ttops_table_get(run, 0, "pipeline_id"), pipeline);
     ttops_error_hint(err, "'ttops query sweep-runs' lists them");
     return TTOPS_USAGE;
+}
+
+static ttops_status find_earlier_runs(ttops_db *db, const ttops_table *run, ttops_table *baseline,
+                                      ttops_earlier_runs *earlier, ttops_error *err)
+{
+    ttops_table runs = {0};
+    ttops_statement statement = {ttops_sql_earlier_sweep_runs, &runs, 1, {ttops_table_get(run, 0, "run_id")}};
+    ttops_status status = ttops_db_run_one(db, &statement, err);
+    size_t expected = 0;
+
+    for (size_t row = 0; row < ttops_table_rows(&runs); row++) {
+        ttops_array_add(&earlier->searched, ttops_table_get(&runs, row, "run_id"));
+        if (ttops_table_is_true(&runs, row, "is_same_series") && expected++ < RUNS_TO_MISS_A_TEST)
+            ttops_array_add(&earlier->expected, ttops_table_get(&runs, row, "run_id"));
+    }
+
+    ttops_statement describe = {ttops_sql_sweep_run, baseline, 1, {ttops_table_get(&runs, 0, "run_id")}};
+    if (status == TTOPS_OK)
+        status = ttops_db_run_one(db, &describe, err);
+    ttops_table_free(&runs);
+    return status;
+}
+
+ttops_status ttops_find_baseline(ttops_db *db, const ttops_table *run, const char *pipeline, ttops_table *baseline,
+                                 ttops_earlier_runs *earlier, ttops_error *err)
+{
+    if (!pipeline)
+        return find_earlier_runs(db, run, baseline, earlier, err);
+    if (find_named_baseline(db, run, pipeline, baseline, err) != TTOPS_OK)
+        return err->status;
+    ttops_array_add(&earlier->searched, ttops_table_get(baseline, 0, "run_id"));
+    ttops_array_add(&earlier->expected, ttops_table_get(baseline, 0, "run_id"));
+    return check_comparable(run, baseline, err);
 }

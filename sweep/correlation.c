@@ -22,6 +22,7 @@
         NUMBER("coverage"), NUMBER("executions"), NUMBER("passed_executions"), NUMBER("failed_executions"), \
         NUMBER("skipped_executions"), NUMBER("never_run_executions"), NUMBER("weighted_coverage")
 #define TEST TEXT("test"), TEXT("hash"), TEXT("config_hash"), TEXT("operation"), TEXT("card_type"), LIST("models")
+#define PAIRING TEXT("suite"), TEXT("runner_card"), TEXT("run_before")
 #define CONFIGURATION                                                                                              \
     TEXT("operation"), TEXT("config_hash"), TEXT("hardware"), TEXT("mesh"), NUMBER("executions"), TEXT("outcome"), \
         LIST("models")
@@ -32,12 +33,12 @@ static const struct {
 } sections[TTOPS_SECTIONS] = {
     {"results",
      {NUMBER("results"), NUMBER("passed"), NUMBER("failed"), NUMBER("skipped"), NUMBER("matched_current"),
-      NUMBER("matched_previous"), NUMBER("ambiguous"), NUMBER("unknown")}},
+      NUMBER("matched_previous"), NUMBER("ambiguous"), NUMBER("unknown"), NUMBER("retried"), NUMBER("compared")}},
     {"coverage", {TEXT("dimension"), TEXT("name"), COUNTS}},
-    {"new_failures", {TEST, TEXT("status"), TEXT("error")}},
-    {"slowdowns", {TEST, TEXT("metric"), NUMBER("duration_before"), NUMBER("duration"), NUMBER("slowdown")}},
-    {"missing", {TEST, TEXT("status")}},
-    {"fixes", {TEST, TEXT("status_before")}},
+    {"new_failures", {TEST, TEXT("status"), TEXT("error"), PAIRING}},
+    {"slowdowns", {TEST, TEXT("metric"), NUMBER("duration_before"), NUMBER("duration"), NUMBER("slowdown"), PAIRING}},
+    {"missing", {TEST, TEXT("status"), PAIRING}},
+    {"fixes", {TEST, TEXT("status_before"), PAIRING}},
     {"failures",
      {TEXT("error"), NUMBER("tests"), NUMBER("configurations"), LIST("operations"), LIST("models"),
       TEXT("example_test"), TEXT("example_hash")}},

@@ -1,4 +1,4 @@
-/* One sweep run set against the traced configurations, and against an earlier run. */
+/* One sweep run set against the traced configurations, and against earlier runs. */
 #ifndef TTOPS_SWEEP_CORRELATION_H
 #define TTOPS_SWEEP_CORRELATION_H
 
@@ -20,11 +20,11 @@ typedef enum {
 } ttops_section;
 
 typedef struct {
-    ttops_table run, baseline; /* one row each; the baseline may have none */
+    ttops_table run, baseline; /* the first row of each; the baseline may have none */
     char slowdown[32];         /* the threshold in percent, as a JSON number */
     ttops_table sections[TTOPS_SECTIONS];
     bool for_report;
-    ttops_table history; /* for the report: the comparable runs up to this one */
+    ttops_table history; /* for the report: the runs of its series up to this one */
 } ttops_correlation;
 
 /* The name is the section's key in JSON. */

@@ -3,7 +3,7 @@
 WITH named AS (
     SELECT * FROM sweep_run_order
     WHERE ($1::text IS NULL OR pipeline_id = $1) AND ($2::text IS NULL OR run_contents = $2)
-      AND ($3::text IS NULL OR git_branch = $3)
+      AND ($3::text IS NULL OR branch = $3)
 )
 SELECT
 \ir parts/sweep_run_columns.sql

@@ -1,1 +1,0 @@
-COPY pg_temp.staged_result FROM STDIN (FORMAT binary)

@@ -1,0 +1,11 @@
+-- The last attempts of the run $6.
+, result AS MATERIALIZED (
+    SELECT t.*, a.attempt, a.outcome, a.status, a.duration, a.duration_metric, a.metrics,
+           -- Addresses and backtraces differ between two failures of one cause.
+           CASE WHEN outcome = 'failed' THEN coalesce(
+               nullif(rtrim(regexp_replace(split_part(error_message, E'\nbacktrace:', 1), '0x[0-9a-fA-F]{6,}', '0x...', 'g'),
+                            E' \n'), ''),
+               status, 'failed') END AS error
+    FROM sweep_attempt a JOIN resolved_test t USING (test_id)
+    WHERE a.run_id = $6::integer AND a.is_last
+)

@@ -1,0 +1,4 @@
+-- $1 a run id, or null.
+SELECT
+\ir parts/sweep_run_columns.sql
+FROM sweep_run_order r WHERE run_id = $1::integer
