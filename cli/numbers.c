@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/print.h"
 
+enum { MOST_DAYS = 36500 };
 static const double FEWEST_SECONDS = 0.001;
 static const double MOST_SECONDS = 24 * 60 * 60;
 
@@ -66,6 +67,22 @@ ttops_status cli_percent(const cli_args *args, cli_option_id option, double most
     if (*percent > 0 && *percent < 1 && !ttops_ends_with(text, "%"))
         ttops_notify(&cli_notices, TTOPS_WARNING, "--%s %s means %s%%; for %g%%, write %g", name, text, text,
                      100 * *percent, 100 * *percent);
+    return TTOPS_OK;
+}
+
+ttops_status cli_days(const cli_args *args, cli_option_id option, int64_t *days, ttops_error *err)
+{
+    const char *text = args->values[option];
+
+    if (!text)
+        return TTOPS_OK;
+
+    size_t digits = strspn(text, TTOPS_DIGITS);
+    int64_t unit = strcmp(text + digits, "d") == 0 ? 1 : strcmp(text + digits, "w") == 0 ? 7 : 0;
+    if (unit == 0 || !ttops_parse_integer((ttops_span){text, digits}, days) || *days < 1 || *days > MOST_DAYS / unit)
+        return ttops_fail(err, TTOPS_USAGE, "--%s takes days or weeks from 1d to %dd, such as 180d or 26w, not '%s'",
+                          cli_options[option].name, MOST_DAYS, text);
+    *days *= unit;
     return TTOPS_OK;
 }
 

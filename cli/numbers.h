@@ -12,6 +12,8 @@ ttops_status cli_integer(const cli_args *args, cli_option_id option, int64_t lea
 ttops_status cli_amount(const cli_args *args, cli_option_id option, int64_t *amount, ttops_error *err);
 /* From 0 to `most`, with or without the sign. */
 ttops_status cli_percent(const cli_args *args, cli_option_id option, double most, double *percent, ttops_error *err);
+/* Whole days or weeks, as in 180d or 26w; the unit is needed. */
+ttops_status cli_days(const cli_args *args, cli_option_id option, int64_t *days, ttops_error *err);
 /* From a millisecond to a day. */
 ttops_status cli_seconds(const cli_args *args, cli_option_id option, double *seconds, ttops_error *err);
 

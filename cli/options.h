@@ -35,6 +35,7 @@ typedef enum {
     OPT_INCLUDE_FAILED,
     OPT_INTERVAL,
     OPT_JSON,
+    OPT_KEEP,
     OPT_KERNEL,
     OPT_LIMIT,
     OPT_LIMIT_OF_RUN,

@@ -7,7 +7,10 @@
 
 #include "base/zip.h"
 
-#define PACKED "@(gz|zst|xz|bz2|lz4|lzma|br|z)"
+/* Names, before any compression's ending. One with no ending of its own may be anything. */
+#define RESULTS "*.@(json|jsonl|ndjson|zip)"
+#define UNMARKED "+([!.])"
+#define ARCHIVE "*.@(tar|tgz|txz|tbz2|7z|rar)"
 
 typedef struct {
     ttops_result_set *set;
@@ -19,11 +22,9 @@ static bool is_named(const char *name, const char *pattern)
     return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
-/* The reader says why it cannot take those that are packed in another way. */
 static bool may_hold_results(const char *name)
 {
-    return is_named(name, "*.@(json|jsonl|ndjson|zip|tar|tgz|txz|tbz2|7z|rar)*(." PACKED ")") ||
-           is_named(name, "+([!.])." PACKED);
+    return is_named(name, RESULTS "?(.gz|.zst)") || is_named(name, UNMARKED ".@(gz|zst)");
 }
 
 static ttops_status skip(const search *found, const char *name)
@@ -31,6 +32,16 @@ static ttops_status skip(const search *found, const char *name)
     ttops_notify(found->notices, TTOPS_NOTE, "skipped: %s is not a file of sweep results", name);
     found->set->skipped_files++;
     return TTOPS_OK;
+}
+
+static ttops_status skip_unless_packed(const search *found, const char *file_name, const char *path, ttops_error *err)
+{
+    if (!is_named(file_name, ARCHIVE "?(.*)") &&
+ !is_named(file_name, "@(" RESULTS "|" UNMARKED ").@(xz|bz2|lz4|lzma|br|z)"))
+        return skip(found, path);
+    ttops_error_set(err, TTOPS_INPUT, "%s may hold results, but only zip, gzip and zstd are unpacked", path);
+    ttops_error_hint(err, "unpack it, or move it out of the folder");
+    return TTOPS_INPUT;
 }
 
 /* `opened` is the outcome of opening `input`, which this closes. */
@@ -51,8 +62,10 @@ static ttops_status visit_member(void *ctx, const ttops_zip_member *member, ttop
     const char *file_name = slash ? slash + 1 : member->path;
     ttops_input *input = NULL;
 
-    if (is_named(member->path, "?(*/).[!./]*") || !may_hold_results(file_name))
+    if (is_named(member->path, "?(*/).[!./]*"))
         return skip(ctx, member->name);
+    if (!may_hold_results(file_name))
+        return skip_unless_packed(ctx, file_name, member->name, err);
 
     ttops_status opened = ttops_zip_open_member(member, &input, err);
     return read_found(ctx, opened, input, member->name, err);
@@ -62,8 +75,10 @@ static ttops_status visit_file(search *found, const FTSENT *entry, ttops_error *
 {
     ttops_input *input = NULL;
 
-    if (entry->fts_info == FTS_DEFAULT || entry->fts_name[0] == '.' || !may_hold_results(entry->fts_name))
+    if (entry->fts_info == FTS_DEFAULT || entry->fts_name[0] == '.')
         return skip(found, entry->fts_path);
+    if (!may_hold_results(entry->fts_name))
+        return skip_unless_packed(found, entry->fts_name, entry->fts_path, err);
     if (ttops_is_zip(entry->fts_path))
         return ttops_zip_each(entry->fts_path, visit_member, found, err);
 

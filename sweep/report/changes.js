@@ -4,6 +4,11 @@
 
 const CHANGES_PER_PAGE = 5;
 
+// A module's name usually begins with its suite, and a card's with its runner's architecture.
+function qualified(name, label) {
+  return !label || name.startsWith(label) ? name : `${name} (${label})`;
+}
+
 function testColumns(selectedHashes, filterBy) {
   const hash = ({ hash: text, config_hash }) =>
     selectedHashes.has(config_hash)
@@ -11,8 +16,8 @@ function testColumns(selectedHashes, filterBy) {
       : html("span", { title: text }, shortHash(text));
 
   return [
-    { title: "Test", kind: "test", key: (row) => row.test },
-    { title: "Card", kind: "card", key: (row) => row.card_type },
+    { title: "Test", kind: "test", key: (row) => qualified(row.test, row.suite) },
+    { title: "Card", kind: "card", key: (row) => qualified(row.card_type, row.runner_card) },
     { title: "Hash", kind: "hash", key: (row) => row.hash, show: hash },
     namesColumn("Models", "models", 2),
   ];
@@ -52,7 +57,7 @@ function drawChanges(data, filterBy) {
   const { baseline } = data;
   const section = pick("#changes");
   if (!baseline) {
-    section.append(note("No earlier run has the same contents, branch and card. Name one with --baseline."));
+    section.append(note("No earlier run on this branch or the default one has a card in common. Name one with --baseline."));
     return;
   }
   const commit = baseline.git_sha ? ` at ${shortHash(baseline.git_sha)}` : "";
@@ -61,7 +66,9 @@ function drawChanges(data, filterBy) {
   const found = kindsOfChange(data).filter(({ rows }) => rows.length > 0);
 
   pick("#changes .heading").append(html("p", {}, against));
-  if (found.length === 0) section.append(note("No test has newly failed, slowed down, gone missing or been fixed."));
+  if (data.results.compared === 0) section.append(note("No test that ran has an earlier result."));
+  else if (found.length === 0)
+    section.append(note("No test has newly failed, slowed down, gone missing or been fixed."));
   for (const { title, mood, rows, columns } of found) {
     section.append(
       html("h3", {}, title, " ", html("span", { class: `count ${mood}` }, number(rows.length))),

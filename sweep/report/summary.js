@@ -30,6 +30,11 @@ function drawVerdict(data) {
     verdict.textContent = "No earlier run to compare with";
     return;
   }
+  if (regressions === 0 && (data.results.compared === 0 || data.results.passed === 0)) {
+    verdict.className = "bad";
+    verdict.textContent = data.results.passed === 0 ? "No test passed" : "Nothing could be compared";
+    return;
+  }
   const finding = regressions > 0 ? counted(regressions, "regression") : "No regressions";
   verdict.className = regressions > 0 ? "bad" : "good";
   verdict.append(html("a", { href: "#changes" }, `${finding} since run ${data.baseline.pipeline_id}`));
