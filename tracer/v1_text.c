@@ -1,10 +1,16 @@
 /* Upstream mends this text with regular expressions. Here one pass does the same, and leaves strings alone. */
 #include "tracer/v1_text.h"
 
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/json_number.h"
 #include "base/json_read.h"
 
 typedef struct {
     const char *next;
+    ttops_arena *arena;
     ttops_buf json;
     bool is_braced_list[TTOPS_V1_MAX_DEPTH]; /* for each open bracket */
     size_t depth;
@@ -62,6 +68,34 @@ static void mend_bare_list(mender *text)
     ttops_buf_add_char(&text->json, ']');
 }
 
+/* Whether a C++ printer would write a double just so: as a stream does at some precision, as std::to_string() or
+ * std::scientific does, or in the fewest digits. */
+static bool is_printed_double(ttops_arena *arena, ttops_span text)
+{
+    double number = strtod(text.data, NULL);
+    char printed[DBL_MAX_10_EXP + sizeof "-0.000000"];
+
+    for (int precision = 1; precision <= DBL_DECIMAL_DIG; precision++)
+        if (snprintf(printed, sizeof printed, "%.*g", precision, number) > 0 && ttops_span_is(text, printed))
+            return true;
+    if ((snprintf(printed, sizeof printed, "%f", number) > 0 && ttops_span_is(text, printed)) ||
+        (snprintf(printed, sizeof printed, "%e", number) > 0 && ttops_span_is(text, printed)))
+        return true;
+
+    ttops_json shortest = ttops_json_make_double(arena, number);
+    return shortest.type == TTOPS_JSON_FLOAT && ttops_span_is(text, shortest.text);
+}
+
+/* False for what only looks like a number, such as the commit 12e4567 or the version 1.10. Parsing would lose it. */
+static bool copy_number(mender *text)
+{
+    ttops_span number = {text->next, strspn(text->next, TTOPS_DIGITS "+-.eE")};
+    bool is_integer = strspn(text->next, TTOPS_DIGITS) == number.size;
+
+    copy_up_to(text, number.data + number.size);
+    return is_integer || is_printed_double(text->arena, number);
+}
+
 /* Braces around anything but members hold a list. */
 static bool open_bracket(mender *text)
 {
@@ -97,6 +131,8 @@ static bool mend_token(mender *text)
 {
     if (mend_null(text))
         return true;
+    if (ttops_is_digit(*text->next))
+        return copy_number(text);
     switch (*text->next) {
     case '{':
     case '[':
@@ -127,7 +163,7 @@ static void relocate(ttops_json *value, uint32_t offset)
 
 static bool parse(ttops_arena *arena, const char *written, uint32_t offset, ttops_json *value)
 {
-    mender text = {.next = written};
+    mender text = {.next = written, .arena = arena};
     ttops_status status = TTOPS_OK;
     ttops_error ignored;
 
