@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "loader/cluster.h"
-#include "loader/refusal.h"
 
 #define WAIT_VARIABLE "TTOPS_CONNECT_WAIT"
 
@@ -221,25 +220,29 @@ static PGconn *dial(const char *url)
     return PQconnectdbParams(keywords, values, 1);
 }
 
-/* libpq gives the SQLSTATE of a refusal only at a verbosity that a blocking first try cannot have. So this may try once
- * more. */
-static bool refusal_may_pass(PGconn *connection)
+/* libpq tells why a server refused only in prose, which may be in any language. It gives the SQLSTATE at a verbosity
+ * that a blocking first try cannot have, so this may try once more. */
+static bool is_login_refused(PGconn *connection)
 {
-    ttops_refusal refusal = ttops_refusal_of(PQerrorMessage(connection));
+    static const char after_severity[] = ":  ";
+    static const char invalid_authorization[] = ":  28";
 
-    if (refusal != TTOPS_REFUSAL_UNCLEAR)
-        return refusal == TTOPS_REFUSAL_PASSING;
+    /* By its words where possible, since a server may count failed logins. */
+    if (PQconnectionNeedsPassword(connection) || strstr(PQerrorMessage(connection), "authentication failed"))
+        return true;
+    if (!strstr(PQerrorMessage(connection), after_severity)) /* no server spoke */
+        return false;
     (void)PQsetErrorVerbosity(connection, PQERRORS_SQLSTATE);
     PQreset(connection);
-    return PQstatus(connection) == CONNECTION_OK ||
-           ttops_refusal_of(PQerrorMessage(connection)) == TTOPS_REFUSAL_PASSING;
+    return strstr(PQerrorMessage(connection), invalid_authorization) != NULL;
 }
 
+/* Poolers and proxies have words and codes of their own for a passing refusal, so only a refused login is final. */
 static void fail_to_connect(ttops_db *db, ttops_error *err)
 {
     (void)ttops_db_fail(db, NULL, err);
     ttops_error_prefix(err, "cannot connect");
-    db->is_unreachable = refusal_may_pass(db->connection);
+    db->is_unreachable = !is_login_refused(db->connection);
     if (db->is_private)
         ttops_error_hint(err, "'ttops db stop' and another try may help");
     else if (db->is_unreachable)

@@ -9,11 +9,12 @@ import pytest
 from support import FIXTURES, HANG_SECONDS, wait_until
 from support.pgbouncer import pooled
 from support.postgres import Server
-from support.proxy import COMMIT, SYNC, HangUp, Proxy, error
+from support.proxy import COMMIT, SYNC, HangUp, Message, Proxy, error
 
 USAGE, DATABASE_ERROR = 2, 4
 TRACE = FIXTURES / "guide_example.json"
 WAITING = "ttops: waiting up to"
+LOGGED_IN = Message("R", bytes(4))
 
 
 @pytest.fixture
@@ -115,12 +116,27 @@ def test_a_pooler_whose_server_is_down_is_waited_for(ttops, server, db):
         pytest.param(saying("57P03", "das Datenbanksystem startet"), id="starting"),
         pytest.param(saying("53300", "извините, уже слишком много клиентов", "ВАЖНО"), id="full"),
         pytest.param(saying("XX000", "Couldn't connect to compute node", "ERROR"), id="asleep"),
+        pytest.param(saying("XX000", "Failed to acquire permit to connect to the database", "ERROR"), id="permit"),
+        pytest.param(saying("XX000", "Control plane request failed", "ERROR"), id="control plane"),
+        pytest.param(saying("P0001", "words that nobody foresaw"), id="unknown"),
     ],
 )
 def test_several_refusals_in_any_language_give_one_note(ttops, server, db, refuse):
     with refusing(server, db, refuse, times=3) as proxy:
         (note,) = ttops.on(proxy)("load", TRACE).stderr.splitlines()
     assert note.startswith(WAITING)
+    assert_loaded(db)
+
+
+def test_a_refusal_after_a_right_password_is_tried_again(ttops, server, db):
+    def on_reply(link, message):
+        if message == LOGGED_IN and proxy.links.index(link) < 3:
+            saying("XX000", "Control plane request failed", "ERROR")(link)
+            raise HangUp
+
+    with Proxy(server, db, on_reply=on_reply) as proxy:
+        (note,) = ttops.on(proxy).with_env(PGPASSWORD="right")("load", TRACE).stderr.splitlines()
+    assert note.startswith(WAITING) and "Control plane request failed" in note
     assert_loaded(db)
 
 
@@ -170,32 +186,26 @@ def test_a_wrong_password_is_tried_once(ttops, server, db):
     assert server.log().count(failed) == before + 1
 
 
-def test_other_mistakes_fail_at_once(ttops, server, db):
-    with pooled(server, db) as pool:
-        assert_fails_at_once(ttops, pool.url.replace(f"/{db.name}?", "/absent?"), "no such database")
-    for url, cause in [
-        (server.url("absent"), 'database "absent" does not exist'),
-        (server.url("template0"), "not currently accepting connections"),
-        (server.admin.url.replace("tester@", "absent@"), 'role "absent" does not exist'),
-        (db.url.replace(":right@", "@"), "no password supplied"),
-        (db.url + "?sslmode=require", "does not support SSL"),
-        (db.url + "?sslmode=maybe", "invalid sslmode"),
-    ]:
-        assert_fails_at_once(ttops, url, cause)
+def test_other_refused_logins_fail_at_once(ttops, server, db):
+    assert_fails_at_once(ttops, server.admin.url.replace("tester@", "absent@"), 'role "absent" does not exist')
+    assert_fails_at_once(ttops, db.url.replace(":right@", "@"), "no password supplied")
 
 
 def test_a_host_that_is_down_does_not_hide_the_refusal_of_the_next(ttops, server, tmp_path):
-    url = f"host={tmp_path},{server.directory} port={server.port} user=tester dbname=absent"
-    assert_fails_at_once(ttops, url, 'database "absent" does not exist')
+    url = f"host={tmp_path},{server.directory} port={server.port} user=absent dbname=postgres"
+    assert_fails_at_once(ttops, url, 'role "absent" does not exist')
 
 
-@pytest.mark.parametrize(
-    "sqlstate, text",
-    [("28P01", "Passwort-Authentifizierung fehlgeschlagen"), ("3D000", "la base de données n'existe pas")],
-)
-def test_a_lasting_refusal_in_another_language_fails_at_once(ttops, server, db, sqlstate, text):
-    with refusing(server, db, saying(sqlstate, text), times=1000) as proxy:
+def test_a_refused_login_in_another_language_fails_at_once(ttops, server, db):
+    text = "Passwort-Authentifizierung fehlgeschlagen"
+    with refusing(server, db, saying("28P01", text), times=1000) as proxy:
         assert_fails_at_once(ttops, proxy.url, text)
+
+
+def test_any_other_mistake_is_named_before_the_wait_and_after(ttops, server):
+    result = ttops.with_env(TTOPS_CONNECT_WAIT=1)("load", TRACE, "--db", server.url("absent"), status=DATABASE_ERROR)
+    note, failure, _ = result.stderr.splitlines()
+    assert note.startswith(WAITING) and all('database "absent" does not exist' in line for line in (note, failure))
 
 
 def seconds_to_keepalive(port):
