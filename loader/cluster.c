@@ -187,11 +187,14 @@ static ttops_status ensure_running(const ttops_cluster_dir *dir, const char *url
     double since = ttops_clock_now();
     bool locked = false;
 
-    while (!takes_connections(url)) {
+    for (bool is_first = true; !takes_connections(url); is_first = false) {
         if (try_lock(dir, &locked, err) != TTOPS_OK)
             return err->status;
         if (locked)
             return launch(dir, url, notices, err);
+        if (is_first)
+            ttops_notify(notices, TTOPS_NOTE, "waiting for the private database in %s, which is starting or stopping",
+                         dir->path);
         if (keep_waiting(dir, since, "start", err) != TTOPS_OK)
             return err->status;
     }

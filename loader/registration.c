@@ -65,7 +65,7 @@ ttops_status ttops_registration_prepare(ttops_db *db, const char *path, const tt
     ttops_buf edited = {0};
     int64_t last_known = 0;
     /* The database's lock is not enough: it ends with the commit, before the file is in place. */
-    ttops_status status = ttops_lock_file(path, NULL, &registration->lock, err);
+    ttops_status status = ttops_lock_file(path, db->notices, &registration->lock, err);
 
     if (status == TTOPS_OK)
         status = read_or_begin(path, db->notices, &manifest, err);

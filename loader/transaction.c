@@ -45,14 +45,36 @@ static ttops_status read_version(ttops_db *db, int64_t *version, ttops_error *er
     return TTOPS_DATABASE;
 }
 
+/* Says for whom it waits. Then it fills `found` anew, since that writer may have made the schema. */
+static ttops_status wait_for_lock(ttops_db *db, ttops_table *found, ttops_error *err)
+{
+    ttops_table holders = {0};
+    const ttops_statement waiting[] = {
+        {ttops_sql_lock, NULL, 1, {db->schema}},
+        {ttops_sql_inspect_schema, found, 1, {db->schema}},
+    };
+    ttops_status status =
+        ttops_db_run_one(db, &(ttops_statement){ttops_sql_lock_holder, &holders, 1, {db->schema}}, err);
+
+    if (status == TTOPS_OK) {
+        const char *holder = ttops_table_get(&holders, 0, "holder");
+        ttops_notify(db->notices, TTOPS_NOTE, "waiting for another writer of the schema %s in %s%s%s", db->schema,
+                     ttops_db_name(db), holder ? ": " : "", holder ? holder : "");
+    }
+    ttops_table_free(&holders);
+    ttops_table_free(found);
+    return status == TTOPS_OK ? ttops_db_run(db, waiting, TTOPS_COUNT(waiting), err) : status;
+}
+
 /* A writer is READ COMMITTED so that it sees what was stored while it waited for the lock. */
 static ttops_status try_to_start(ttops_db *db, bool writes, schema_state *state, ttops_error *err)
 {
+    ttops_table lock = {0};
     ttops_table found = {0};
     ttops_statement opening[] = {
         {.sql = writes ? "BEGIN ISOLATION LEVEL READ COMMITTED" : "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"},
         {ttops_sql_settings, NULL, 1, {db->schema}},
-        {writes ? ttops_sql_lock : "SELECT", NULL, writes ? 1 : 0, {db->schema}},
+        {writes ? ttops_sql_try_lock : "SELECT", &lock, writes ? 1 : 0, {db->schema}},
         {ttops_sql_inspect_schema, &found, 1, {db->schema}},
     };
     ttops_status status = ttops_db_connect(db, err);
@@ -60,11 +82,14 @@ static ttops_status try_to_start(ttops_db *db, bool writes, schema_state *state,
     db->writes = writes;
     if (status == TTOPS_OK)
         status = ttops_db_run(db, opening, TTOPS_COUNT(opening), err);
+    if (status == TTOPS_OK && writes && !ttops_table_is_true(&lock, 0, "taken"))
+        status = wait_for_lock(db, &found, err);
     *state = (schema_state){.exists = ttops_table_rows(&found) > 0};
     if (status == TTOPS_OK && state->exists)
         status = judge_schema(db, &found, err);
     if (status == TTOPS_OK && ttops_table_is_true(&found, 0, "ours"))
         status = read_version(db, &state->version, err);
+    ttops_table_free(&lock);
     ttops_table_free(&found);
     return status;
 }

@@ -1,6 +1,8 @@
 """Loads beside loads, and exports beside loads."""
 
 import contextlib
+import fcntl
+import os
 
 import pytest
 
@@ -10,6 +12,7 @@ from support.store import assert_same_text, exported
 from support.traces import read, write
 from support.workload import numbered_trace, write_in_batches
 
+WAITING = "ttops: waiting for another writer of the schema ttnn_ops in "
 EARLIER, LATER = numbered_trace(range(40), "first"), numbered_trace(range(20, 100), "second")
 
 # Each overlaps its neighbours. Pairs share a uid, so their counts merge; half go backwards, to invite a deadlock.
@@ -46,7 +49,9 @@ def load_eight_at_once(ttops, server, database, earlier):
         loads = [ttops.on(database).start("load", path) for path in eight]
         loads[0].wait_for(lambda: waiting_writers(database) == 8, "all eight wait for their turn")
         doomed.hang_up()
-    assert [load.finish().stderr for load in loads] == [""] * 8
+    for load in loads:
+        (note,) = load.finish().stderr.splitlines()
+        assert note.startswith(WAITING)
     return paths + eight
 
 
@@ -63,6 +68,26 @@ def test_eight_loads_at_once_all_succeed(ttops, server, db, earlier):
 def test_the_oracle_accepts_what_eight_loads_stored(ttops, server, db, oracle, earlier):
     paths = load_eight_at_once(ttops, server, db, earlier)
     oracle.check(write("export.json", exported(ttops.on(db))), *paths)
+
+
+@pytest.mark.parametrize("line", ["load earlier.json", "delete-trace 1 --yes", "db init"])
+def test_a_writer_says_for_whom_it_waits_while_it_does(ttops, server, db, line):
+    assert ttops.on(db)("load", write("earlier.json", EARLIER)).stderr == ""
+    with about_to_commit(ttops, server, db, write("later.json", LATER)) as holder:
+        writer = ttops.on(db).start(*line.split(), bufsize=0)
+        note = writer.stderr.readline().decode()
+        assert ttops.on(db)("load", "earlier.json", "--schema", "apart").stderr == ""
+    assert note.startswith(WAITING) and f": ttops, role tester, server process {holder.backend}, at work for " in note
+    assert WAITING not in writer.finish().stderr
+
+
+def test_a_load_says_that_it_waits_for_the_folder_of_its_manifest(ttops, db, tmp_path):
+    lock = os.open(tmp_path, os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    load = ttops.on(db).start("load", write("earlier.json", EARLIER), "--manifest", "m.yaml")
+    assert b"waiting for another process that writes in the folder of m.yaml" in load.stderr.readline()
+    os.close(lock)
+    load.finish()
 
 
 def test_an_export_neither_waits_for_a_load_nor_sees_it(ttops, server, db):

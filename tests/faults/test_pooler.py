@@ -55,7 +55,8 @@ def test_more_loads_than_the_pool_has_backends_all_succeed(ttops, server, db, si
     traces = [numbered_trace(range(20 * n, 20 * n + 50), f"job{n}") for n in range(8)]
     with pooled(server, db, default_pool_size=size) as pool:
         loads = [ttops.on(pool).start("load", write(f"{n}.json", each)) for n, each in enumerate(traces)]
-        assert [load.finish().stderr for load in loads] == [""] * 8
+        notes = [line for load in loads for line in load.finish().stderr.splitlines()]
+        assert [note for note in notes if "waiting for another writer" not in note] == []
         assert_same_text(exported(ttops.on(pool)), model.export(*traces))
 
 
