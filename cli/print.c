@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
 #include <wchar.h>
 
 #include "base/json_text.h"
@@ -17,6 +18,16 @@ void cli_print_to_stderr(void)
     results_to_stderr = true;
 }
 
+static FILE *results(void)
+{
+    return results_to_stderr ? stderr : stdout;
+}
+
+bool cli_prints_to_terminal(void)
+{
+    return isatty(fileno(results()));
+}
+
 static void put(FILE *stream, ttops_buf *text)
 {
     if (text->failed && failure == 0)
@@ -28,7 +39,7 @@ static void put(FILE *stream, ttops_buf *text)
 
 void cli_print_raw(ttops_buf *text)
 {
-    put(results_to_stderr ? stderr : stdout, text);
+    put(results(), text);
 }
 
 size_t cli_add_visible(ttops_buf *out, const char *text)

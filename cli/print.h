@@ -10,6 +10,7 @@ extern const ttops_notices cli_notices;
 
 /* Results go to standard output, until this says that data goes there. */
 void cli_print_to_stderr(void);
+bool cli_prints_to_terminal(void);
 
 /* Each prints one line of a result. */
 void cli_line(const char *format, ...) TTOPS_PRINTF(1, 2);

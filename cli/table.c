@@ -1,7 +1,5 @@
 #include "cli/table.h"
 
-#include <unistd.h>
-
 #include "base/json_read.h"
 #include "base/json_write.h"
 #include "cli/print.h"
@@ -164,7 +162,7 @@ static void add_csv_field(ttops_buf *out, const char *text, bool is_number)
 
 void cli_print_csv(const ttops_table *table)
 {
-    bool to_terminal = isatty(STDOUT_FILENO);
+    bool to_terminal = cli_prints_to_terminal();
 
     for (size_t line = 0; line <= ttops_table_rows(table); line++) {
         ttops_buf text = {0};

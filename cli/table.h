@@ -9,7 +9,8 @@
 void cli_print_table(const ttops_table *table, size_t indent);
 /* The same cells, in GitHub's Markdown. */
 void cli_print_markdown_table(const ttops_table *table);
-/* RFC 4180. Text that a spreadsheet would take for a formula gets an apostrophe before it. */
+/* RFC 4180. Text that a spreadsheet would take for a formula gets an apostrophe before it. A terminal is shown
+ * control characters as escapes. */
 void cli_print_csv(const ttops_table *table);
 /* As text, --csv or --json. */
 void cli_print_rows(const cli_args *args, const ttops_table *table);

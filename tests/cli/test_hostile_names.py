@@ -8,6 +8,7 @@ import pytest
 
 from support import model
 from support.store import exported, loaded
+from support.terminal import shown_on_terminal
 from support.traces import config, configurations, execution, machine, tensor, trace, write
 
 FOR_SQL = ["'); DROP TABLE execution; --", '{"a",NULL}\\', "NULL", "\\.", "$1 :'op' %s%n", "a\tb\nc\rd"]
@@ -82,3 +83,10 @@ def test_no_control_character_reaches_the_terminal(ttops, command, status):
 def test_nor_does_one_from_show(ttops):
     for operation, each in configurations(trace({name: [everywhere(name)] for name in FOR_TERMINALS})):
         assert not ACTS_ON_A_TERMINAL.search(ttops("show", model.config_hash(operation, each)).stdout)
+
+
+@pytest.mark.parametrize("command", ["query totals", "list-traces", "resolve-manifest m.yaml"])
+def test_nor_does_one_in_csv(ttops, command):
+    write("m.yaml", {"targets": {"s": [{"model": FOR_TERMINALS, "trace": 1}]}})
+    shown = shown_on_terminal(ttops, *command.split(), "--csv")
+    assert "\\u001b[31mred" in shown and not ACTS_ON_A_TERMINAL.search(shown)

@@ -1,4 +1,4 @@
-"""A terminal for a program's progress, and its Ctrl-C."""
+"""A terminal for a program's output, and its Ctrl-C."""
 
 import contextlib
 import os
@@ -6,6 +6,7 @@ import pty
 import re
 import select
 import signal
+import tty
 
 
 def heed_interrupts():
@@ -28,3 +29,18 @@ def started_until_shown(runner, pattern, *args):
         process = runner.start(*args, stderr=theirs, preexec_fn=heed_interrupts)
         process.wait_for(has_shown, f"it showed '{pattern}'")
         yield process
+
+
+def shown_on_terminal(runner, *args):
+    """What a command prints when its standard output is a terminal."""
+    ours, theirs = pty.openpty()
+    tty.setraw(theirs)
+    shown = bytearray()
+    with open(ours, "rb", buffering=0) as screen:
+        with open(theirs):
+            process = runner.start(*args, stdout=theirs)
+        with contextlib.suppress(OSError):  # how a terminal ends
+            while chunk := screen.read(4096):
+                shown += chunk
+    process.finish()
+    return shown.decode()
