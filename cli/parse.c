@@ -37,13 +37,25 @@ static const cli_command *find_command(const char *word)
     return row->command;
 }
 
+/* How many words after the option at words[0] are its value, or more of it. An unquoted list such as "a, b" arrives in
+ * several, which meet at commas. */
+static int count_value_words(const cli_option *option, char *const *words)
+{
+    int count = option->value && !strchr(words[0], '=') && words[1] ? 1 : 0;
+
+    while (option->is_list && words[count + 1] && !is_option(words[count + 1]) &&
+           (ttops_ends_with(words[count], ",") || words[count + 1][0] == ','))
+        count++;
+    return count;
+}
+
 /* Whether argv[index] is the first word that is no option or value, when they are read as `command` takes them. */
 static bool stands_as_command(const cli_command *command, char **argv, int index)
 {
     int next = 1;
 
     while (next < index && is_option(argv[next]))
-        next += cli_options[find_option(command, argv[next])].value && !strchr(argv[next], '=') ? 2 : 1;
+        next += 1 + count_value_words(&cli_options[find_option(command, argv[next])], argv + next);
     return next == index;
 }
 
@@ -92,23 +104,45 @@ static ttops_status set_value(cli_args *args, cli_option_id id, const char *valu
     return args->values[id] ? TTOPS_OK : ttops_fail_memory(err);
 }
 
-/* Takes the option at argv[*index], and moves on to its value if that is the next word. */
+/* A copy of `start` and then `count` words; NULL if memory has run out. */
+static const char *join_words(ttops_arena *arena, const char *start, char *const *words, int count)
+{
+    ttops_buf joined = {0};
+
+    ttops_buf_add_text(&joined, start);
+    for (int i = 0; i < count; i++)
+        ttops_buf_add_text(&joined, words[i]);
+
+    const char *copy = ttops_arena_text(arena, ttops_buf_text(&joined));
+    bool failed = joined.failed;
+    ttops_buf_free(&joined);
+    return failed ? NULL : copy;
+}
+
+/* Takes the option at argv[*index], and moves on to the last word of its value. */
 static ttops_status take_option(cli_args *args, cli_option_id id, char **argv, int *index, ttops_error *err)
 {
-    const char *word = argv[*index];
-    const char *equals = strchr(word, '=');
+    char **words = argv + *index;
+    char *equals = strchr(words[0], '=');
     const cli_option *option = &cli_options[id];
 
     if (id == OPT_NONE)
-        return fail_unknown_option(args, word, err);
+        return fail_unknown_option(args, words[0], err);
     if (!option->value)
         return equals ? ttops_fail(err, TTOPS_USAGE, "--%s takes no value", option->name)
                       : set_value(args, id, "", err);
-    if (equals)
-        return set_value(args, id, equals + 1, err);
-    if (!argv[*index + 1] || ttops_starts_with(argv[*index + 1], "--"))
+    if (!equals && (!words[1] || ttops_starts_with(words[1], "--")))
         return ttops_fail(err, TTOPS_USAGE, "--%s needs a value: --%s %s", option->name, option->name, option->value);
-    return set_value(args, id, argv[++*index], err);
+
+    int count = count_value_words(option, words);
+    const char *value = join_words(&args->arena, equals ? equals + 1 : "", words + 1, count);
+    *index += count;
+    if (id == OPT_DB) {
+        /* Every user can read argv, in ps. All of the value goes, since libpq takes a password in many spellings. */
+        char *shown = equals ? equals + 1 : words[1];
+        memset(shown, '*', strlen(shown));
+    }
+    return value ? set_value(args, id, value, err) : ttops_fail_memory(err);
 }
 
 static ttops_status take_command(cli_args *args, const char *word, ttops_error *err)

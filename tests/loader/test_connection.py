@@ -1,5 +1,7 @@
 """Which database a command goes to, and that no message shows a password."""
 
+from pathlib import Path
+
 import pytest
 
 from support import FIXTURES
@@ -109,3 +111,19 @@ def test_a_url_in_the_wrong_place_does_not_show_its_password(ttops, tmp_path, co
     result = ttops(*(word.replace("URL", url) for word in command.split()), status=None)
     assert result.stderr.startswith("ttops: error:")
     assert "hush" not in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["load", "-", "--db", "postgresql://tester:hunter2@/{name}?host={host}&port={port}"],
+        ["--db=postgresql://tester@/{name}?host={host}&port={port}&password=hunter2", "load", "-"],
+        ["load", "--db", "host={host} port={port} user=tester dbname={name} password = 'hunter2'", "-"],
+    ],
+)
+def test_a_password_does_not_stay_in_the_list_of_processes(ttops, server, db, words):
+    load = ttops.start(*[word.format(name=db.name, host=server.directory, port=server.port) for word in words])
+    command_line = Path(f"/proc/{load.pid}/cmdline")
+    load.wait_for(lambda: b"***" in command_line.read_bytes(), "it hides the URL")
+    load.wait_for(lambda: b"hunter2" not in command_line.read_bytes(), "it hides all of it")
+    assert db.name in load.finish(input=TRACE.read_text()).stdout
