@@ -43,9 +43,14 @@ static bool is_in_scope(const resolver *state, const ttops_target *target)
     return !state->options->scope || strcmp(target->scope, state->options->scope) == 0;
 }
 
+static bool has_filter(const resolver *state)
+{
+    return ttops_intern_count(&state->filter) > 0;
+}
+
 static bool passes_filter(const resolver *state, const char *model)
 {
-    return !state->options->models_filter || ttops_intern_find(&state->filter, model, strlen(model)) != TTOPS_NONE;
+    return !has_filter(state) || ttops_intern_find(&state->filter, model, strlen(model)) != TTOPS_NONE;
 }
 
 static ttops_status check_scope(const resolver *state, ttops_error *err)
@@ -66,24 +71,40 @@ static ttops_status check_scope(const resolver *state, ttops_error *err)
     return TTOPS_INPUT;
 }
 
-static ttops_status check_filtered_model(const resolver *state, const char *model, ttops_error *err)
+/* Offers the suggestion every model that a target in scope lists, until one is what was typed. */
+static bool is_listed_in_scope(const resolver *state, ttops_suggestion *suggestion)
 {
-    const char *scope = state->options->scope;
-    ttops_suggestion suggestion = {.typed = model};
-
     for (size_t i = 0; i < state->manifest->targets.count; i++) {
         const ttops_target *target = &state->manifest->targets.items[i];
         if (!is_in_scope(state, target))
             continue;
-        if (ttops_mentions_find(target->models, model))
-            return TTOPS_OK;
+        if (ttops_mentions_find(target->models, suggestion->typed))
+            return true;
         for (size_t j = 0; j < target->models.count; j++)
-            ttops_suggestion_offer(&suggestion, target->models.items[j].text);
+            ttops_suggestion_offer(suggestion, target->models.items[j].text);
     }
-    ttops_error_set(err, TTOPS_INPUT, "%s: no target%s%s lists the model '%s'", state->manifest->file.name,
-                    scope ? " of " : "", scope ? scope : "", model);
-    ttops_suggestion_hint(&suggestion, "--models-filter takes the names that stand after 'model:'", err);
-    return TTOPS_INPUT;
+    return false;
+}
+
+/* One filter may serve several scopes, so a model that this one lacks is only a warning. */
+static ttops_status check_filter(const resolver *state, ttops_error *err)
+{
+    const char *scope = state->options->scope;
+    size_t count = ttops_intern_count(&state->filter);
+    size_t unlisted = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        ttops_suggestion suggestion = {.typed = ttops_intern_text(&state->filter, i)};
+        if (is_listed_in_scope(state, &suggestion))
+            continue;
+        ttops_error_set(err, TTOPS_INPUT, "%s: no target%s%s lists the model '%s'", state->manifest->file.name,
+                        scope ? " of " : "", scope ? scope : "", suggestion.typed);
+        ttops_suggestion_hint(&suggestion, "--models-filter takes the names that stand after 'model:'", err);
+        if (++unlisted == count)
+            return TTOPS_INPUT;
+        ttops_notify(state->options->notices, TTOPS_WARNING, "%s; %s", err->message, err->hint);
+    }
+    return TTOPS_OK;
 }
 
 static ttops_status read_filter(resolver *state, ttops_error *err)
@@ -92,17 +113,12 @@ static ttops_status read_filter(resolver *state, ttops_error *err)
     uint32_t number = 0;
     ttops_span name;
 
-    if (!list)
-        return TTOPS_OK;
-    for (ttops_span rest = ttops_span_of(list); ttops_span_split(&rest, ',', &name);) {
+    for (ttops_span rest = ttops_span_of(list ? list : ""); ttops_span_split(&rest, ',', &name);) {
         name = ttops_span_trim(name);
-        if (name.size == 0)
-            return ttops_fail(err, TTOPS_USAGE, "--models-filter '%s' has an empty name in it", list);
-        if (ttops_intern_add(&state->filter, name.data, name.size, &number, err) != TTOPS_OK ||
-            check_filtered_model(state, ttops_intern_text(&state->filter, number), err) != TTOPS_OK)
+        if (name.size > 0 && ttops_intern_add(&state->filter, name.data, name.size, &number, err) != TTOPS_OK)
             return err->status;
     }
-    return TTOPS_OK;
+    return check_filter(state, err);
 }
 
 /* That the trace exists, and is the one that the registry means. */
@@ -207,7 +223,7 @@ static bool is_filtered_out(const resolver *state, const ttops_target *target, i
 {
     const ttops_registry_entry *entry = ttops_manifest_entry(state->manifest, trace);
 
-    if (!state->options->models_filter)
+    if (!has_filter(state))
         return false;
     for (size_t i = 0; i < target->models.count; i++) {
         const char *model = target->models.items[i].text;
@@ -232,7 +248,7 @@ static ttops_status resolve_pin(resolver *state, const ttops_target *target, con
         if (passes_filter(state, model) && choose(state, pin->id, model, &found, err) != TTOPS_OK)
             return err->status;
     }
-    if (found || state->options->models_filter)
+    if (found || has_filter(state))
         return TTOPS_OK;
     ttops_text_file_warn(&state->manifest->file, pin->place, state->options->notices,
                          "trace %" PRId64 " has none of this target's models", pin->id);

@@ -25,7 +25,7 @@ ttops_status ttops_catalog_of_registry(const ttops_manifest *manifest, ttops_cat
 
 typedef struct {
     const char *scope;         /* NULL for all */
-    const char *models_filter; /* names with commas, or NULL */
+    const char *models_filter; /* names with commas; NULL, or no name at all, for every model */
     const ttops_notices *notices;
 } ttops_resolve_options;
 

@@ -238,6 +238,7 @@ def test_under_a_filter_the_database_knows_better_than_a_stale_registry(cli, thr
     manifest = pin("{model: [kestrel, not_imported], trace: [1, 3, 8]}", entries)
     document = cli("reconstruct-manifest", manifest, "--models-filter", "kestrel").json()
     assert usage(document) == [(2, KESTREL, [1]), (5, KESTREL, [3])]
+    assert cli("reconstruct-manifest", "--models-filter", "absent,", "kestrel, ", manifest).json() == document
 
 
 @pytest.mark.parametrize("three_runs", ["with uids"], indirect=True)

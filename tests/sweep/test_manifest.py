@@ -40,6 +40,13 @@ def chosen(result):
         (["--scope", "model_traced"], "538 1 13"),
         (["--models-filter", "whisper_4"], "538 1"),
         (["model_traced", "--models-filter", "kestrel, whisper_4"], "538 1 13"),
+        (["--models-filter", "whisper_4, "], "538 1"),
+        (["--models-filter", "whisper_4,"], "538 1"),
+        (["--models-filter", "whisper_4,", "--scope", "model_traced"], "538 1"),
+        (["--models-filter", "kestrel,", "whisper_4", "model_traced"], "538 1 13"),
+        (["--models-filter", "kestrel", ",", "whisper_4", "model_traced"], "538 1 13"),
+        (["--models-filter=kestrel", ",whisper_4", "model_traced"], "538 1 13"),
+        (["--models-filter", " , "], "13 538 1"),
     ],
 )
 def test_ids_come_once_each_in_the_order_first_seen(resolve, options, ids):
@@ -68,6 +75,11 @@ def test_a_filter_drops_whole_traces_and_pins_without_the_model(resolve):
     assert resolve(text, "--models-filter", "c", "--csv").stdout == 'trace_run_id,models\n12,"[""c""]"\n'
 
 
+def test_a_filtered_model_of_another_scope_is_only_a_warning(resolve):
+    result = resolve(f"targets: {{s: [{{model: a}}], t: [{{model: b}}]}}\n{REGISTRY}", "t", "--models-filter", "a,b")
+    assert result.stdout == "2\n" and "warning: m.yaml: no target of t lists the model 'a'" in result.stderr
+
+
 def test_pins_are_taken_on_trust_without_a_registry(resolve):
     assert chosen(resolve("targets: {s: [{model: a, trace: 7}, {trace: 8}]}", "--json")) == [(7, ["a"]), (8, [])]
 
@@ -85,7 +97,7 @@ def test_pins_are_taken_on_trust_without_a_registry(resolve):
         ("s: [{model: [a, zebra]}]", [], "m.yaml:1:27: the registry has no model 'zebra'"),
         ("s: [{model: [a, zebra], trace: 2}]", [], "m.yaml:1:27: the registry has no model 'zebra'"),
         ("s: [{model: [a, c], trace: 2}]", [], "not in the traces that this target takes\nttops: hint: trace 12 has"),
-        ("s: [{model: a}]", ["--models-filter", "a,b"], "no target lists the model 'b'"),
+        ("s: [{model: a}]", ["--models-filter", "c,b"], "no target lists the model 'b'"),
         ("s: [{model: a}], t: [{model: b}]", ["s", "--models-filter", "b"], "no target of s lists the model 'b'"),
     ],
 )
