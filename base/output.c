@@ -10,11 +10,14 @@
 #include <unistd.h>
 
 #include "base/compression.h"
+#include "base/folder.h"
+#include "base/text.h"
 
 enum { DRAIN_SIZE = 256 * 1024, WRITEBACK_SIZE = 4 * 1024 * 1024, MOST_LINKS = 40 };
 
 struct ttops_output {
     const char *path;
+    int stream; /* the descriptor that the path stands for, or -1 */
     ttops_buf pending;
     int fd;
     size_t unsynced;
@@ -42,18 +45,6 @@ bool ttops_write_all(int fd, const char *bytes, size_t size)
     return true;
 }
 
-bool ttops_output_is_standard(const char *path)
-{
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
-}
-
-static ttops_status fail_to_write(const ttops_output *output, ttops_error *err)
-{
-    if (ttops_output_is_standard(output->path))
-        return ttops_fail_errno(err, TTOPS_IO, "cannot write to standard output");
-    return ttops_fail_errno(err, TTOPS_IO, "cannot write '%s'", output->path);
-}
-
 static size_t directory_size(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -61,25 +52,70 @@ static size_t directory_size(const char *path)
     return slash ? (size_t)(slash - path) + 1 : 0;
 }
 
-/* realpath() would not do: the last link may point to a file that is yet to be made. */
-static void follow_links(ttops_buf *path)
+/* Puts what a symbolic link points to in its place. False if `path` is no link. */
+static bool follow_link(ttops_buf *path)
 {
     char link[PATH_MAX];
+    ssize_t size = readlink(ttops_buf_text(path), link, sizeof link);
 
-    for (int i = 0; i < MOST_LINKS; i++) {
-        ssize_t size = readlink(ttops_buf_text(path), link, sizeof link);
-        if (size <= 0)
-            return;
-        path->size = link[0] == '/' ? 0 : directory_size(ttops_buf_text(path));
-        ttops_buf_add(path, link, (size_t)size);
-    }
+    if (size <= 0)
+        return false;
+    path->size = link[0] == '/' ? 0 : directory_size(ttops_buf_text(path));
+    ttops_buf_add(path, link, (size_t)size);
+    return true;
 }
 
-/* Leaves `path`, with links followed, in `target`. */
+/* The N of /proc/self/fd/N, by whichever name that folder is reached; else -1. */
+static int descriptor_at(const char *path)
+{
+    size_t size = directory_size(path);
+    char folder[PATH_MAX];
+    int64_t number = 0;
+
+    if (size >= sizeof folder || !ttops_parse_integer(ttops_span_of(path + size), &number) || number < 0 ||
+        number > INT_MAX)
+        return -1;
+    *(char *)mempcpy(folder, path, size) = '\0';
+    return ttops_is_same_file(folder, "/proc/self/fd") ? (int)number : -1;
+}
+
+/* The descriptor that a name such as /dev/stderr or /dev/fd/3 stands for; else -1. */
+static int descriptor_of(const char *path)
+{
+    ttops_buf step = {0};
+    int fd = strcmp(path, "-") == 0 ? STDOUT_FILENO : descriptor_at(path);
+
+    ttops_buf_add_text(&step, path);
+    for (int i = 0; fd < 0 && i < MOST_LINKS && follow_link(&step); i++)
+        fd = descriptor_at(ttops_buf_text(&step));
+    ttops_buf_free(&step);
+    return fd;
+}
+
+bool ttops_output_is_stream(const char *path)
+{
+    return descriptor_of(path) >= 0;
+}
+
+bool ttops_output_is_standard(const char *path)
+{
+    return descriptor_of(path) == STDOUT_FILENO;
+}
+
+static ttops_status fail_to_write(const ttops_output *output, ttops_error *err)
+{
+    if (output->stream == STDOUT_FILENO)
+        return ttops_fail_errno(err, TTOPS_IO, "cannot write to standard output");
+    return ttops_fail_errno(err, TTOPS_IO, "cannot write '%s'", output->path);
+}
+
+/* Leaves `path`, with links followed, in `target`. realpath() would not do: the last link may point to a file that is
+ * yet to be made. */
 static int open_folder(const char *path, ttops_buf *target)
 {
     ttops_buf_add_text(target, path);
-    follow_links(target);
+    for (int links = 0; links < MOST_LINKS && follow_link(target);)
+        links++;
 
     size_t size = directory_size(ttops_buf_text(target));
     char *directory = size > 0 ? strndup(target->data, size) : strdup(".");
@@ -131,14 +167,24 @@ static bool inherit(int fd, const struct stat *earlier)
     return fchmod(fd, earlier->st_mode & 0777) == 0;
 }
 
+/* A copy shares the descriptor's place in its file, so a log is continued. Only one that the process was started with
+ * will do: those that it opens itself, such as the database's socket, all close on exec. */
+static bool open_stream(ttops_output *output)
+{
+    if (fcntl(output->stream, F_GETFD) != 0 || (fcntl(output->stream, F_GETFL) & O_ACCMODE) == O_RDONLY) {
+        errno = EBADF;
+        return false;
+    }
+    output->fd = fcntl(output->stream, F_DUPFD_CLOEXEC, 0);
+    return output->fd >= 0;
+}
+
 static bool open_destination(ttops_output *output)
 {
     struct stat earlier;
 
-    if (ttops_output_is_standard(output->path)) {
-        output->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-        return output->fd >= 0;
-    }
+    if (output->stream >= 0)
+        return open_stream(output);
     if (stat(output->path, &earlier) != 0)
         return errno == ENOENT && open_replacement(output);
     if (S_ISREG(earlier.st_mode))
@@ -168,7 +214,7 @@ ttops_status ttops_output_open(const char *path, ttops_output **out, ttops_error
     *out = NULL;
     if (!output)
         return ttops_fail_memory(err);
-    *output = (ttops_output){.path = path, .fd = -1, .directory = -1};
+    *output = (ttops_output){.path = path, .stream = descriptor_of(path), .fd = -1, .directory = -1};
 
     ttops_status status = begin(output, err);
     if (status == TTOPS_OK)

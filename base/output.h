@@ -6,9 +6,8 @@
 
 typedef struct ttops_output ttops_output;
 
-/* "-" is standard output. That, a pipe and a device are written directly; a symbolic link is followed.
- * A name that ends in .gz or .zst is compressed accordingly. `path` must outlive the output. On failure *out is NULL.
- */
+/* A stream, a pipe and a device are written directly; a symbolic link is followed. A name that ends in .gz or .zst is
+ * compressed accordingly. `path` must outlive the output. On failure *out is NULL. */
 ttops_status ttops_output_open(const char *path, ttops_output **out, ttops_error *err);
 /* Where the caller appends. Calling ttops_output_drain() now and then keeps it small. */
 ttops_buf *ttops_output_buffer(ttops_output *output);
@@ -21,6 +20,10 @@ void ttops_output_close(ttops_output *output);
 /* All of the above for contents that are in memory. Fails if the buffer has. */
 ttops_status ttops_output_save(const char *path, const ttops_buf *contents, ttops_error *err);
 
+/* Whether `path` stands for a descriptor of this process, as "-", /dev/stderr and /dev/fd/3 do. What is behind one is
+ * added to, and never replaced. */
+bool ttops_output_is_stream(const char *path);
+/* Whether that stream is standard output. */
 bool ttops_output_is_standard(const char *path);
 /* A descriptor of the folder in which an output to `path` would land; or -1, and errno says why. */
 int ttops_open_folder_of(const char *path);

@@ -57,7 +57,7 @@ static ttops_status read_operands(load_job *job, ttops_error *err)
 static ttops_status choose_manifest(load_job *job, ttops_error *err)
 {
     job->manifest = job->args->values[OPT_MANIFEST];
-    if (job->manifest && (job->manifest[0] == '\0' || ttops_output_is_standard(job->manifest)))
+    if (job->manifest && (job->manifest[0] == '\0' || ttops_output_is_stream(job->manifest)))
         return ttops_fail(err, TTOPS_USAGE, "load changes the manifest, so --manifest must name a file");
     if (!job->manifest && !ttops_db_is_private(job->db))
         job->manifest = ttops_default_manifest(&job->arena);

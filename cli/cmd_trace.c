@@ -38,7 +38,7 @@ static ttops_status name_master(cli_tracing *trace, ttops_error *err)
     const char *given = trace->args->values[OPT_OUTPUT_DIR];
 
     trace->master = given ? given : CLI_MASTER;
-    if (ttops_output_is_standard(trace->master))
+    if (ttops_output_is_stream(trace->master))
         return TTOPS_OK;
     if (given && !names_a_file(given))
         trace->master = ttops_path_in(&trace->arena, given, strrchr(CLI_MASTER, '/') + 1);

@@ -1,6 +1,7 @@
 /* What `trace` says of a run. */
 #include "base/json_file.h"
 #include "base/json_write.h"
+#include "base/output.h"
 #include "cli/print.h"
 #include "cli/tracing.h"
 
@@ -95,9 +96,10 @@ void cli_report_tracing(const cli_tracing *trace)
 {
     const ttops_raw_tally *tally = &trace->folder.tally;
     const ttops_master_summary *merged = &trace->merged;
-    const char *master = trace->master_folder ? trace->master : "standard output";
+    bool to_stdout = ttops_output_is_standard(trace->master);
+    const char *master = to_stdout ? "standard output" : trace->master;
 
-    if (!trace->master_folder)
+    if (to_stdout)
         cli_print_to_stderr();
     if (cli_has(trace->args, OPT_JSON)) {
         print_json(trace);

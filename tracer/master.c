@@ -57,7 +57,7 @@ static ttops_status read_master(master *file, const ttops_notices *notices, ttop
     struct stat status;
 
     file->corpus.claim_policy = TTOPS_CLAIMS_APART;
-    if (ttops_output_is_standard(file->path))
+    if (ttops_output_is_stream(file->path))
         return TTOPS_OK;
     if (stat(file->path, &status) != 0)
         return errno == ENOENT ? TTOPS_OK : ttops_fail_errno(err, TTOPS_IO, "cannot read '%s'", file->path);
@@ -182,7 +182,7 @@ ttops_status ttops_master_merge(const char *path, const ttops_master_addition *a
 {
     master file = {.path = path};
     ttops_lock lock = {0};
-    ttops_status status = ttops_output_is_standard(path) ? TTOPS_OK : ttops_lock_file(path, notices, &lock, err);
+    ttops_status status = ttops_output_is_stream(path) ? TTOPS_OK : ttops_lock_file(path, notices, &lock, err);
 
     if (status == TTOPS_OK)
         status = merge(&file, addition, notices, summary, err);
