@@ -113,10 +113,10 @@ static ttops_status undo_encoding(ttops_input *input, ttops_error *err)
     if (encoding != TTOPS_UTF8 && push(input, ttops_utf16_layer(input->top, encoding), err) != TTOPS_OK)
         return err->status;
     input->had_mark = ttops_layer_skip(input->top, TTOPS_BYTE_ORDER_MARK);
-    return ttops_refuse_foreign_text(input->top->name, ttops_layer_head(input->top), err);
+    return TTOPS_OK;
 }
 
-ttops_status ttops_input_over(ttops_layer *source, ttops_input **out, ttops_error *err)
+static ttops_status open_any_text(ttops_layer *source, ttops_input **out, ttops_error *err)
 {
     ttops_input *input = *out = calloc(1, sizeof *input);
 
@@ -135,6 +135,27 @@ ttops_status ttops_input_over(ttops_layer *source, ttops_input **out, ttops_erro
         ttops_input_close(input);
     *out = status == TTOPS_OK ? input : NULL;
     return status;
+}
+
+ttops_status ttops_input_over(ttops_layer *source, ttops_input **out, ttops_error *err)
+{
+    ttops_status status = open_any_text(source, out, err);
+
+    if (status == TTOPS_OK)
+        status = ttops_refuse_foreign_text((*out)->top->name, ttops_layer_head((*out)->top), err);
+    if (status != TTOPS_OK) {
+        ttops_input_close(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+ttops_status ttops_input_open_any_text(const char *path, ttops_input **out, ttops_error *err)
+{
+    ttops_layer *file = NULL;
+
+    *out = NULL;
+    return open_file(path, &file, err) == TTOPS_OK ? open_any_text(file, out, err) : err->status;
 }
 
 ttops_status ttops_input_open(const char *path, ttops_input **out, ttops_error *err)

@@ -24,6 +24,8 @@ typedef struct ttops_input ttops_input;
 /* "-" is standard input. `path` must outlive the input. On failure *out is NULL.
  * What is plainly something else, such as an archive or a web page, is refused here. */
 ttops_status ttops_input_open(const char *path, ttops_input **out, ttops_error *err);
+/* The same, but it takes a web page or any other text. */
+ttops_status ttops_input_open_any_text(const char *path, ttops_input **out, ttops_error *err);
 /* Gives at least one byte, or none at the end of the file. */
 ttops_status ttops_input_read(ttops_input *input, char *bytes, size_t capacity, size_t *size, ttops_error *err);
 /* How many bytes of the file itself have been taken so far. */

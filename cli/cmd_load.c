@@ -107,7 +107,7 @@ static ttops_status prepare(load_job *job, ttops_error *err)
     const char *id_path = args->values[OPT_EMIT_ID_FILE];
 
     if (read_operands(job, err) != TTOPS_OK ||
-        cli_check_destination(args, id_path, job->options.paths, job->options.path_count, err) != TTOPS_OK ||
+        cli_check_destination(args, id_path, CLI_FILE_IDS, NULL, err) != TTOPS_OK ||
         cli_read_options(args, &job->arena, &job->options.reading, err) != TTOPS_OK)
         return err->status;
     if (cli_has(args, OPT_STRICT))

@@ -36,7 +36,7 @@ static ttops_status check_combination(const cli_args *args, ttops_error *err)
         return ttops_fail(err, TTOPS_USAGE, "--run names the run that --output writes, so it goes with that");
     if (run_id && !ttops_is_result_label(run_id))
         return ttops_fail(err, TTOPS_USAGE, "--run takes an id such as 1002, not '%s'", run_id);
-    return cli_check_destination(args, path, args->operands, args->count, err);
+    return cli_check_destination(args, path, CLI_FILE_RESULTS, NULL, err);
 }
 
 static ttops_status read_limits(const cli_args *args, ttops_replay *replay, ttops_error *err)

@@ -68,9 +68,9 @@ static ttops_status run_report(const cli_args *args, ttops_error *err)
 
     if (!path)
         return ttops_fail(err, TTOPS_USAGE, "report needs a file to write: ttops report OUT.html");
-    if (ttops_ends_with(path, ".json")) /* it would replace the results that were meant to be reported */
-        return cli_fail_destination(args, path, "named as JSON, and the report is HTML", err);
-    return cli_check_destination(args, path, NULL, 0, err) == TTOPS_OK ? write_report(args, path, err) : err->status;
+    if (cli_check_destination(args, path, CLI_FILE_PAGE, NULL, err) != TTOPS_OK)
+        return err->status;
+    return write_report(args, path, err);
 }
 
 const cli_command cli_report = {

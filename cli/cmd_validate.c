@@ -86,10 +86,9 @@ static ttops_status read_request(const cli_args *args, ttops_validation_request 
 
     if ((ignored && ignore_categories(ignored, request, err) != TTOPS_OK) ||
         (threshold && read_threshold(threshold, &request->threshold, err) != TTOPS_OK) ||
-        read_operands(args, request, err) != TTOPS_OK ||
-        cli_check_destination(args, report, &request->master, 1, err) != TTOPS_OK)
+        read_operands(args, request, err) != TTOPS_OK)
         return err->status;
-    return cli_check_destination(args, report, request->sweeps.items, request->sweeps.count, err);
+    return cli_check_destination(args, report, CLI_FILE_VALIDATION, NULL, err);
 }
 
 static void print_value(const char *side, const char *json)

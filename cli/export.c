@@ -3,10 +3,13 @@
 #include <strings.h>
 
 #include "base/json_write.h"
+#include "base/lock.h"
 #include "base/output.h"
 #include "cli/destination.h"
 #include "cli/print.h"
+#include "cli/reading.h"
 #include "cli/sweep.h"
+#include "loader/audit.h"
 #include "loader/export.h"
 #include "loader/manifest_selection.h"
 #include "loader/runs.h"
@@ -79,14 +82,43 @@ static ttops_export_kind kind_of(const cli_export_request *request)
     return request->manifest ? TTOPS_EXPORT_MANIFEST : TTOPS_EXPORT_PLAIN;
 }
 
-/* The manifest commands differ in their operands, so a manifest or a scope easily lands where OUT belongs. */
-static ttops_status check_destination(const cli_args *args, const cli_export_request *request, ttops_error *err)
+/* The manifest commands differ in their operands, so a scope easily lands where OUT belongs. */
+static ttops_status check_destination(const cli_args *args, const cli_export_request *request,
+                                      cli_file_content *earlier, ttops_error *err)
 {
     const char *path = request->path;
 
     if (request->manifest && (strcmp(path, "lead_models") == 0 || strcmp(path, "model_traced") == 0))
         return cli_fail_destination(args, path, "a scope", err);
-    return cli_check_destination(args, path, &request->manifest, 1, err);
+    return cli_check_destination(args, path, CLI_FILE_TRACE, earlier, err);
+}
+
+static void count_loss(void *ctx, const ttops_difference *difference)
+{
+    *(size_t *)ctx += difference->kind != TTOPS_DIFFERENCE_SPELLING;
+}
+
+/* A master may be the only record of hours on a device. It stays locked, so that `trace` adds nothing meanwhile. */
+static ttops_status require_stored(ttops_db *db, const char *path, ttops_lock *lock, ttops_error *err)
+{
+    ttops_corpus master = {0};
+    size_t losses = 0;
+    ttops_status status = ttops_lock_file(path, &cli_notices, lock, err);
+
+    if (status == TTOPS_OK)
+        status = cli_read_corpus(&path, 1, &(ttops_read_options){0}, &master, err);
+    if (status == TTOPS_OK)
+        status = ttops_audit(db, &master, &(ttops_difference_sink){count_loss, &losses}, err);
+    ttops_corpus_free(&master);
+    if (status == TTOPS_INPUT)
+        ttops_error_prefix(err, "cannot tell whether the file to replace is stored");
+    else if (status != TTOPS_OK || losses == 0)
+        return status;
+    else
+        ttops_error_set(err, TTOPS_USAGE, "'%s' holds a trace that is not stored, and would be replaced by an export",
+                        path);
+    ttops_error_hint(err, "store it with 'ttops load', or name another file to write; -o replaces it all the same");
+    return err->status;
 }
 
 ttops_status cli_export(const cli_args *args, const cli_export_request *request, ttops_error *err)
@@ -95,19 +127,24 @@ ttops_status cli_export(const cli_args *args, const cli_export_request *request,
     ttops_export_options options = {
         .path = request->path, .selection = &selection, .kind = kind_of(request), .trace_run_id = request->trace_id};
     ttops_export_summary summary;
+    cli_file_content earlier = {0};
+    ttops_lock lock = {0};
     ttops_db *db = NULL;
     ttops_status status = read_recipe(args, &options.recipe, err);
 
     if (status == TTOPS_OK)
-        status = check_destination(args, request, err);
+        status = check_destination(args, request, &earlier, err);
     if (status == TTOPS_OK)
         status = cli_begin(args, TTOPS_DB_READ, &db, err);
+    if (status == TTOPS_OK && earlier.kind == CLI_FILE_TRACE && !earlier.is_export && !cli_has(args, OPT_OUT))
+        status = require_stored(db, request->path, &lock, err);
     if (status == TTOPS_OK)
         status = cli_select(args, request, db, &selection, err);
     if (status == TTOPS_OK)
         status = ttops_export(db, &options, &summary, err);
     if (status == TTOPS_OK)
         print_summary(args, request->path, &summary);
+    ttops_lock_release(&lock);
     ttops_selection_free(&selection);
     ttops_db_close(db);
     return status;

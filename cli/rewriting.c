@@ -3,6 +3,7 @@
 #include "base/folder.h"
 #include "base/output.h"
 #include "cli/commands.h"
+#include "cli/destination.h"
 #include "cli/print.h"
 
 ttops_status cli_begin_rewriting(const cli_args *args, ttops_lock *lock, ttops_error *err)
@@ -14,7 +15,9 @@ ttops_status cli_begin_rewriting(const cli_args *args, ttops_lock *lock, ttops_e
         ttops_error_hint(err, "OUT may be a file that is read, or - for standard output");
         return TTOPS_USAGE;
     }
-    for (size_t i = 0; i < args->count && !ttops_output_is_standard(path); i++)
+    if (cli_check_destination(args, path, CLI_FILE_TRACE, NULL, err) != TTOPS_OK)
+        return err->status;
+    for (size_t i = 0; i < args->count && !ttops_output_is_stream(path); i++)
         if (ttops_is_same_file(args->operands[i], path))
             return ttops_lock_file(path, &cli_notices, lock, err);
     return TTOPS_OK;

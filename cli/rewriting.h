@@ -5,8 +5,8 @@
 #include "base/lock.h"
 #include "cli/options.h"
 
-/* Requires -o. If OUT is also read, takes the lock that `trace` takes, or what that merges meanwhile would be lost.
- * Release the lock whatever the outcome. */
+/* Requires -o, and checks it. If OUT is also read, takes the lock that `trace` takes, or what that merges meanwhile
+ * would be lost. Release the lock whatever the outcome. */
 ttops_status cli_begin_rewriting(const cli_args *args, ttops_lock *lock, ttops_error *err);
 
 #endif

@@ -262,12 +262,23 @@ static ttops_status check_result(const ttops_manifest *manifest, const ttops_buf
     return TTOPS_INPUT;
 }
 
+static bool is_other_yaml(const ttops_yaml *root)
+{
+    return root->count > 0 && !ttops_yaml_get(root, "targets") && !ttops_yaml_get(root, "registry");
+}
+
 ttops_status ttops_add_drafts(const ttops_manifest *manifest, const ttops_table *runs, int64_t last_known,
                               ttops_buf *edited, size_t *added, ttops_error *err)
 {
     layout style = study_layout(manifest);
 
     *added = 0;
+    if (is_other_yaml(manifest->root)) {
+        ttops_error_set(err, TTOPS_INPUT, "%s is not a manifest: it has neither 'targets:' nor 'registry:'",
+                        manifest->file.name);
+        ttops_error_hint(err, "nothing was stored; check --manifest");
+        return TTOPS_INPUT;
+    }
     for (size_t row = 0; row < ttops_table_rows(runs); row++) {
         int64_t id = ttops_table_get_integer(runs, row, "trace_run_id");
         if (check_for_clash(manifest, id, ttops_table_get(runs, row, "trace_uid"), id > last_known, err) != TTOPS_OK)

@@ -113,9 +113,9 @@ def test_an_empty_selection_is_an_empty_trace_and_a_warning(reader, options):
     ],
 )
 def test_a_refused_export_leaves_the_file_as_it_was(reader, options, status, message):
-    earlier = write("out.json", "earlier")
+    earlier = write("out.json", model.export())
     assert message in reader("reconstruct", earlier, *options.split(), status=status).stderr
-    assert earlier.read_text() == "earlier"
+    assert earlier.read_text() == model.export()
 
 
 def test_an_export_that_cannot_be_written_is_an_io_error(reader):

@@ -153,7 +153,7 @@ def test_the_database_replays_like_its_file_and_takes_filters(ttops, db):
         (["--backend", "tenstorrent"], "there is no backend 'tenstorrent' that runs GEMMs"),
         (["--template", "."], "go with --backend coral"),
         (["--plan", "-o", "results.json"], "--plan runs nothing"),
-        (["-o", "./trace.json"], "is an input"),
+        (["-o", "./trace.json"], "holds a trace"),
         (["--run", "7"], "--run names the run that --output writes"),
         (["--run", "None", "-o", "results.json"], "--run takes an id"),
         (["--max-macs", "5GB"], "--max-macs takes a number"),
@@ -208,8 +208,8 @@ def test_an_interrupted_replay_reports_what_was_done(ttops, number):
 
 
 def test_a_killed_replay_leaves_the_earlier_results(ttops):
-    write("results.json", "earlier")
+    earlier = write("results.json", {"tests": []}).read_text()
     with endless_replay(ttops) as process:
         process.kill()
         process.finish(-signal.SIGKILL)
-    assert (sorted(os.listdir()), Path("results.json").read_text()) == (["results.json", "trace.json"], "earlier")
+    assert (sorted(os.listdir()), Path("results.json").read_text()) == (["results.json", "trace.json"], earlier)

@@ -202,7 +202,7 @@ def test_the_manifest_and_scope_may_be_options_or_operands(ttops):
     assert "two different scopes" in ttops("resolve-manifest", SAMPLE, "a", "--scope", "b", status=2).stderr
 
 
-@pytest.mark.parametrize("operands", ["copy lead_models", "--manifest copy copy", "--manifest copy other.yaml"])
+@pytest.mark.parametrize("operands", ["copy lead_models", "--manifest copy copy"])
 def test_an_export_is_not_written_over_a_manifest_or_to_a_scope(ttops, tmp_path, operands):
     (tmp_path / "copy").write_text(SAMPLE.read_text())
     assert "where the file to write belongs" in ttops("reconstruct-manifest", *operands.split(), status=2).stderr
