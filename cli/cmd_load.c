@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "base/folder.h"
 #include "base/json_write.h"
 #include "cli/destination.h"
 #include "cli/finding.h"
@@ -101,6 +102,17 @@ static void check_while_reading(load_job *job)
     reading->ctx = job;
 }
 
+/* Before the load, so that a path that cannot be written stores nothing. */
+static ttops_status open_id_file(load_job *job, const char *path, ttops_error *err)
+{
+    const char *slash = strrchr(path, '/');
+    const char *folder = ttops_arena_copy(&job->arena, path, slash ? (size_t)(slash - path) : 0);
+
+    if (!folder)
+        return ttops_fail_memory(err);
+    return ttops_make_folders(folder, err) == TTOPS_OK ? ttops_output_open(path, &job->id_file, err) : err->status;
+}
+
 static ttops_status prepare(load_job *job, ttops_error *err)
 {
     const cli_args *args = job->args;
@@ -112,7 +124,7 @@ static ttops_status prepare(load_job *job, ttops_error *err)
         return err->status;
     if (cli_has(args, OPT_STRICT))
         check_while_reading(job);
-    if (id_path && ttops_output_open(id_path, &job->id_file, err) != TTOPS_OK)
+    if (id_path && !cli_has(args, OPT_DRY_RUN) && open_id_file(job, id_path, err) != TTOPS_OK)
         return err->status;
     if (id_path && ttops_output_is_standard(id_path))
         cli_print_to_stderr();

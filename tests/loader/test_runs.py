@@ -286,10 +286,15 @@ def test_the_id_file_has_new_and_known_runs_in_order(two_runs):
 
 def test_the_id_file_goes_with_a_stored_load_only(two_runs, db):
     before = snapshot(db)
-    two_runs("load", write("c.json", run("c", (HERON, [1]))), "--emit-id-file", "ids", "--dry-run")
+    two_runs("load", write("c.json", run("c", (HERON, [1]))), "--emit-id-file", "new/ids", "--dry-run")
     two_runs("load", "c.json", write("bad.json", "{"), "--emit-id-file", "ids", status=3)
-    two_runs("load", "c.json", "--emit-id-file", "no/such/folder", status=6)
-    assert not Path("ids").exists() and snapshot(db) == before
+    two_runs("load", "c.json", "--emit-id-file", "c.json/ids", status=6)
+    assert not Path("ids").exists() and not Path("new").exists() and snapshot(db) == before
+
+
+def test_the_folders_of_the_id_file_are_made(two_runs):
+    two_runs("load", write("c.json", run("c", (HERON, [1]))), "--emit-id-file", "new/dir/ids.txt")
+    assert Path("new/dir/ids.txt").read_text() == "3\n"
 
 
 def test_filters_narrow_an_exported_trace(two_runs):
