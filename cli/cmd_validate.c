@@ -138,6 +138,8 @@ static void print_summary(const ttops_validation *validation)
              ttops_input_name(validation->request->master));
     for (size_t outcome = 0; outcome < TTOPS_OUTCOME_COUNT; outcome++)
         cli_field(ttops_outcome_names[outcome], "%zu", validation->outcomes[outcome]);
+    if (validation->by_twin > 0)
+        cli_field("by_twin", "%zu of the matches (the same call ran for other hardware)", validation->by_twin);
     if (validation->unclaimed > 0)
         cli_field("unclaimed", "%zu (no sweep_source_hash)", validation->unclaimed);
     ttops_validation_verdict(&verdict, validation);
@@ -197,7 +199,7 @@ const cli_command cli_validate = {
     .operands = "MASTER SWEEP...",
     .summary = "Check that a sweep ran the arguments that it claimed",
     .details =
-        "Compares each configuration in the traces of a sweep with the one of MASTER that its sweep_source_hash names, by current or previous hash. Exits 1 on a difference that is not ignored, or coverage under the threshold. The categories of difference are mesh, tensor_placement, shard_spec, memory_config, extra_key and value.",
+        "Compares each configuration in the traces of a sweep with the one of MASTER that its sweep_source_hash names, by current or previous hash. Exits 1 on a difference that is not ignored, on coverage under the threshold, or if nothing could be compared. The categories of difference are mesh, tensor_placement, shard_spec, memory_config, extra_key and value.",
     .example = "ttops validate master.json sweep_*.json --ignore-categories mesh --pass-threshold 0.95",
     .max_operands = SIZE_MAX,
     .options = {OPT_IGNORE_CATEGORIES, OPT_PASS_THRESHOLD, OPT_MARKDOWN, OPT_OUTPUT_REPORT, OPT_MASTER_TRACE,

@@ -8,7 +8,7 @@ const char *const ttops_outcome_names[TTOPS_OUTCOME_COUNT] = {"match", "diff", "
 typedef struct {
     ttops_validation *validation;
     const char *path;
-    size_t claims;
+    size_t claims, compared, further;
     ttops_arena scratch;
 } sweep_reader;
 
@@ -22,23 +22,52 @@ static ttops_status add_pairing(ttops_validation *validation, ttops_pairing pair
     return ttops_deviations_status(&validation->deviations, err);
 }
 
-static ttops_status compare(sweep_reader *reader, const ttops_config *config, ttops_mesh mesh, ttops_pairing *pairing,
-                            ttops_error *err)
+static ttops_status note_claim(ttops_validation *validation, const ttops_claim *claim,
+                               const ttops_master_config *config, bool *is_first, ttops_error *err)
+{
+    size_t earlier = ttops_intern_count(&validation->judged);
+    uint32_t number = 0;
+    ttops_buf key = {0};
+
+    ttops_buf_printf(&key, "%td %s", config - validation->master.configs.items, claim->source_hash);
+
+    ttops_status status = ttops_intern_add_buf(&validation->judged, &key, &number, err);
+    ttops_buf_free(&key);
+    *is_first = number == earlier;
+    return status;
+}
+
+/* A test may call its own operation again, say to reshape its result, so only a claim's first call must have the
+ * claimed arguments. Every call must be on the claimed mesh. */
+static ttops_status compare(sweep_reader *reader, const ttops_config *config, const ttops_claim *claim,
+                            ttops_pairing *pairing, ttops_error *err)
 {
     ttops_validation *validation = reader->validation;
     ttops_deviations *found = &validation->deviations;
     ttops_arena *arena = &reader->scratch;
     const ttops_json *claimed = NULL;
+    bool is_first = false;
 
     ttops_arena_reset(arena);
-    if (ttops_master_arguments(&validation->master, pairing->master, arena, &claimed, err) != TTOPS_OK)
+    if (note_claim(validation, claim, pairing->master, &is_first, err) != TTOPS_OK ||
+        ttops_master_arguments(&validation->master, pairing->master, arena, &claimed, err) != TTOPS_OK)
         return err->status;
     pairing->first_deviation = found->list.count;
-    ttops_diff_meshes(found, arena, pairing->master->mesh, mesh);
-    ttops_diff_arguments(found, arena, claimed, config->arguments);
-    pairing->deviation_count = found->list.count - pairing->first_deviation;
+    ttops_diff_meshes(found, arena, pairing->master->mesh, claim->mesh);
 
-    pairing->outcome = pairing->deviation_count > 0 ? TTOPS_OUTCOME_DIFF : TTOPS_OUTCOME_MATCH;
+    size_t after_mesh = found->list.count;
+    ttops_diff_arguments(found, arena, pairing->operation, claimed, config->arguments);
+
+    bool is_further = !is_first && found->list.count > after_mesh;
+    if (is_further)
+        found->list.count = after_mesh;
+    pairing->deviation_count = found->list.count - pairing->first_deviation;
+    if (pairing->deviation_count > 0)
+        pairing->outcome = TTOPS_OUTCOME_DIFF;
+    else
+        pairing->outcome = is_further ? TTOPS_OUTCOME_INCIDENTAL : TTOPS_OUTCOME_MATCH;
+    reader->compared++;
+    reader->further += pairing->outcome == TTOPS_OUTCOME_INCIDENTAL;
     for (size_t i = 0; i < pairing->deviation_count; i++)
         pairing->fails |= !validation->request->ignored[ttops_pairing_deviation(validation, pairing, i)->category];
     return TTOPS_OK;
@@ -60,9 +89,9 @@ static ttops_status pair_identity(sweep_reader *reader, const ttops_config *conf
         pairing.operation = ttops_arena_text(&validation->texts, claim.operation);
         return add_pairing(validation, pairing, err);
     }
-    claimed->exercised = true;
+    ttops_master_exercise(&validation->master, claimed);
     pairing.operation = claimed->operation;
-    if (compare(reader, config, claim.mesh, &pairing, err) != TTOPS_OK)
+    if (compare(reader, config, &claim, &pairing, err) != TTOPS_OK)
         return err->status;
     return add_pairing(validation, pairing, err);
 }
@@ -90,8 +119,6 @@ static ttops_status pair_element(void *ctx, const ttops_config *config, ttops_er
 static ttops_status pair_file(ttops_validation *validation, const char *path, const ttops_notices *notices,
                               ttops_error *err)
 {
-    const size_t *outcomes = validation->outcomes;
-    size_t compared_before = outcomes[TTOPS_OUTCOME_MATCH] + outcomes[TTOPS_OUTCOME_DIFF];
     sweep_reader reader = {validation, path};
     ttops_status status =
         ttops_trace_read(path, &(ttops_read_options){.notices = notices}, pair_element, &reader, NULL, NULL, err);
@@ -102,22 +129,33 @@ static ttops_status pair_file(ttops_validation *validation, const char *path, co
     if (reader.claims == 0)
         ttops_notify(notices, TTOPS_WARNING, "%s: nothing in it has a sweep_source_hash; is it the trace of a sweep?",
                      ttops_input_name(path));
-    else if (outcomes[TTOPS_OUTCOME_MATCH] + outcomes[TTOPS_OUTCOME_DIFF] == compared_before)
+    else if (reader.compared == 0)
         ttops_notify(notices, TTOPS_WARNING, "%s: it ran no configuration of %s; was it made from another master?",
                      ttops_input_name(path), ttops_input_name(validation->request->master));
+    if (reader.further > 0)
+        ttops_notify(notices, TTOPS_WARNING,
+                     "%s: %zu call%s repeated a claim with other arguments; only the first call of a claim can fail",
+                     ttops_input_name(path), reader.further, ttops_plural(reader.further));
     return TTOPS_OK;
 }
 
-static ttops_status add_missing(ttops_validation *validation, ttops_error *err)
+static ttops_status add_unexercised(ttops_validation *validation, ttops_error *err)
 {
-    size_t total = validation->master.configs.count;
+    const ttops_master *master = &validation->master;
+    size_t total = master->configs.count;
 
     for (size_t i = 0; i < total; i++) {
-        const ttops_master_config *config = &validation->master.configs.items[i];
-        ttops_pairing missing = {
-            .outcome = TTOPS_OUTCOME_MISSING_SWEEP, .operation = config->operation, .master = config};
+        const ttops_master_config *config = &master->configs.items[i];
+        if (config->exercised)
+            continue;
 
-        if (!config->exercised && add_pairing(validation, missing, err) != TTOPS_OK)
+        bool by_twin =
+            ttops_master_twin_is_exercised(master, config, validation->request->ignored[TTOPS_CATEGORY_MESH]);
+        ttops_pairing pairing = {.outcome = by_twin ? TTOPS_OUTCOME_MATCH : TTOPS_OUTCOME_MISSING_SWEEP,
+                                 .operation = config->operation,
+                                 .master = config};
+        validation->by_twin += by_twin;
+        if (add_pairing(validation, pairing, err) != TTOPS_OK)
             return err->status;
     }
     validation->exercised = total - validation->outcomes[TTOPS_OUTCOME_MISSING_SWEEP];
@@ -198,7 +236,7 @@ ttops_status ttops_validate(const ttops_validation_request *request, const ttops
     for (size_t i = 0; i < request->sweeps.count; i++)
         if (pair_file(validation, request->sweeps.items[i], notices, err) != TTOPS_OK)
             return err->status;
-    if (add_missing(validation, err) != TTOPS_OK)
+    if (add_unexercised(validation, err) != TTOPS_OK)
         return err->status;
 
     ttops_list_sort(&validation->pairings, by_operation_then_arrival);
@@ -214,6 +252,7 @@ void ttops_validation_free(ttops_validation *validation)
     ttops_master_free(&validation->master);
     ttops_list_free(&validation->pairings);
     ttops_deviations_free(&validation->deviations);
+    ttops_intern_free(&validation->judged);
     ttops_arena_free(&validation->texts);
     ttops_table_free(&validation->operations);
     ttops_table_free(&validation->categories);

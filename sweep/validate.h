@@ -10,7 +10,7 @@ typedef enum {
     TTOPS_OUTCOME_MATCH,
     TTOPS_OUTCOME_DIFF,
     TTOPS_OUTCOME_MISSING_SWEEP,
-    TTOPS_OUTCOME_INCIDENTAL, /* claims an unknown hash, or that of another operation */
+    TTOPS_OUTCOME_INCIDENTAL, /* claims an unknown hash or that of another operation, or is not the first to claim it */
     TTOPS_OUTCOME_COUNT,
 } ttops_outcome;
 
@@ -21,7 +21,7 @@ typedef struct {
     bool fails; /* it has a deviation that is not ignored */
     const char *operation;
     const ttops_master_config *master; /* NULL for an unknown hash */
-    const char *source_hash;           /* NULL for TTOPS_OUTCOME_MISSING_SWEEP, which has no `sweep` either */
+    const char *source_hash;           /* NULL if no call was made for `master`; then there is no `sweep` either */
     ttops_element sweep;
     size_t first_deviation, deviation_count;
     size_t arrival;
@@ -40,11 +40,13 @@ typedef struct {
     ttops_master master;
     TTOPS_LIST(ttops_pairing) pairings; /* by operation, then in the order of the files */
     ttops_deviations deviations;
+    ttops_intern judged; /* each claim that has been compared, with its configuration */
     ttops_arena texts;
 
     size_t outcomes[TTOPS_OUTCOME_COUNT];
     size_t unclaimed; /* elements of the sweep without a sweep_source_hash */
     size_t exercised; /* configurations of the master, however often each ran */
+    size_t by_twin;   /* those of them that only ran as the same call on other hardware */
     size_t failing;   /* pairings */
     double coverage;
     ttops_table operations; /* operation, match, diff, missing_sweep, total */
@@ -69,7 +71,7 @@ static inline bool ttops_validation_covers_enough(const ttops_validation *valida
 
 static inline bool ttops_validation_passed(const ttops_validation *validation)
 {
-    return validation->failing == 0 && ttops_validation_covers_enough(validation);
+    return validation->exercised > 0 && validation->failing == 0 && ttops_validation_covers_enough(validation);
 }
 
 #endif

@@ -1,7 +1,12 @@
 #include "sweep/validate_diff.h"
 
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+
 #include "base/json_diff.h"
 #include "base/json_write.h"
+#include "sweep/validate_form.h"
 
 const ttops_category_label ttops_categories[TTOPS_CATEGORY_COUNT] = {
     [TTOPS_CATEGORY_MESH] = {"mesh", "the mesh that the call ran on"},
@@ -114,6 +119,47 @@ static ttops_category category_of_path(const char *path)
     return TTOPS_CATEGORY_VALUE;
 }
 
+typedef struct {
+    char text[DBL_MAX_10_EXP + sizeof "-0"];
+} whole_number;
+
+/* The exact digits of a boolean or a whole float; empty for a fraction. */
+static whole_number whole_number_of(const ttops_json *value)
+{
+    double number = value->type == TTOPS_JSON_BOOLEAN ? strcmp(value->text, "true") == 0 : strtod(value->text, NULL);
+    whole_number whole = {""};
+
+    if (number == trunc(number))
+        (void)snprintf(whole.text, sizeof whole.text, "%.0f", number == 0 ? 0 : number); /* never "-0" */
+    return whole;
+}
+
+/* Whether two spellings are of one number, as 1, 1.0 and true are. */
+static bool are_one_number(const ttops_json *left, const ttops_json *right)
+{
+    if (!ttops_json_is_numeric(left) || !ttops_json_is_numeric(right))
+        return false;
+    if (left->type == TTOPS_JSON_INTEGER)
+        return right->type != TTOPS_JSON_INTEGER && are_one_number(right, left);
+
+    whole_number whole = whole_number_of(left);
+    return whole.text[0] != '\0' &&
+           strcmp(whole.text, right->type == TTOPS_JSON_INTEGER ? right->text : whole_number_of(right).text) == 0;
+}
+
+/* A tracer records the defaults that a caller spells out, and a sweep says where and how it wants its output. */
+static bool is_allowed(const ttops_json *master, const ttops_json *sweep)
+{
+    const ttops_json *only = master ? master : sweep;
+
+    if (master && sweep)
+        return are_one_number(master, sweep);
+    if (only->type == TTOPS_JSON_NULL)
+        return only->key != NULL;
+    return sweep && (ttops_json_has_key(sweep, "memory_config") || ttops_json_has_key(sweep, "core_grid") ||
+                     ttops_json_has_key(sweep, "dtype"));
+}
+
 static ttops_json_difference_fn add_difference;
 
 /* Lists of different lengths go item by item too, so that ignoring extra_key hides no changed value. */
@@ -135,37 +181,16 @@ static void add_difference(void *ctx, const char *path, const ttops_json *master
 
     if (ttops_json_is(master, TTOPS_JSON_ARRAY) && ttops_json_is(sweep, TTOPS_JSON_ARRAY))
         diff_items(found, master, sweep);
-    else
+    else if (!is_allowed(master, sweep))
         add(found, master && sweep ? category_of_path(path) : TTOPS_CATEGORY_EXTRA_KEY, path,
             ttops_deviations_spell(found, master), ttops_deviations_spell(found, sweep));
 }
 
-static ttops_json_edit drop_circumstances(ttops_arena *arena, const ttops_json *value, ttops_json *replacement,
-                                          const void *ctx)
-{
-    static const char *const keys[] = {"config_hash", "config_id",   "device_ids",       "executions",
-                                       "hash",        "mesh_device", "sweep_source_hash"};
-
-    for (size_t i = 0; i < TTOPS_COUNT(keys); i++)
-        if (ttops_json_has_key(value, keys[i]))
-            return TTOPS_JSON_DROP;
-    return value->type == TTOPS_JSON_NULL && ttops_json_has_key(value, "sub_core_grids") ? TTOPS_JSON_DROP
-                                                                                         : TTOPS_JSON_KEEP;
-}
-
-/* Without what the hash ignores, and what differs between any two runs of one call. */
-static ttops_json compared_form(ttops_arena *arena, const ttops_json *arguments)
-{
-    ttops_json hashed = ttops_hashed_form(arena, arguments, TTOPS_RECIPE_CURRENT);
-
-    return ttops_json_rewrite(arena, &hashed, drop_circumstances, NULL);
-}
-
-void ttops_diff_arguments(ttops_deviations *found, ttops_arena *arena, const ttops_json *master,
+void ttops_diff_arguments(ttops_deviations *found, ttops_arena *arena, const char *operation, const ttops_json *master,
                           const ttops_json *sweep)
 {
-    ttops_json claimed = compared_form(arena, master);
-    ttops_json ran = compared_form(arena, sweep);
+    ttops_json claimed = ttops_compared_form(arena, operation, master);
+    ttops_json ran = ttops_compared_form(arena, operation, sweep);
 
     (void)ttops_json_diff(&found->path, &claimed, &ran, add_difference, found);
     found->failed |= arena->failed;

@@ -52,7 +52,7 @@ bool ttops_meshes_conflict(ttops_mesh left, ttops_mesh right);
 
 /* Both append to found->list. `arena` is scratch space. */
 void ttops_diff_meshes(ttops_deviations *found, ttops_arena *arena, ttops_mesh master, ttops_mesh sweep);
-void ttops_diff_arguments(ttops_deviations *found, ttops_arena *arena, const ttops_json *master,
+void ttops_diff_arguments(ttops_deviations *found, ttops_arena *arena, const char *operation, const ttops_json *master,
                           const ttops_json *sweep);
 
 TTOPS_MUST_CHECK ttops_status ttops_deviations_status(const ttops_deviations *found, ttops_error *err);

@@ -62,6 +62,7 @@ void ttops_validation_json(ttops_buf *out, const ttops_validation *validation)
     ttops_json_put_boolean(out, "passed", ttops_validation_passed(validation));
     ttops_json_put_integer(out, "configurations", (int64_t)validation->master.configs.count);
     ttops_json_put_integer(out, "exercised", (int64_t)validation->exercised);
+    ttops_json_put_integer(out, "by_twin", (int64_t)validation->by_twin);
     put_share(out, "coverage", validation->coverage);
     put_share(out, "pass_threshold", validation->request->threshold);
     ttops_json_put_integer(out, "failing", (int64_t)validation->failing);

@@ -1,6 +1,8 @@
 #include "sweep/validate_master.h"
 
 #include "base/input.h"
+#include "base/json_write.h"
+#include "sweep/validate_form.h"
 #include "tracer/names.h"
 
 typedef struct {
@@ -18,6 +20,25 @@ ttops_element ttops_element_of(ttops_deviations *texts, const char *path, const 
                            is_usable ? ttops_deviations_spell(texts, id) : NULL};
 }
 
+static ttops_status number_call(ttops_master *master, const ttops_config *config, uint32_t *call, ttops_error *err)
+{
+    const ttops_record *record = config->record;
+    ttops_json form = ttops_compared_form(record->arena, record->operation, config->arguments);
+    ttops_buf *text = &master->body;
+    ttops_digest digest;
+
+    (void)ttops_json_spell(text, &form, TTOPS_JSON_COMPACT);
+    ttops_buf_add_text(text, record->operation);
+    if (record->arena->failed || text->failed)
+        return ttops_fail_memory(err);
+    if (ttops_digest_of(text->data, text->size, &digest, err) != TTOPS_OK ||
+        ttops_intern_add(&master->calls, digest.bytes, sizeof digest.bytes, call, err) != TTOPS_OK)
+        return err->status;
+    return *call < master->last_of_call.count || ttops_list_push(&master->last_of_call, TTOPS_NONE)
+               ? TTOPS_OK
+               : ttops_fail_memory(err);
+}
+
 static ttops_status add_config(void *ctx, const ttops_config *config, const ttops_identity *identity, ttops_error *err)
 {
     const master_reader *reader = ctx;
@@ -28,6 +49,8 @@ static ttops_status add_config(void *ctx, const ttops_config *config, const ttop
                                  .mesh = ttops_mesh_of(reader->texts, &identity->platform),
                                  .element = ttops_element_of(reader->texts, reader->path, config->record)};
 
+    if (number_call(master, config, &added.call, err) != TTOPS_OK)
+        return err->status;
     return ttops_list_push(&master->configs, added) ? ttops_deviations_status(reader->texts, err)
                                                     : ttops_fail_memory(err);
 }
@@ -109,6 +132,27 @@ ttops_master_config *ttops_master_find(ttops_master *master, const ttops_claim *
     return current != TTOPS_NONE ? &master->configs.items[current] : find_previous(master, claim);
 }
 
+void ttops_master_exercise(ttops_master *master, ttops_master_config *config)
+{
+    uint32_t *last = &master->last_of_call.items[config->call];
+
+    if (config->exercised)
+        return;
+    config->exercised = true;
+    config->earlier_twin = *last;
+    *last = (uint32_t)(config - master->configs.items);
+}
+
+bool ttops_master_twin_is_exercised(const ttops_master *master, const ttops_master_config *config, bool any_mesh)
+{
+    const ttops_master_config *configs = master->configs.items;
+    uint32_t twin = master->last_of_call.items[config->call];
+
+    while (twin != TTOPS_NONE && !any_mesh && ttops_meshes_conflict(config->mesh, configs[twin].mesh))
+        twin = configs[twin].earlier_twin;
+    return twin != TTOPS_NONE;
+}
+
 ttops_status ttops_master_arguments(ttops_master *master, const ttops_master_config *config, ttops_arena *arena,
                                     const ttops_json **arguments, ttops_error *err)
 {
@@ -128,6 +172,8 @@ void ttops_master_free(ttops_master *master)
     ttops_corpus_free(&master->corpus);
     free(master->first_row);
     free(master->next_row);
+    ttops_intern_free(&master->calls);
+    ttops_list_free(&master->last_of_call);
     ttops_entry_free(&master->entry);
     ttops_buf_free(&master->body);
 }

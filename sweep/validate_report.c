@@ -8,20 +8,32 @@ enum {
     LIST_BUDGET = 400 * 1024, /* for each of two lists; GitHub drops a step summary of more than 1 MiB */
 };
 
+/* Rounded down, so that 100% means all. */
+static void add_coverage(ttops_buf *out, const ttops_validation *validation)
+{
+    size_t total = validation->master.configs.count;
+    uint64_t permille = total > 0 ? UINT64_C(1000) * validation->exercised / total : 0;
+
+    ttops_buf_printf(out, "%.1f%%", (double)permille / 10);
+}
+
 void ttops_validation_verdict(ttops_buf *out, const ttops_validation *validation)
 {
     size_t matches = validation->outcomes[TTOPS_OUTCOME_MATCH];
     size_t tolerated = validation->outcomes[TTOPS_OUTCOME_DIFF] - validation->failing;
 
     ttops_buf_add_text(out, ttops_validation_passed(validation) ? "PASS: " : "FAIL: ");
+    if (validation->exercised == 0)
+        ttops_buf_add_text(out, "nothing was compared, ");
     if (validation->failing > 0)
         ttops_buf_printf(out, "%zu with differences, ", validation->failing);
     if (tolerated > 0)
         ttops_buf_printf(out, "%zu with only ignored differences, ", tolerated);
-    ttops_buf_printf(out, "%zu exact match%s; coverage %.1f%% (%zu of %zu)", matches, matches == 1 ? "" : "es",
-                     100 * validation->coverage, validation->exercised, validation->master.configs.count);
+    ttops_buf_printf(out, "%zu exact match%s; coverage ", matches, matches == 1 ? "" : "es");
+    add_coverage(out, validation);
+    ttops_buf_printf(out, " (%zu of %zu)", validation->exercised, validation->master.configs.count);
     if (!ttops_validation_covers_enough(validation))
-        ttops_buf_printf(out, " is under the threshold of %g%%", 100 * validation->request->threshold);
+        ttops_buf_printf(out, " is under the threshold of %.15g%%", 100 * validation->request->threshold);
 }
 
 static void add_shortened_code(ttops_buf *out, const char *text, int longest)
@@ -64,7 +76,9 @@ static void add_totals(ttops_buf *out, const ttops_validation *validation)
     ttops_buf_printf(out, "- **With diffs:** %zu\n", outcomes[TTOPS_OUTCOME_DIFF]);
     ttops_buf_printf(out, "- **Not exercised by sweep:** %zu\n", outcomes[TTOPS_OUTCOME_MISSING_SWEEP]);
     ttops_buf_printf(out, "- **Incidental (non-target ops):** %zu\n", outcomes[TTOPS_OUTCOME_INCIDENTAL]);
-    ttops_buf_printf(out, "- **Coverage:** %.1f%%\n", 100 * validation->coverage);
+    ttops_buf_add_text(out, "- **Coverage:** ");
+    add_coverage(out, validation);
+    ttops_buf_add_char(out, '\n');
 }
 
 static void add_operations(ttops_buf *out, const ttops_table *operations)

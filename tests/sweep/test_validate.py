@@ -10,10 +10,23 @@ from support.traces import config, execution, machine, memory_config, placement,
 OLD = "0123456789abcdef" * 4
 PLAIN = {"arg0": tensor()}
 SHAPELESS = {"board_type": "Wormhole", "device_series": "n300", "card_count": 1}
+GRID = "MatmulProgramConfig(compute_with_storage_grid_size={},per_core_M=1)"
 
 
 def on(*meshes):
     return [execution(on=machine(mesh) if isinstance(mesh, tuple) else mesh) for mesh in meshes]
+
+
+def shape(extents):
+    return {"type": "Shape", "value": f"Shape([{extents}])"}
+
+
+def grid(*starts):
+    return {"grid": [{"start": {"x": x, "y": y}, "end": {"x": 7, "y": 7}} for x, y in starts]}
+
+
+def replicated(*mesh):
+    return {"tensor_placement": placement(*["Replicate"] * len(mesh), mesh=mesh)}
 
 
 def write_pair(master, sweep):
@@ -164,7 +177,21 @@ def test_a_large_report_fits_a_step_summary_and_leads_with_failures(ttops):
     "claimed, ran, category, path",
     [
         (tensor(), tensor(dtype="FLOAT32"), "value", "arg0.original_dtype"),
-        (1, 1.0, "value", "arg0"),
+        (1, 1.5, "value", "arg0"),
+        (True, 2, "value", "arg0"),
+        (2**53 + 1, float(2**53), "value", "arg0"),
+        (1, "1", "value", "arg0"),
+        ("{a, b}", "{a, c}", "value", "arg0"),
+        ("{f(1, 2), f(3, 4)}", "{f(1, 4), f(3, 2)}", "value", "arg0"),
+        (GRID.format("8-4"), GRID.format("(x=4,y=8)"), "value", "arg0"),
+        (GRID.format("(x=8,y=4"), GRID.format("8-4"), "value", "arg0"),
+        (shape("-1, 2"), [-1, 3], "value", "arg0[1]"),
+        (shape("n"), ["n"], "value", "arg0"),
+        (grid((0, 0), (2, 0)), grid((3, 0), (0, 0)), "value", "arg0.grid[1].start.x"),
+        ({"hash": "a"}, {"hash": "b"}, "value", "arg0.hash"),
+        ({"dtype": None}, {"dtype": "BFLOAT16"}, "value", "arg0.dtype"),
+        ({"dtype": "BFLOAT16"}, {}, "extra_key", "arg0.dtype"),
+        ([1], [1, None], "extra_key", "arg0[1]"),
         (None, [], "value", "arg0"),
         ({"sub_core_grids": None}, {"sub_core_grids": 1}, "extra_key", "arg0.sub_core_grids"),
         ([1, 2], [1], "extra_key", "arg0[1]"),
@@ -178,7 +205,7 @@ def test_a_large_report_fits_a_step_summary_and_leads_with_failures(ttops):
         ),
         (
             tensor(placed=placement("Shard(2)")),
-            tensor(placed=placement("Replicate")),
+            tensor(placed=placement("Shard(3)")),
             "tensor_placement",
             "arg0.tensor_placement.placement",
         ),
@@ -212,7 +239,16 @@ def test_the_commonest_category_comes_first(ttops):
 @pytest.mark.parametrize(
     "claimed, ran",
     [
-        (memory_config(hash=1), memory_config(hash="2", shard_spec="None")),
+        (memory_config(hash=1), memory_config(hash=2.5, shard_spec="None")),
+        (None, "None"),
+        ([1, 0, True, 10**22], [1.0, -0.0, 1, 1e22]),
+        ({"bias": None}, {"activation": "None"}),
+        ({}, {"memory_config": memory_config(), "dtype": "BFLOAT16", "core_grid": "8x8"}),
+        ("{f([0, 1]), f([1, 0]), g}", "{ g,f([1, 0]), f([0, 1]),}"),
+        ([GRID.format("8-4")] * 2, [GRID.format("(x=8,y=4)"), GRID.format("(x=8, y=4)")]),
+        ([shape("-1, 2"), shape("")], [[-1, 2], []]),
+        (grid((0, 0), (0, 1), (2, 0)), grid((2, 0), (0, 1), (0, 0))),
+        (replicated(4, 8), replicated(32)),
         ({"device_ids": [0, 1], "mesh_device": {"shape": [1, 2]}}, {"device_ids": [1, 0]}),
         ({"sub_core_grids": None}, {}),
         ("<semaphore object at 0x7f00>", "<semaphore object at 0x7fff>"),
@@ -225,6 +261,77 @@ def test_the_commonest_category_comes_first(ttops):
 )
 def test_what_varies_between_runs_is_no_difference(ttops, claimed, ran):
     assert ttops("validate", *write_call({"arg0": claimed}, {"arg0": ran}), "--json").json()["outcomes"]["match"] == 1
+
+
+@pytest.mark.parametrize(
+    "claimed, ran",
+    [
+        (replicated(4, 8), replicated(8)),
+        (
+            {"tensor_placement": placement("Replicate", "Shard(1)", mesh=(4, 8))},
+            {"tensor_placement": placement("Replicate", "Shard(1)", mesh=(8, 4))},
+        ),
+    ],
+)
+def test_placements_are_alike_only_if_they_replicate_on_as_many_devices(ttops, claimed, ran):
+    report = ttops("validate", *write_call({"arg0": claimed}, {"arg0": ran}), "--json", status=1).json()
+    assert [row["category"] for row in report["categories"]] == ["tensor_placement"]
+
+
+@pytest.mark.parametrize(
+    "operation, claimed, ran, paths",
+    [
+        ("ttnn.reshape", {"arg0": 0, "shape": shape("2")}, {"arg0": 0, "arg1": [2]}, []),
+        ("ttnn::scatter", {"arg0": 0, "arg1": 1}, {"input": 0, "index": 1}, []),
+        ("ttnn.experimental.paged_fill_cache", {"page_table": 1}, {"arg2": 2}, ["arg2"]),
+        ("ttnn.reshape", {"arg1": 1, "shape": 2}, {"arg1": 2}, ["arg1", "shape"]),
+        ("ttnn.add", {"shape": 1}, {"arg1": 1}, ["arg1", "shape"]),
+    ],
+)
+def test_an_argument_may_go_by_name_or_by_position(ttops, operation, claimed, ran, paths):
+    files = write_pair(
+        {operation: [config(claimed, config_hash=OLD)]}, {operation: [config(ran, sweep_source_hash=OLD)]}
+    )
+    report = ttops("validate", *files, "--json", status=1 if paths else 0).json()
+    assert [path for _, path in differences(report)] == paths
+
+
+@pytest.mark.parametrize(
+    "calls, outcomes, found",
+    [
+        ([(1, (1, 2)), (2, (1, 2))], ["match", "incidental"], []),
+        ([(2, (1, 2)), (1, (1, 2))], ["diff", "match"], ["value"]),
+        ([(1, (1, 2)), (2, (2, 4))], ["match", "diff"], ["mesh"]),
+    ],
+)
+def test_a_later_call_for_one_claim_can_fail_only_by_its_mesh(ttops, calls, outcomes, found):
+    sweep = [config({"arg0": value}, *on(mesh), sweep_source_hash=OLD) for value, mesh in calls]
+    files = write_pair([config({"arg0": 1}, config_hash=OLD)], sweep)
+    result = ttops("validate", *files, "--json", status=1 if found else 0)
+    assert [outcome for outcome, *_ in pairs(result.json())] == outcomes
+    assert [category for category, _ in differences(result.json())] == found
+    assert ("1 call repeated a claim with other arguments" in result.stderr) == ("incidental" in outcomes)
+
+
+def test_the_same_call_on_other_hardware_is_covered_but_not_on_another_mesh(ttops):
+    other = machine(series="p300", board="Blackhole")
+    files = write_pair(
+        {
+            "ttnn.add": [
+                config({"arg0": "{b, a}"}, *on(other), config_id=1),
+                config({"arg0": "{a, b}"}, config_id=2, config_hash=OLD),
+                config({"arg0": "{a, b}"}, *on((2, 4)), config_id=3),
+                config({"arg0": "{a}"}, *on(other), config_id=4),
+            ],
+            "ttnn.mul": [config({"arg0": "{a, b}"}, *on(other), config_id=5)],
+        },
+        [config({"arg0": "{a, b}"}, config_id=12, sweep_source_hash=OLD)],
+    )
+    report = ttops("validate", *files, "--json").json()
+    assert pairs(report) == [("match", 2, 12), ("match", 1, None), *(("missing_sweep", n, None) for n in (3, 4, 5))]
+    assert (report["exercised"], report["by_twin"]) == (2, 1)
+    summary = ttops("validate", *files, "--ignore-categories", "mesh").stdout
+    assert re.search(r"^  by_twin +2 ", summary, re.M) and summary.endswith("coverage 60.0% (3 of 5)\n")
 
 
 @pytest.mark.parametrize(
@@ -316,6 +423,13 @@ def test_the_threshold(ttops, shards):
     assert failed.stdout.endswith(f"FAIL: {verdict} is under the threshold of 30.1%\n")
 
 
+@pytest.mark.parametrize("total, shown", [(3, "66.6%"), (2500, "99.9%")])
+def test_coverage_is_never_rounded_up(ttops, total, shown):
+    master = [config({"arg0": n}, config_hash=f"old{n}", sweep_source_hash=f"old{n}") for n in range(total)]
+    report = ttops("validate", *write_pair(master, master[1:]), "--pass-threshold", "1", "--markdown", status=1).stdout
+    assert f"coverage {shown} (" in report and f"**Coverage:** {shown}\n" in report
+
+
 def test_running_a_configuration_again_adds_no_coverage(ttops, shards):
     report = ttops("validate", *shards, *shards[1:], "--json").json()
     assert (report["outcomes"]["match"], report["coverage"]) == (6, 0.3)
@@ -379,10 +493,15 @@ def test_bad_input_is_located_and_leaves_no_report(ttops):
     "master, claim, warning",
     [([config(PLAIN)], None, "nothing in it has a sweep_source_hash"), ([], OLD, "it ran no configuration of master")],
 )
-def test_comparing_nothing_warns_and_fails_any_threshold(ttops, master, claim, warning):
+def test_comparing_nothing_fails(ttops, master, claim, warning):
     files = write_pair(master, [config(PLAIN, sweep_source_hash=claim)])
-    assert f"sweep.json: {warning}" in ttops("validate", *files).stderr
-    assert ttops("validate", *files, "--pass-threshold", "0.01", "--json", status=1).json()["coverage"] == 0
+    result = ttops("validate", *files, status=1)
+    assert f"sweep.json: {warning}" in result.stderr and "FAIL: nothing was compared" in result.stdout
+    assert ttops("validate", *files, "--pass-threshold", "0", "--json", status=1).json()["passed"] is False
+
+
+def test_one_empty_shard_among_others_only_warns(ttops, shards):
+    assert "empty.json: nothing in it" in ttops("validate", *shards, write("empty.json", trace({}))).stderr
 
 
 def test_hostile_text_stays_text(ttops):
