@@ -6,14 +6,17 @@
 #include "base/text.h"
 #include "cli/print.h"
 #include "cli/tracing.h"
+#include "tracer/secrets.h"
 
-static ttops_status check_usage(const cli_args *args, ttops_error *err)
+static ttops_status check_usage(cli_tracing *trace, ttops_error *err)
 {
+    const cli_args *args = trace->args;
     bool loads = cli_has(args, OPT_LOAD);
+    const char *passed = ttops_mask_words(&trace->arena, args->passed, args->passed_count > 0 ? 1 : 0);
 
-    if (loads && args->passed_count > 0 && args->passed[0][0] == '-')
+    if (loads && passed && passed[0] == '-')
         ttops_error_set(err, TTOPS_USAGE, "unknown option '%s', and with --load nothing runs that could take it",
-                        args->passed[0]);
+                        passed);
     else if (loads == (args->count > 0))
         ttops_error_set(err, TTOPS_USAGE, "trace takes either TEST or --load DIR");
     else if (ttops_text_order(args->values[OPT_OUTPUT_DIR], "") == 0)
@@ -49,12 +52,35 @@ static ttops_status name_master(cli_tracing *trace, ttops_error *err)
     return ttops_arena_status(&trace->arena, err);
 }
 
+/* In "trace --hf-token X demo.py" and "trace HF_TOKEN=X demo.py", a secret stands where TEST belongs. */
+static bool test_may_be_secret(cli_tracing *trace)
+{
+    const cli_args *args = trace->args;
+
+    for (size_t i = 0; i < args->passed_count; i++)
+        if (ttops_precedes_secret(args->passed[i]))
+            return true;
+    return ttops_text_order(ttops_mask_words(&trace->arena, args->operands, 1), args->operands[0]) != 0;
+}
+
+static ttops_status find_checkout(cli_tracing *trace, ttops_error *err)
+{
+    ttops_status status = ttops_checkout_find(&trace->arena, cli_operand(trace->args, 0, NULL), &trace->checkout, err);
+
+    if (status == TTOPS_INPUT) {
+        if (test_may_be_secret(trace))
+            ttops_error_set(err, status, "the first operand is no test or script, here or in %s", trace->checkout.root);
+        ttops_error_hint(err, "give TEST first, and its own arguments after --");
+    }
+    return status;
+}
+
 static ttops_status prepare(cli_tracing *trace, ttops_error *err)
 {
     trace->folder.include_failed = cli_has(trace->args, OPT_INCLUDE_FAILED);
     trace->folder.tally.filter = &trace->filter;
-    if (check_usage(trace->args, err) != TTOPS_OK || name_master(trace, err) != TTOPS_OK ||
-        ttops_checkout_find(&trace->arena, cli_operand(trace->args, 0, NULL), &trace->checkout, err) != TTOPS_OK)
+    if (check_usage(trace, err) != TTOPS_OK || name_master(trace, err) != TTOPS_OK ||
+        find_checkout(trace, err) != TTOPS_OK)
         return err->status;
 
     const char *list = ttops_path_in(&trace->arena, trace->checkout.root, TTOPS_OPERATION_LIST);
@@ -77,7 +103,7 @@ static ttops_status read_raw_files(cli_tracing *trace, ttops_error *err)
 {
     if (ttops_raw_folder_read(&trace->folder, err) != TTOPS_OK)
         return err->status;
-    cli_warn_of_raw_files(&trace->folder);
+    cli_warn_of_raw_files(trace);
     return TTOPS_OK;
 }
 
@@ -114,25 +140,13 @@ static ttops_status load(cli_tracing *trace, ttops_error *err)
     return TTOPS_OK;
 }
 
-static const char *join_passed_words(cli_tracing *trace)
-{
-    ttops_buf joined = {0};
-
-    for (size_t i = 0; i < trace->args->passed_count; i++)
-        ttops_buf_printf(&joined, "%s%s", i > 0 ? " " : "", trace->args->passed[i]);
-
-    const char *text = joined.size > 0 ? ttops_arena_text(&trace->arena, ttops_buf_text(&joined)) : NULL;
-    trace->arena.failed |= joined.failed;
-    ttops_buf_free(&joined);
-    return text;
-}
-
 /* All that can be refused without the model is refused before it runs, which may take hours. */
 static ttops_status begin_run(cli_tracing *trace, ttops_error *err)
 {
-    const char *arguments = join_passed_words(trace);
+    const cli_args *args = trace->args;
 
-    if (ttops_raw_run_begin(&trace->arena, trace->checkout.test, arguments, &trace->run, err) != TTOPS_OK ||
+    if (ttops_raw_run_begin(&trace->arena, trace->checkout.test, args->passed, args->passed_count, &trace->run, err) !=
+            TTOPS_OK ||
         describe_run(trace, err) != TTOPS_OK || make_master_folder(trace, err) != TTOPS_OK ||
         ttops_master_check(trace->master, err) != TTOPS_OK)
         return err->status;
@@ -163,7 +177,7 @@ static bool keeps_raw_files(const cli_tracing *trace)
     const ttops_raw_folder *folder = &trace->folder;
 
     return cli_has(trace->args, OPT_STORE) || folder->tally.unreadable > 0 || folder->of_failed_tests > 0 ||
-           (folder->files > 0 && !trace->is_merged);
+           folder->tally.unlisted.count > 0 || (folder->files > 0 && !trace->is_merged);
 }
 
 static ttops_status finish_run(cli_tracing *trace, ttops_error *err)
@@ -224,7 +238,9 @@ static ttops_status run_trace(const cli_args *args, ttops_error *err)
     ttops_raw_tally_free(&trace.folder.tally);
     ttops_raw_filter_free(&trace.filter);
     ttops_arena_free(&trace.arena);
-    return status == TTOPS_OK ? end_as_the_model_did(args, trace.ending, err) : status;
+    if (status != TTOPS_OK || end_as_the_model_did(args, trace.ending, err) != TTOPS_OK)
+        return err->status;
+    return trace.is_merged ? TTOPS_OK : TTOPS_UNMET;
 }
 
 const cli_command cli_trace = {
@@ -232,7 +248,7 @@ const cli_command cli_trace = {
     .operands = "(TEST [-- ARGS] | --load DIR)",
     .summary = "Run a model with ttnn's tracing on, and merge its calls into a master file",
     .details =
-        "TEST is a pytest test or a script. It gets ARGS and any option that is not listed here, and its exit status is passed on. The master is merged under a lock and replaced whole or not at all; only then are the raw files deleted.",
+        "TEST is a pytest test or a script. It gets ARGS and any option that is not listed here, and its exit status is passed on; a run with no call to merge exits 1. The master is merged under a lock and replaced whole or not at all; only then are the raw files deleted.",
     .example = "ttops trace models/demos/heron/demo.py::test_demo --store -- -k batch32",
     .max_operands = 1,
     .passes_words_on = true,

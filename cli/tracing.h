@@ -40,7 +40,7 @@ ttops_status cli_find_host(cli_tracing *trace, ttops_error *err);
 ttops_status cli_confirm_host(cli_tracing *trace, ttops_error *err);
 
 /* Warns of the raw files that were left out. */
-void cli_warn_of_raw_files(const ttops_raw_folder *folder);
+void cli_warn_of_raw_files(const cli_tracing *trace);
 /* Writes _test_results.json beside the master. */
 ttops_status cli_save_test_results(const cli_tracing *trace, ttops_error *err);
 void cli_report_tracing(const cli_tracing *trace);

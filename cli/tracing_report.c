@@ -5,8 +5,25 @@
 #include "cli/print.h"
 #include "cli/tracing.h"
 
-void cli_warn_of_raw_files(const ttops_raw_folder *folder)
+static void warn_of_unlisted(const cli_tracing *trace)
 {
+    const ttops_raw_tally *tally = &trace->folder.tally;
+
+    for (size_t i = 0; i < tally->unlisted.count; i++) {
+        const ttops_raw_unlisted *unlisted = &tally->unlisted.items[i];
+        ttops_notify(&cli_notices, TTOPS_WARNING, "left out: %zu call%s of '%s', which is not %s", unlisted->files,
+                     ttops_plural(unlisted->files), unlisted->operation,
+                     tally->filter->has_list ? "in " TTOPS_OPERATION_LIST : "an operation of ttnn");
+    }
+    if (tally->unlisted.count > 0 && tally->filter->has_list)
+        ttops_notify(&cli_notices, TTOPS_NOTE,
+                     "to take them, add them to that list; then: ttops trace --load '%s' -o '%s'", trace->folder.path,
+                     trace->master);
+}
+
+void cli_warn_of_raw_files(const cli_tracing *trace)
+{
+    const ttops_raw_folder *folder = &trace->folder;
     const ttops_raw_tally *tally = &folder->tally;
     size_t more = tally->unreadable - tally->problems.count;
 
@@ -27,10 +44,9 @@ void cli_warn_of_raw_files(const ttops_raw_folder *folder)
     if (folder->in_other_folders > 0)
         ttops_notify(&cli_notices, TTOPS_NOTE, "left out: %zu file%s in subfolders of no test",
                      folder->in_other_folders, ttops_plural(folder->in_other_folders));
-    if (tally->filtered > 0 && tally->taken == 0)
-        ttops_notify(&cli_notices, TTOPS_WARNING,
-                     "every call was filtered out: its operation_name only moves data, or is not %s",
-                     tally->filter->has_list ? "in " TTOPS_OPERATION_LIST : "one of ttnn's");
+    warn_of_unlisted(trace);
+    if (tally->filtered > 0 && tally->taken == 0 && tally->unlisted.count == 0)
+        ttops_notify(&cli_notices, TTOPS_WARNING, "every call was filtered out, since it only moves data");
 }
 
 ttops_status cli_save_test_results(const cli_tracing *trace, ttops_error *err)
@@ -74,6 +90,10 @@ static void print_json(const cli_tracing *trace)
     put_count(&json, "files", true, trace->folder.files);
     put_count(&json, "taken", true, tally->taken);
     put_count(&json, "filtered", true, tally->filtered);
+    ttops_json_put_raw(&json, "unlisted", "{");
+    for (size_t i = 0; i < tally->unlisted.count; i++)
+        put_count(&json, tally->unlisted.items[i].operation, true, tally->unlisted.items[i].files);
+    ttops_buf_add_char(&json, '}');
     put_count(&json, "unreadable", true, tally->unreadable);
     put_count(&json, "new_configurations", true, trace->merged.added);
     put_count(&json, "configurations", trace->is_merged, trace->merged.configurations);

@@ -56,9 +56,7 @@ static ttops_status name_test(ttops_arena *arena, const char *test, const char *
     if (access(file, F_OK) != 0) {
         if (file[0] != '/' && file[0] != '\0' && ttops_checkout_has(checkout->root, file))
             return TTOPS_OK;
-        ttops_error_set(err, TTOPS_INPUT, "there is no test or script '%s', here or in %s", file, checkout->root);
-        ttops_error_hint(err, "give TEST first, and its own arguments after --");
-        return TTOPS_INPUT;
+        return ttops_fail(err, TTOPS_INPUT, "there is no test or script '%s', here or in %s", file, checkout->root);
     }
     bool holds_there = file[0] == '/' || (realpath(".", real) && strcmp(real, checkout->root) == 0);
     if (!holds_there && folder && realpath(folder, real))

@@ -162,7 +162,9 @@ static bool convert(ttops_arena *arena, const ttops_json *document, const ttops_
 
     if (!is_unset_or_name(name))
         return refuse(misfit, name, "a short string");
-    if (!ttops_json_string(name) || !ttops_raw_filter_takes(filter, name->text))
+    call->operation = ttops_json_string(name) ? name->text : "";
+    call->fate = ttops_raw_filter_judge(filter, call->operation);
+    if (call->fate != TTOPS_RAW_TAKEN)
         return true;
     if (!is_unset_or_name(claim))
         return refuse(misfit, claim, "a short string");
@@ -177,7 +179,6 @@ static bool convert(ttops_arena *arena, const ttops_json *document, const ttops_
     if (!fits_a_master(&arguments, 0, &bytes))
         return refuse(misfit, document, "arguments of at most 100 levels and 32 MiB");
 
-    call->operation = name->text;
     call->body = ttops_json_with(arena, NULL, "arguments", arguments);
     if (ttops_json_string(claim) && claim->size > 0)
         call->body = ttops_json_with(arena, &call->body, "sweep_source_hash", *claim);

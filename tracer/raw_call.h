@@ -7,7 +7,8 @@
 
 /* Lives in the arena. */
 typedef struct {
-    const char *operation; /* NULL if the filter drops the call; then nothing else is set */
+    ttops_raw_fate fate;   /* unless it is taken, only `operation` is set besides */
+    const char *operation; /* empty if the file names none */
     ttops_json body;       /* `arguments`, and any `sweep_source_hash` */
     ttops_json mesh;       /* the members of machine_info that its first tensor gives; an empty object without one */
 } ttops_raw_call;

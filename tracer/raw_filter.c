@@ -79,17 +79,19 @@ ttops_status ttops_raw_filter_read(ttops_raw_filter *filter, const char *path, t
     return status;
 }
 
-bool ttops_raw_filter_takes(const ttops_raw_filter *filter, const char *operation)
+ttops_raw_fate ttops_raw_filter_judge(const ttops_raw_filter *filter, const char *operation)
 {
     dotted_name name = dotted(ttops_span_of(operation));
     bool is_of_ttnn = ttops_starts_with(name.text, PREFIX);
 
     for (size_t i = 0; is_of_ttnn && i < TTOPS_COUNT(never_taken); i++)
         if (strcmp(name.text + strlen(PREFIX), never_taken[i]) == 0)
-            return false;
-    if (!filter->has_list)
-        return is_of_ttnn;
-    return name.text[0] != '\0' && ttops_intern_find(&filter->listed, name.text, strlen(name.text)) != TTOPS_NONE;
+            return TTOPS_RAW_UNWANTED;
+
+    size_t size = strlen(name.text);
+    bool is_listed =
+        filter->has_list ? size > 0 && ttops_intern_find(&filter->listed, name.text, size) != TTOPS_NONE : is_of_ttnn;
+    return is_listed ? TTOPS_RAW_TAKEN : TTOPS_RAW_UNLISTED;
 }
 
 void ttops_raw_filter_free(ttops_raw_filter *filter)

@@ -13,6 +13,7 @@
 #include "tracer/config.h"
 #include "tracer/names.h"
 #include "tracer/raw_folder.h"
+#include "tracer/secrets.h"
 
 /* The one demo that runs whichever model the environment names, in its older and its newer place. */
 static bool takes_tags(const char *test)
@@ -41,11 +42,11 @@ static ttops_status make_uuid(ttops_arena *arena, const char **uuid, ttops_error
     return ttops_arena_status(arena, err);
 }
 
-ttops_status ttops_raw_run_begin(ttops_arena *arena, const char *test, const char *pytest_args, ttops_raw_run *run,
-                                 ttops_error *err)
+ttops_status ttops_raw_run_begin(ttops_arena *arena, const char *test, const char *const *words, size_t count,
+                                 ttops_raw_run *run, ttops_error *err)
 {
     *run = (ttops_raw_run){.test = test,
-                           .pytest_args = pytest_args,
+                           .pytest_args = ttops_mask_words(arena, words, count),
                            .hf_model = tag_from_environment(test, "HF_MODEL"),
                            .llama_dir = tag_from_environment(test, "LLAMA_DIR")};
     return make_uuid(arena, &run->uid, err);
@@ -131,12 +132,12 @@ static ttops_status read_metadata(ttops_arena *arena, const char *path, ttops_ra
     const ttops_json *versions = ttops_json_get(&metadata, "software_versions");
     *run = (ttops_raw_run){text_of(&metadata, "test_source"),
                            text_of(&metadata, "trace_uid"),
-                           text_of(&metadata, "pytest_args"),
+                           ttops_mask_line(arena, text_of(&metadata, "pytest_args")),
                            text_of(&metadata, "HF_MODEL"),
                            text_of(&metadata, "LLAMA_DIR"),
                            machine && names_hardware(machine) ? *machine : ttops_json_make_null(),
                            versions ? *versions : ttops_json_make_null()};
-    return TTOPS_OK;
+    return ttops_arena_status(arena, err);
 }
 
 ttops_status ttops_raw_run_read(ttops_arena *arena, const char *folder, ttops_raw_run *run, ttops_error *err)

@@ -7,15 +7,16 @@
 /* Each text may be NULL. */
 typedef struct {
     const char *test; /* as typed */
-    const char *uid, *pytest_args;
+    const char *uid;
+    const char *pytest_args; /* with its secrets masked */
     const char *hf_model, *llama_dir;
     ttops_json machine;  /* the host's canonical machine_info; not an object while that is unknown */
     ttops_json versions; /* an object of more members for it, if there are any */
 } ttops_raw_run;
 
-/* A new run of `test`, with a fresh uid, and the tags that the environment gives. */
-ttops_status ttops_raw_run_begin(ttops_arena *arena, const char *test, const char *pytest_args, ttops_raw_run *run,
-                                 ttops_error *err);
+/* A new run of `test` with those arguments, a fresh uid, and the tags that the environment gives. */
+ttops_status ttops_raw_run_begin(ttops_arena *arena, const char *test, const char *const *words, size_t count,
+                                 ttops_raw_run *run, ttops_error *err);
 ttops_status ttops_raw_run_write(const ttops_raw_run *run, const char *folder, size_t files, ttops_error *err);
 /* Without the file, `test` is the folder's name. A machine_info that does not name the hardware counts as unknown. */
 ttops_status ttops_raw_run_read(ttops_arena *arena, const char *folder, ttops_raw_run *run, ttops_error *err);

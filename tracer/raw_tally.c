@@ -81,14 +81,17 @@ static ttops_span after_the_id(const ttops_buf *file)
     return (ttops_span){next + digits, file->size - (size_t)(next + digits - file->data)};
 }
 
-/* Leaves the text of the call in tally->text; it is empty if the filter drops the call. */
+/* Leaves the text of the call in tally->text; of one that is not taken, only its operation. */
 static bool spell_call(ttops_raw_tally *tally, ttops_arena *arena, const ttops_json *document, ttops_misfit *misfit)
 {
     ttops_raw_call call;
     bool converted = ttops_raw_convert(arena, document, tally->filter, &call, misfit);
 
     ttops_buf_clear(&tally->text);
-    if (converted && call.operation) {
+    tally->fate = call.fate;
+    if (converted && call.fate != TTOPS_RAW_TAKEN) {
+        ttops_buf_add_text(&tally->text, call.operation);
+    } else if (converted) {
         ttops_buf_add_char(&tally->text, '[');
         ttops_json_put_string(&tally->text, NULL, call.operation);
         ttops_json_put(&tally->text, NULL, &call.body);
@@ -144,9 +147,6 @@ static ttops_status note_problem(ttops_raw_tally *tally, const char *message, tt
 
 static ttops_status number_the_call(ttops_raw_tally *tally, uint32_t *number, ttops_error *err)
 {
-    *number = TTOPS_NONE;
-    if (tally->text.size == 0)
-        return ttops_buf_status(&tally->text, err);
     if (ttops_intern_add_buf(&tally->call_texts, &tally->text, number, err) != TTOPS_OK)
         return err->status;
     if (*number < tally->calls.count)
@@ -156,7 +156,28 @@ static ttops_status number_the_call(ttops_raw_tally *tally, uint32_t *number, tt
     return ttops_list_push(&tally->calls, counted) ? TTOPS_OK : ttops_fail_memory(err);
 }
 
-static ttops_status remember(ttops_raw_tally *tally, ttops_span text, uint32_t call, ttops_error *err)
+static ttops_status number_the_unlisted(ttops_raw_tally *tally, uint32_t *number, ttops_error *err)
+{
+    if (ttops_intern_add_text(&tally->unlisted_names, ttops_buf_text(&tally->text), number, err) != TTOPS_OK)
+        return err->status;
+    if (*number < tally->unlisted.count)
+        return TTOPS_OK;
+
+    ttops_raw_unlisted unlisted = {ttops_intern_text(&tally->unlisted_names, *number)};
+    return ttops_list_push(&tally->unlisted, unlisted) ? TTOPS_OK : ttops_fail_memory(err);
+}
+
+static ttops_status place_the_call(ttops_raw_tally *tally, ttops_raw_place *place, ttops_error *err)
+{
+    *place = (ttops_raw_place){tally->fate};
+    if (tally->text.failed)
+        return ttops_fail_memory(err);
+    if (place->fate == TTOPS_RAW_UNLISTED)
+        return number_the_unlisted(tally, &place->number, err);
+    return place->fate == TTOPS_RAW_TAKEN ? number_the_call(tally, &place->number, err) : TTOPS_OK;
+}
+
+static ttops_status remember(ttops_raw_tally *tally, ttops_span text, ttops_raw_place place, ttops_error *err)
 {
     uint32_t number = 0;
 
@@ -165,17 +186,19 @@ static ttops_status remember(ttops_raw_tally *tally, ttops_span text, uint32_t c
     tally->remembered_bytes += text.size;
     if (ttops_intern_add(&tally->file_texts, text.data, text.size, &number, err) != TTOPS_OK)
         return err->status;
-    return ttops_list_push(&tally->file_calls, call) ? TTOPS_OK : ttops_fail_memory(err);
+    return ttops_list_push(&tally->file_places, place) ? TTOPS_OK : ttops_fail_memory(err);
 }
 
-static ttops_status count_file(ttops_raw_tally *tally, uint32_t call, const char *path, ttops_error *err)
+static ttops_status count_file(ttops_raw_tally *tally, ttops_raw_place place, const char *path, ttops_error *err)
 {
-    if (call == TTOPS_NONE) {
+    if (place.fate == TTOPS_RAW_UNLISTED)
+        tally->unlisted.items[place.number].files++;
+    if (place.fate != TTOPS_RAW_TAKEN) {
         tally->filtered++;
         return TTOPS_OK;
     }
 
-    ttops_raw_count *counted = &tally->calls.items[call];
+    ttops_raw_count *counted = &tally->calls.items[place.number];
     tally->taken++;
     if (counted->count++ == 0 || strcmp(path, counted->first_file.data) < 0) {
         ttops_buf_clear(&counted->first_file);
@@ -191,19 +214,19 @@ static ttops_status count_unknown_file(ttops_raw_tally *tally, const char *path,
     bool is_read = read_quickly(&tally->file, path);
     ttops_span rest = is_read ? after_the_id(&tally->file) : (ttops_span){0};
     uint32_t known = ttops_intern_find(&tally->file_texts, rest.data, rest.size);
-    uint32_t call = TTOPS_NONE;
+    ttops_raw_place place;
 
     if (known != TTOPS_NONE)
-        return count_file(tally, tally->file_calls.items[known], path, err);
+        return count_file(tally, tally->file_places.items[known], path, err);
     if (!is_read || !convert_quickly(tally, path)) {
         ttops_error problem;
         rest.size = 0;
         if (ttops_json_read_file(path, &visitor, tally, &problem) != TTOPS_OK)
             return tally->text.failed ? ttops_fail_memory(err) : note_problem(tally, problem.message, err);
     }
-    if (number_the_call(tally, &call, err) != TTOPS_OK || remember(tally, rest, call, err) != TTOPS_OK)
+    if (place_the_call(tally, &place, err) != TTOPS_OK || remember(tally, rest, place, err) != TTOPS_OK)
         return err->status;
-    return count_file(tally, call, path, err);
+    return count_file(tally, place, path, err);
 }
 
 typedef struct {
@@ -236,7 +259,7 @@ static ttops_status count_batch(ttops_raw_tally *tally, ttops_error *err)
     for (size_t i = 0; status == TTOPS_OK && i < tally->batch.count; i++) {
         const ttops_raw_waiting *file = &tally->batch.items[i];
         status = file->text == TTOPS_NONE ? count_unknown_file(tally, file->path, err)
-                                          : count_file(tally, tally->file_calls.items[file->text], file->path, err);
+                                          : count_file(tally, tally->file_places.items[file->text], file->path, err);
     }
     tally->batch.count = 0;
     ttops_arena_reset(&tally->batch_paths);
@@ -260,10 +283,15 @@ static int by_first_file(const void *left, const void *right)
     return strcmp(((const ttops_raw_count *)left)->first_file.data, ((const ttops_raw_count *)right)->first_file.data);
 }
 
+static int by_operation(const void *left, const void *right)
+{
+    return strcmp(((const ttops_raw_unlisted *)left)->operation, ((const ttops_raw_unlisted *)right)->operation);
+}
+
 static void forget_files(ttops_raw_tally *tally)
 {
     ttops_intern_free(&tally->file_texts);
-    ttops_list_free(&tally->file_calls);
+    ttops_list_free(&tally->file_places);
     ttops_list_free(&tally->batch);
     ttops_arena_free(&tally->batch_paths);
     ttops_buf_free(&tally->file);
@@ -277,6 +305,7 @@ ttops_status ttops_raw_tally_finish(ttops_raw_tally *tally, ttops_error *err)
         return err->status;
     forget_files(tally);
     ttops_list_sort(&tally->calls, by_first_file);
+    ttops_list_sort(&tally->unlisted, by_operation);
     return TTOPS_OK;
 }
 
@@ -287,7 +316,7 @@ ttops_status ttops_raw_tally_call(const ttops_raw_count *counted, ttops_arena *a
 
     if (ttops_json_parse(arena, counted->first_file.data, ttops_span_of(counted->text), &parts, err) != TTOPS_OK)
         return err->status;
-    *call = (ttops_raw_call){parts.items[0].text, parts.items[1], parts.items[2]};
+    *call = (ttops_raw_call){TTOPS_RAW_TAKEN, parts.items[0].text, parts.items[1], parts.items[2]};
     return TTOPS_OK;
 }
 
@@ -300,6 +329,8 @@ void ttops_raw_tally_free(ttops_raw_tally *tally)
         free(tally->problems.items[i]);
     ttops_list_free(&tally->calls);
     ttops_list_free(&tally->problems);
+    ttops_list_free(&tally->unlisted);
     ttops_intern_free(&tally->call_texts);
+    ttops_intern_free(&tally->unlisted_names);
     *tally = (ttops_raw_tally){.filter = tally->filter};
 }

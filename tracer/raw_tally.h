@@ -19,6 +19,17 @@ typedef struct {
 } ttops_raw_count;
 
 typedef struct {
+    const char *operation;
+    size_t files;
+} ttops_raw_unlisted;
+
+/* Where a file is counted. */
+typedef struct {
+    ttops_raw_fate fate;
+    uint32_t number; /* in `calls` or in `unlisted` */
+} ttops_raw_place;
+
+typedef struct {
     const char *path;
     uint32_t text; /* its number in `file_texts`, or TTOPS_NONE */
 } ttops_raw_waiting;
@@ -29,21 +40,25 @@ typedef struct {
 
     size_t taken, filtered, unreadable; /* files */
     TTOPS_LIST(ttops_raw_count) calls;
-    TTOPS_LIST(char *) problems; /* of the unreadable files, the messages that sort first, in order */
+    TTOPS_LIST(ttops_raw_unlisted) unlisted; /* among the filtered */
+    TTOPS_LIST(char *) problems;             /* of the unreadable files, the messages that sort first, in order */
 
-    ttops_intern call_texts; /* numbered as `calls` */
+    ttops_intern call_texts;     /* numbered as `calls` */
+    ttops_intern unlisted_names; /* numbered as `unlisted` */
     ttops_intern file_texts;
-    TTOPS_LIST(uint32_t) file_calls; /* numbered as `file_texts`; TTOPS_NONE for a call that is filtered out */
+    TTOPS_LIST(ttops_raw_place) file_places; /* numbered as `file_texts` */
     size_t remembered_bytes;
     TTOPS_LIST(ttops_raw_waiting) batch;
     ttops_arena batch_paths;
     ttops_buf file, text;
+    ttops_raw_fate fate; /* of the call in `text` */
     ttops_arena arena;
 } ttops_raw_tally;
 
 /* That the file cannot be read is no failure of this call. */
 ttops_status ttops_raw_tally_add(ttops_raw_tally *tally, const char *path, ttops_error *err);
-/* Call after the last file. It counts those that still wait, and puts the calls in the order of their first files. */
+/* Call after the last file. It counts those that still wait, and puts the calls in the order of their first files,
+ * and the unlisted operations in that of their names. */
 ttops_status ttops_raw_tally_finish(ttops_raw_tally *tally, ttops_error *err);
 ttops_status ttops_raw_tally_call(const ttops_raw_count *counted, ttops_arena *arena, ttops_raw_call *call,
                                   ttops_error *err);

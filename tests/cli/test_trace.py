@@ -3,6 +3,8 @@
 import json
 import os
 import pty
+import re
+import shlex
 import shutil
 import signal
 import sys
@@ -186,10 +188,21 @@ def test_a_failed_script_is_merged_and_its_status_is_passed_on(tracer, body, sta
     assert len(executions()) == 1
 
 
-def test_a_run_without_calls_writes_no_master(tracer):
-    put("demo.py", "raise SystemExit(7)")
-    assert "wrote no raw files" in tracer("trace", "demo.py", *GIVEN, status=7).stderr
+@pytest.mark.parametrize(
+    "body, options, status",
+    [("", [], 1), ("raise SystemExit(7)", [], 7), ("raise SystemExit(7)", ["--allow-test-failures"], 1)],
+)
+def test_a_run_without_calls_fails_and_writes_no_master(tracer, body, options, status):
+    put("demo.py", body)
+    assert "wrote no raw files" in tracer("trace", "demo.py", *GIVEN, *options, status=status).stderr
     assert not MASTER.exists() and raw_folders() == []
+
+
+def test_a_run_that_only_moves_data_fails(tracer):
+    put("demo.py", "from model import call\ncall('ttnn.to_layout')")
+    assert "only moves data" in tracer("trace", "demo.py", *GIVEN, status=1).stderr
+    assert tracer("trace", "--load", *raw_folders(), "--json", status=1).json()["taken"] == 0
+    assert not MASTER.exists()
 
 
 def waiting(tracer, setup="", **popen):
@@ -287,13 +300,89 @@ def test_an_unreadable_raw_file_keeps_the_whole_folder(tracer):
 def test_a_run_whose_calls_are_all_filtered_out_keeps_them(tracer):
     script()
     put("tests/sweep_framework/Allops.txt", "")
-    result = tracer("trace", "demo.py", *GIVEN)
-    assert "every call was filtered out" in result.stderr and "Allops.txt" in result.stderr
+    result = tracer("trace", "demo.py", *GIVEN, status=1)
+    assert "1 call of 'ttnn.zeros', which is not in tests/sweep_framework/Allops.txt" in result.stderr
     assert "kept in" in result.stdout and not MASTER.exists()
 
     put("tests/sweep_framework/Allops.txt", "ttnn.zeros")
-    assert "filtered out" not in tracer("trace", "--load", *raw_folders()).stderr
+    assert "left out" not in tracer("trace", "--load", *raw_folders()).stderr
     assert len(executions()) == 1
+
+
+def test_unlisted_operations_are_named_and_can_be_taken_later(tracer):
+    put("tests/sweep_framework/Allops.txt", "ttnn.add\nttnn.zeros\n")
+    result = tracer("trace", "model.py", *GIVEN, "--json")
+    assert result.json()["unlisted"] == {"ttnn.linear": 4, "ttnn.rms_norm": 4}
+    assert re.findall(r"4 calls of '(.*)', which", result.stderr) == ["ttnn.linear", "ttnn.rms_norm"]
+    assert f"--load '{result.json()['raw_folder']}' -o '{MASTER}'" in result.stderr
+
+    put("tests/sweep_framework/Allops.txt", "ttnn.add\nttnn.zeros\nttnn.linear\nttnn.rms_norm\n")
+    tracer("trace", "--load", *raw_folders())
+    assert [each["count"] for each in executions()] == [4, 4, 4, 1]
+    assert tracer("trace", "model.py", *GIVEN, "--json").json()["raw_folder"] is None
+
+
+def test_a_secret_reaches_the_model_and_nothing_else(tracer, db):
+    script("assert sys.argv[2:] == ['--hf-token', 'S3CRET', '--url', 'postgresql://u:S3CRET@h/d']")
+    result = tracer("trace", "demo.py", *GIVEN, "--store", "--hf-token", "S3CRET", "--url", "postgresql://u:S3CRET@h/d")
+    assert "S3CRET" not in result.stdout + result.stderr
+    assert [path.name for path in Path().rglob("*.json") if "S3CRET" in path.read_text()] == []
+    tracer.on(db)("load")
+    (execution,) = executions(traces.write("export.json", tracer.on(db)("reconstruct", "-").stdout))
+    assert execution["pytest_args"] == "--hf-token *** --url postgresql://u:***@h/d"
+
+
+@pytest.mark.parametrize(
+    "typed, recorded",
+    [
+        ("--hf-token S x --API_KEY=S -password S", "--hf-token *** x --API_KEY=*** -password ***"),
+        ("--clientSecret S --apikey S --db.passwd S", "--clientSecret *** --apikey *** --db.passwd ***"),
+        ("HF_TOKEN=S PGPASSWORD=S N=3 TOKEN_2=S", "HF_TOKEN=*** PGPASSWORD=*** N=3 TOKEN_2=***"),
+        (
+            "--env HF_TOKEN=S --env=KEY=S -Dsecret=S a=1,pwd=S",
+            "--env HF_TOKEN=*** --env=KEY=*** -Dsecret=*** a=1,pwd=***",
+        ),
+        ("--password 'S S' --key -S --token 1234 --token=S=S", "--password *** --key *** --token *** --token=***"),
+        ("--api-keys S S -k a --tokens 12345678", "--api-keys *** *** -k a --tokens ***"),
+        ("--use-token --password S --use-key -secret S", "--use-token --password *** --use-key *** ***"),
+        ("--extra '-x --hf-token S' -H 'Authorization: Bearer S'", "--extra -x --hf-token *** -H Authorization: ***"),
+        ("""'{"n": 1, "api_key": "S"}' 'host=h password = S'""", '{"n": 1, "api_key": *** host=h password = ***'),
+        ("--db=pg://u:S/S@S@h/d https://S@h/r@main", "--db=pg://u:***@h/d https://***@h/r@main"),
+        ("pg://h/d?password=S pg://h:1/d?password=S@S", "pg://h/d?password=*** pg://h:***"),
+        ("--max_generated_tokens 200 --key-dim=64 -k 'tokens=8 and a' --tokenizer t --keyword w --bypass b", None),
+        ("--deselect test_key.py::test_a https://h:80/a https://h/r@main --token", None),
+    ],
+)
+def test_the_forms_of_a_secret(tracer, typed, recorded):
+    script()
+    words = shlex.split(typed)
+    tracer("trace", "demo.py", *GIVEN, "--store", "--", *words)
+    tracer("trace", "--load", *raw_folders(), "-o", "again.json")
+    assert executions()[0]["pytest_args"] == (recorded or " ".join(words))
+    assert executions("again.json") == executions()
+
+    raw.write("foreign", raw.call(), machine_info=raw.HOST, pytest_args=" ".join(words))
+    tracer("trace", "--load", "foreign", "-o", "foreign.json")
+    assert not re.search(r"\bS\b|1234", executions("foreign.json")[0]["pytest_args"])
+
+
+def test_a_secret_in_another_tracer_s_metadata_reaches_to_the_next_option(tracer):
+    raw.write("raw", raw.call(), machine_info=raw.HOST, pytest_args="-x --password two words -k a")
+    tracer("trace", "--load", "raw")
+    assert executions()[0]["pytest_args"] == "-x --password *** -k a"
+
+
+@pytest.mark.parametrize(
+    "words, status",
+    [
+        (["--hf-token", "S3CRET", "model.py"], BAD_INPUT),
+        (["HF_TOKEN=S3CRET", "model.py"], BAD_INPUT),
+        (["--load", ".", "--hf-token=S3CRET"], 2),
+    ],
+)
+def test_an_error_quotes_no_secret(tracer, words, status):
+    stderr = tracer("trace", *words, status=status).stderr
+    assert "S3CRET" not in stderr and ("give TEST first" in stderr or "unknown option '--hf-token=***'" in stderr)
 
 
 def test_nothing_but_the_run_s_own_raw_files_is_deleted(tracer):

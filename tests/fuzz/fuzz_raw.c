@@ -29,8 +29,8 @@ static void require_same(const ttops_raw_tally *tally, const ttops_json *documen
 
     if (!ttops_raw_convert(fuzz_arena(), document, tally->filter, &expected, &misfit)) {
         require(tally->unreadable == 2);
-    } else if (!expected.operation) {
-        require(tally->filtered == 2);
+    } else if (expected.fate != TTOPS_RAW_TAKEN) {
+        require(tally->filtered == 2 && tally->unlisted.count == (expected.fate == TTOPS_RAW_UNLISTED));
     } else {
         require(tally->calls.count == 1 && tally->calls.items[0].count == 2);
         require_ok(ttops_raw_tally_call(tally->calls.items, fuzz_arena(), &found, &err), &err);

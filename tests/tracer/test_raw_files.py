@@ -171,7 +171,8 @@ def test_only_a_tensor_gives_a_call_a_mesh(ttops):
 def test_the_filters(ttops):
     names = ["ttnn.add", "ttnn::mul", "ttnn.to_layout", "ttnn::prim::binary", "torch.add", "ttnn.sub", ""]
     raw.write("raw", *map(call, names), {"args": []}, **RUN)
-    assert load(ttops, "raw", "--json").json()["filtered"] == 5
+    summary = load(ttops, "raw", "--json").json()
+    assert (summary["filtered"], summary["unlisted"]) == (5, {"": 2, "torch.add": 1})
     assert list(traces.read("master.json")["operations"]) == ["ttnn.add", "ttnn.sub", "ttnn::mul"]
 
     Path("tests/sweep_framework").mkdir(parents=True)
