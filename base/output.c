@@ -186,7 +186,7 @@ static bool open_destination(ttops_output *output)
     if (output->stream >= 0)
         return open_stream(output);
     if (stat(output->path, &earlier) != 0)
-        return errno == ENOENT && open_replacement(output);
+        return errno == ENOENT && output->path[0] != '\0' && open_replacement(output);
     if (S_ISREG(earlier.st_mode))
         return access(output->path, W_OK) == 0 && open_replacement(output) && inherit(output->fd, &earlier);
     output->fd = open(output->path, O_WRONLY | O_CLOEXEC);

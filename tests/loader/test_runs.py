@@ -288,7 +288,8 @@ def test_the_id_file_goes_with_a_stored_load_only(two_runs, db):
     before = snapshot(db)
     two_runs("load", write("c.json", run("c", (HERON, [1]))), "--emit-id-file", "new/ids", "--dry-run")
     two_runs("load", "c.json", write("bad.json", "{"), "--emit-id-file", "ids", status=3)
-    two_runs("load", "c.json", "--emit-id-file", "c.json/ids", status=6)
+    for unwritable in "c.json/ids", "":
+        two_runs("load", "c.json", "--emit-id-file", unwritable, status=6)
     assert not Path("ids").exists() and not Path("new").exists() and snapshot(db) == before
 
 
