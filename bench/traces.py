@@ -36,7 +36,7 @@ def against_baseline(bench: Bench, inputs: Inputs) -> None:
 
     theirs, their_export, first, again, export = bench.alternate(
         their_load,
-        lambda: bench.run(sys.executable, baseline, "reconstruct", out),
+        lambda: bench.run(sys.executable, baseline, "reconstruct", bench.scratch / "theirs.json"),
         lambda: first_load(bench, "one", trace),
         lambda: bench.ttops("one", "load", changed),
         lambda: bench.ttops("one", "reconstruct", out),

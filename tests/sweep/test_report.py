@@ -110,9 +110,9 @@ def test_users_text_is_only_in_the_data_and_has_no_markup_there(report):
 
 
 def test_a_failure_leaves_the_last_report_in_place(report, tmp_path):
-    write("out.html", "the last report")
+    earlier = write("out.html", "<!DOCTYPE html>the last report").read_text()
     report("out.html", "--run", "99", status=3)
-    assert (tmp_path / "out.html").read_text() == "the last report"
+    assert (tmp_path / "out.html").read_text() == earlier
 
 
 def test_a_path_that_cannot_be_written_is_named(report):
