@@ -6,7 +6,7 @@ typedef struct {
 
 static const definition statuses[] = {
     {"0", "Done, also with warnings or an empty selection."},
-    {"1", "The check that was asked for did not hold."},
+    {"1", "The check that was asked for did not hold, or trace had no call to merge."},
     {"2", "Usage."},
     {"3", "Bad input, or a name, id or hash that does not exist."},
     {"4", "The database."},
