@@ -115,7 +115,8 @@ static ttops_status judge_and_print(const cli_args *args, const settings *chosen
     ttops_status status = TTOPS_OK;
 
     if (cli_has(args, OPT_MIN_COVERAGE))
-        view.gates[view.gate_count++] = unless_nothing_passed(correlation, judge_coverage(correlation, chosen->min_coverage));
+        view.gates[view.gate_count++] =
+            unless_nothing_passed(correlation, judge_coverage(correlation, chosen->min_coverage));
     if (cli_has(args, OPT_FAIL_ON_REGRESSION))
         view.gates[view.gate_count++] = unless_nothing_passed(correlation, judge_regressions(correlation));
 

@@ -47,8 +47,8 @@ static ttops_status preview(const cli_args *args, ttops_db *db, const ttops_expi
 {
     bool dry_run = cli_has(args, OPT_DRY_RUN);
 
-    if (ttops_db_begin(db, TTOPS_DB_READ, err) != TTOPS_OK || ttops_weigh_sweep_runs(db, expiry, runs, err) != TTOPS_OK ||
-        ttops_db_commit(db, err) != TTOPS_OK)
+    if (ttops_db_begin(db, TTOPS_DB_READ, err) != TTOPS_OK ||
+        ttops_weigh_sweep_runs(db, expiry, runs, err) != TTOPS_OK || ttops_db_commit(db, err) != TTOPS_OK)
         return err->status;
     if (ttops_table_rows(runs) == 0 && !dry_run)
         return TTOPS_OK;
@@ -70,8 +70,8 @@ static bool is_as_agreed(const ttops_table *agreed, const ttops_table *runs)
     return total(runs, "attempts") <= total(agreed, "attempts");
 }
 
-static ttops_status delete_runs(const cli_args *args, ttops_db *db, const ttops_expiry *expiry, const ttops_table *agreed,
-                                ttops_error *err)
+static ttops_status delete_runs(const cli_args *args, ttops_db *db, const ttops_expiry *expiry,
+                                const ttops_table *agreed, ttops_error *err)
 {
     ttops_table runs = {0};
     ttops_status status = ttops_db_begin(db, TTOPS_DB_CHANGE, err);

@@ -70,8 +70,8 @@ static void print_summary(const ttops_db *db, const ttops_result_set *results, c
     size_t records = summary->records;
 
     cli_line("%s %zu record%s from %zu file%s: %zu new, %zu repeated",
-             dry_run ? "Dry run, nothing stored: would load" : "Loaded", records, ttops_plural(records),
-             files, ttops_plural(files), summary->written, records - summary->written);
+             dry_run ? "Dry run, nothing stored: would load" : "Loaded", records, ttops_plural(records), files,
+             ttops_plural(files), summary->written, records - summary->written);
     for (size_t row = 0; row < ttops_table_rows(runs); row++) {
         cli_field("sweep run", "%s (%s) now has %s passed, %s failed, %s skipped",
                   ttops_table_get(runs, row, "pipeline_id"), ttops_table_get(runs, row, "run_contents"),

@@ -8,7 +8,7 @@
 typedef struct {
     const char *title;
     ttops_section section;
-    const char *dimension;  /* of coverage; else NULL */
+    const char *dimension;   /* of coverage; else NULL */
     const char *columns[10]; /* up to a NULL */
 } excerpt;
 
@@ -17,10 +17,7 @@ typedef struct {
 
 static const excerpt excerpts[] = {
     {"New failures", TTOPS_SECTION_NEW_FAILURES, NULL, {TEST, "models", "error"}},
-    {"Slower",
-     TTOPS_SECTION_SLOWDOWNS,
-     NULL,
-     {TEST, "duration_before", "duration", "slowdown", "models"}},
+    {"Slower", TTOPS_SECTION_SLOWDOWNS, NULL, {TEST, "duration_before", "duration", "slowdown", "models"}},
     {"Passed before, missing now", TTOPS_SECTION_MISSING, NULL, {TEST, "status", "models"}},
     {"Fixed", TTOPS_SECTION_FIXES, NULL, {TEST, "models"}},
     {"Failures by error", TTOPS_SECTION_FAILURES, NULL, {"tests", "example_test", "example_hash", "models", "error"}},
@@ -48,7 +45,9 @@ static bool is_percentage(const char *column)
 /* A module's name usually begins with its suite, and a card's with its runner's architecture. */
 static bool says_more(const ttops_table *section, const char *column)
 {
-    const char *fuller = strcmp(column, "suite") == 0 ? "test" : strcmp(column, "runner_card") == 0 ? "card_type" : NULL;
+    const char *fuller = strcmp(column, "suite") == 0         ? "test"
+                         : strcmp(column, "runner_card") == 0 ? "card_type"
+                                                              : NULL;
 
     for (size_t row = 0; fuller && row < ttops_table_rows(section); row++) {
         const char *cell = ttops_table_get(section, row, column);
@@ -203,7 +202,8 @@ static void print_facts(const cli_correlation_view *view)
         print_fact(view, facts[i].label, &text);
     }
     if (ttops_table_get_integer(&sections[TTOPS_SECTION_RESULTS], 0, "retried") > 0) {
-        fill_in(&text, "{retried} of the results took several attempts; the last counts", &sections[TTOPS_SECTION_RESULTS]);
+        fill_in(&text, "{retried} of the results took several attempts; the last counts",
+                &sections[TTOPS_SECTION_RESULTS]);
         print_fact(view, "retries", &text);
     }
     if (ttops_correlation_is_of_replay(view->correlation)) {
@@ -221,8 +221,9 @@ static void print_facts(const cli_correlation_view *view)
                          ttops_table_rows(&sections[TTOPS_SECTION_SLOWDOWNS]), view->correlation->slowdown,
                          ttops_table_rows(&sections[TTOPS_SECTION_MISSING]),
                          ttops_table_rows(&sections[TTOPS_SECTION_FIXES]));
-        fill_in(&text, "; {compared} compared", &sections[TTOPS_SECTION_RESULTS]);
         print_fact(view, "since then", &text);
+        fill_in(&text, "{compared} of {results} results, each with its test's last", &sections[TTOPS_SECTION_RESULTS]);
+        print_fact(view, "compared", &text);
     }
     for (size_t i = 0; i < view->gate_count; i++) {
         ttops_buf_printf(&text, "%s: %s", view->gates[i].passed ? "passed" : "FAILED", view->gates[i].verdict);

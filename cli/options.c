@@ -24,8 +24,9 @@ const cli_option cli_options[OPT_COUNT] = {
     [OPT_EXPECTED] = {"expected", "FILE", "only the configurations of this trace"},
     [OPT_FABRIC_IMAGE] = {"fabric-image", "FILE", "the Fabric Lite image with which to reach a Blackhole neighbour"},
     [OPT_FAILING] = {"failing", NULL, "only the configurations that failed in the sweep run"},
-    [OPT_FAIL_ON_REGRESSION] = {"fail-on-regression", NULL,
-                                "exit 1 if a test that passed now fails, is slower or is missing, or if nothing was compared"},
+    [OPT_FAIL_ON_REGRESSION] =
+        {"fail-on-regression", NULL,
+         "exit 1 if a test that passed now fails, is slower or is missing, or if nothing was compared"},
     [OPT_FIRMWARE] = {"firmware", "FILE",
                       "the Coral's firmware, apex_latest_single_ep.bin; needed after each power-on"},
     [OPT_FROM_TT_SMI] = {"from-tt-smi", "FILE",

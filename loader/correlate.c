@@ -76,7 +76,8 @@ ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *option
     ttops_statement history = {
         ttops_sql_sweep_history, &correlation->history, 1, {ttops_table_get(&correlation->run, 0, "run_id")}};
     ttops_earlier_runs earlier = {0};
-    ttops_status status = ttops_find_baseline(db, &correlation->run, options->baseline, &correlation->baseline, &earlier, err);
+    ttops_status status =
+        ttops_find_baseline(db, &correlation->run, options->baseline, &correlation->baseline, &earlier, err);
 
     if (status == TTOPS_OK && correlation->for_report)
         status = ttops_db_run_one(db, &history, err);

@@ -12,7 +12,9 @@ ttops_status ttops_weigh_sweep_runs(ttops_db *db, const ttops_expiry *expiry, tt
 
     (void)snprintf(days, sizeof days, "%lld", (long long)expiry->days_to_keep);
 
-    ttops_statement statement = {ttops_sql_weigh_sweep_runs, runs, 2,
+    ttops_statement statement = {ttops_sql_weigh_sweep_runs,
+                                 runs,
+                                 2,
                                  {ttops_table_get(&named, 0, "run_id"), expiry->name.pipeline ? NULL : days}};
     if (status == TTOPS_OK)
         status = ttops_db_run_one(db, &statement, err);

@@ -5,7 +5,7 @@
 #include "loader/sweep_runs.h"
 
 typedef struct {
-    ttops_run_name name; /* one run, if it has a pipeline id */
+    ttops_run_name name;  /* one run, if it has a pipeline id */
     int64_t days_to_keep; /* otherwise all that are older */
 } ttops_expiry;
 

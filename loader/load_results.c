@@ -37,8 +37,11 @@ static const char *boolean(bool value)
 static ttops_status match_run(ttops_db *db, const ttops_shard_group *group, ttops_table *matches, ttops_error *err)
 {
     const ttops_run_facts *facts = &group->facts;
-    ttops_statement statement = {ttops_sql_match_sweep_run, matches, 5,
-                                 {facts->pipeline, boolean(group->is_replay), facts->name, facts->workflow, contents_of(facts)}};
+    ttops_statement statement = {
+        ttops_sql_match_sweep_run,
+        matches,
+        5,
+        {facts->pipeline, boolean(group->is_replay), facts->name, facts->workflow, contents_of(facts)}};
 
     if (ttops_db_run_one(db, &statement, err) != TTOPS_OK)
         return err->status;
@@ -81,7 +84,8 @@ static ttops_status drop_stored_leftovers(results_load *load, const ttops_shard_
     ttops_array run = {0};
 
     stored.sha = NULL; /* it may be the job's, and not the files' */
-    if (ttops_table_is_true(matches, 0, "has_run_object") || !ttops_is_later_run(ttops_group_anchor(group, true), stored))
+    if (ttops_table_is_true(matches, 0, "has_run_object") ||
+        !ttops_is_later_run(ttops_group_anchor(group, true), stored))
         return TTOPS_OK;
     ttops_notify(load->notices, TTOPS_WARNING,
                  "removed the results that the run %s had so far: they name no run, and are from long before this one",
@@ -154,11 +158,13 @@ static ttops_status describe_run(ttops_db *db, const char *run_id, const ttops_s
 
     (void)snprintf(start, sizeof start, "%lld", (long long)anchor.period.start);
 
-    ttops_statement statement = {ttops_sql_describe_sweep_run, NULL, 11,
+    ttops_statement statement = {ttops_sql_describe_sweep_run,
+                                 NULL,
+                                 11,
                                  {run_id, facts->name, facts->workflow, totals->type, facts->branch,
-                                  facts->sha ? facts->sha : anchor.sha, anchor.period.start == TTOPS_NO_TIME ? NULL : start,
-                                  ttops_array_text(&totals->cards), boolean(totals->has_run_object), group->given.branch,
-                                  group->given.sha}};
+                                  facts->sha ? facts->sha : anchor.sha,
+                                  anchor.period.start == TTOPS_NO_TIME ? NULL : start, ttops_array_text(&totals->cards),
+                                  boolean(totals->has_run_object), group->given.branch, group->given.sha}};
     return ttops_db_run_one(db, &statement, err);
 }
 
@@ -166,7 +172,8 @@ static ttops_status describe_run(ttops_db *db, const char *run_id, const ttops_s
 static ttops_status store_group(results_load *load, const ttops_shard_group *group, ttops_table *run,
                                 shard_totals *totals, ttops_error *err)
 {
-    ttops_statement add_run = {ttops_sql_add_sweep_run, run, 3, {group->facts.pipeline, contents_of(&group->facts), totals->type}};
+    ttops_statement add_run = {
+        ttops_sql_add_sweep_run, run, 3, {group->facts.pipeline, contents_of(&group->facts), totals->type}};
     ttops_attempts attempts = {0};
 
     if (ttops_table_rows(run) == 0) {

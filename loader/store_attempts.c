@@ -6,7 +6,23 @@
 #include "ttops_sql.h"
 
 /* The columns of stored_attempts.sql. */
-enum { TEST_ID, NUMBER, IS_LAST, TEST, VECTOR, SUITE, CARD, RUNNER_CARD, HOST, STATUS, OUTCOME, DURATION, FINISHED, ERROR, HAS_HASH };
+enum {
+    TEST_ID,
+    NUMBER,
+    IS_LAST,
+    TEST,
+    VECTOR,
+    SUITE,
+    CARD,
+    RUNNER_CARD,
+    HOST,
+    STATUS,
+    OUTCOME,
+    DURATION,
+    FINISHED,
+    ERROR,
+    HAS_HASH
+};
 
 typedef struct {
     ttops_result_set *set;
@@ -86,7 +102,9 @@ static ttops_status make_room(ttops_db *db, const char *run_id, const stored_run
 
     const ttops_statement statements[] = {
         {ttops_sql_drop_attempts, NULL, 3, {run_id, ttops_array_text(&dropped[0]), ttops_array_text(&dropped[1])}},
-        {ttops_sql_renumber_attempts, NULL, 5,
+        {ttops_sql_renumber_attempts,
+         NULL,
+         5,
          {run_id, ttops_array_text(&moved[0]), ttops_array_text(&moved[1]), ttops_array_text(&moved[2]),
           ttops_array_text(&moved[3])}},
     };

@@ -243,7 +243,7 @@ static ttops_status read_labels(const ttops_json_stream *stream, const ttops_jso
 {
     const struct {
         const char *key, **label;
-    } labels[] = {{"full_test_name", &attempt->test}, {"input_hash", &attempt->vector},
+    } labels[] = {{"full_test_name", &attempt->test},  {"input_hash", &attempt->vector},
                   {"test_case_name", &attempt->suite}, {"card_type", &attempt->card},
                   {"status", &attempt->status},        {"git_sha", &attempt->sha}};
 

@@ -34,8 +34,8 @@ ttops_status ttops_result_read(const ttops_json_stream *stream, const ttops_json
 /* Whether ttops_result_label() would give this text back. */
 bool ttops_is_result_label(const char *text);
 
-/* The three below read a member that may be absent, or say nothing: upstream writes "None", "n/a" and "Unknown" for what
- * it does not know. They then give NULL or TTOPS_NO_TIME. */
+/* The three below read a member that may be absent, or say nothing: upstream writes "None", "n/a" and "Unknown" for
+ * what it does not know. They then give NULL or TTOPS_NO_TIME. */
 
 /* A string or an integer. */
 ttops_status ttops_result_text(const ttops_json_stream *stream, const ttops_json *value, ttops_arena *arena,

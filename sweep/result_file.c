@@ -2,8 +2,9 @@
 
 #include "base/tally.h"
 
-static const char *const fact_keys[TTOPS_RUN_FACTS] = {
-    "github_pipeline_id", "run_contents", "initiated_by", "git_branch_name", "git_sha", "run_type", "card_type", "host"};
+static const char *const fact_keys[TTOPS_RUN_FACTS] = {"github_pipeline_id", "run_contents", "initiated_by",
+                                                       "git_branch_name",    "git_sha",      "run_type",
+                                                       "card_type",          "host"};
 static const char start_key[] = "run_start_ts", end_key[] = "run_end_ts";
 
 typedef struct {
@@ -154,11 +155,24 @@ static ttops_status on_value(void *ctx, ttops_json_stream *stream, const ttops_j
     return TTOPS_INPUT;
 }
 
+static bool is_list_of_words(const char *text)
+{
+    ttops_span rest = ttops_span_of(text);
+    ttops_span item;
+
+    while (ttops_span_split(&rest, ',', &item)) {
+        item = ttops_span_trim(item);
+        if (memchr(item.data, ' ', item.size))
+            return false;
+    }
+    return strchr(text, ',') != NULL;
+}
+
 /* Upstream's runner writes its --module-name and --suite-name as the contents, and those differ from shard to shard.
  * "nightly" is a suite, but also what upstream renames a whole run to. */
 static bool describes_a_batch(const char *contents, const ttops_attempt *first)
 {
-    if (strchr(contents, ',') || strcmp(contents, "all_sweeps") == 0 || strlen(contents) > TTOPS_LONGEST_LABEL)
+    if (is_list_of_words(contents) || strcmp(contents, "all_sweeps") == 0 || strlen(contents) > TTOPS_LONGEST_LABEL)
         return true;
     if (!first->test)
         return !strchr(contents, ' ') && strpbrk(contents, "._");

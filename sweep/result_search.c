@@ -37,7 +37,7 @@ static ttops_status skip(const search *found, const char *name)
 static ttops_status skip_unless_packed(const search *found, const char *file_name, const char *path, ttops_error *err)
 {
     if (!is_named(file_name, ARCHIVE "?(.*)") &&
- !is_named(file_name, "@(" RESULTS "|" UNMARKED ").@(xz|bz2|lz4|lzma|br|z)"))
+        !is_named(file_name, "@(" RESULTS "|" UNMARKED ").@(xz|bz2|lz4|lzma|br|z)"))
         return skip(found, path);
     ttops_error_set(err, TTOPS_INPUT, "%s may hold results, but only zip, gzip and zstd are unpacked", path);
     ttops_error_hint(err, "unpack it, or move it out of the folder");

@@ -97,7 +97,8 @@ static void read_facts(placement *place)
     }
 }
 
-/* Run numbers count within a workflow. A called workflow has its caller's, so the name alone does not rule a file out. */
+/* Run numbers count within a workflow. A called workflow has its caller's, so the name alone does not rule a file out.
+ */
 static void recognise_job(placements *places, const ttops_run_context *context)
 {
     bool has_own_workflow = false;
@@ -107,7 +108,8 @@ static void recognise_job(placements *places, const ttops_run_context *context)
                             is_same(places->items[i].facts.workflow, context->job.workflow);
     for (size_t i = 0; i < places->count; i++) {
         ttops_run_facts *facts = &places->items[i].facts;
-        bool is_other_workflow = has_own_workflow && facts->workflow && !is_same(facts->workflow, context->job.workflow);
+        bool is_other_workflow =
+            has_own_workflow && facts->workflow && !is_same(facts->workflow, context->job.workflow);
 
         if (context->job.pipeline && is_same(facts->pipeline, context->job_number) && !is_other_workflow)
             facts->pipeline = context->job.pipeline;

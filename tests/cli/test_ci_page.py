@@ -1,57 +1,98 @@
-"""The job in docs/ci.md, with the test in the sweep's place."""
+"""The workflow in docs/ci.md, with the test in the sweep's place."""
 
 import dataclasses
 import os
-import re
 import shutil
 from pathlib import Path
 
+import pytest
+import yaml
+
 from support import FIXTURES, ROOT
-from support.results import FAIL, record, run
+from support.results import FAIL, in_job, record, shard
 from support.traces import configurations, read, write
 
-MASTER = Path("model_tracer/traced_operations/ttnn_operations_master.json")
-RESULTS = Path("tests/sweep_framework/results_export")
+REGISTRY = Path("model_tracer/trace_selection_registry.yaml")
+RUNNERS = {"Wormhole": ("wormhole_b0", "N300"), "Blackhole": ("blackhole", "P150b")}
 
 
-def steps():
-    """The command of each named step."""
+def commands():
     page = (ROOT / "docs" / "ci.md").read_text(encoding="utf-8")
-    found = re.findall(r"- name: (.+)\n(?: {8}(?!run:).+\n)* {8}run: (?:>-)?(.*\n(?: {10}.+\n)*)", page)
-    return {name: " ".join(command.split()) for name, command in found}
+    jobs = yaml.safe_load(page.split("```yaml")[1].split("```")[0])["jobs"]
+    return [(step["name"], step["run"]) for job in jobs.values() for step in job["steps"] if "run" in step]
 
 
-def sweep(day, statuses):
-    hashes = [each["config_hash"] for _, each in configurations(read("sweep.json"))]
-    RESULTS.mkdir(parents=True, exist_ok=True)
-    write(RESULTS / "oprun_shard.json", run(day, *map(record, hashes, statuses)))
+def sweep(day, failing=(), killed=None, **members):
+    """A killed shard has finished only its first module."""
+    shutil.rmtree("results", ignore_errors=True)
+    for board, (architecture, label) in RUNNERS.items():
+        records = [
+            record(each["config_hash"], FAIL if name in failing else "pass", f"model_traced.{name[5:]}")
+            | {"card_type": f"{architecture} ({label})"}
+            for name, each in configurations(read("sweep.json"))
+            if each["executions"][0]["machine_info"]["board_type"] == board
+        ]
+        files = shard(day, *records, killed=board == killed, card_type=architecture, **members)
+        Path("results", label).mkdir(parents=True)
+        for number, document in enumerate(files[:1] if board == killed else files):
+            write(Path("results", label, f"{number}.json"), document)
 
 
-def run_job(ttops, day, statuses):
+def run_workflow(ttops, day, variables=None, **night):
     """Returns the steps that failed, and the step summary."""
     summary = Path(f"summary{day}.md")
     path = f"{ttops.binary.parent}:{os.environ['PATH']}"
-    job = ttops.with_env(PATH=path, GITHUB_RUN_ID=1000 + day, GITHUB_STEP_SUMMARY=summary)
+    job = in_job(ttops, day, PATH=path, GITHUB_STEP_SUMMARY=summary, **(variables or {}))
     shell = dataclasses.replace(job, binary=Path("/bin/sh"))
     failed = []
-    for name, command in steps().items():
+    for name, command in commands():
         if name == "Sweep":
-            sweep(day, statuses)
+            sweep(day, **night)
+        elif command.startswith("ttops prune"):  # these nights are long past
+            shell("-ec", f"{command} --dry-run")
         elif command.startswith("ttops ") and shell("-ec", command, status=None).status != 0:
             failed.append(name)
     return failed, summary.read_text(encoding="utf-8")
 
 
-def test_the_job_fails_on_a_regression_or_low_coverage_and_only_then(ttops, db):
-    MASTER.parent.mkdir(parents=True)
-    shutil.copy(FIXTURES / "demo.json", MASTER)
+@pytest.fixture
+def ttops(ttops, db):
+    """After the first night, in a checkout whose registry pins a trace that was imported."""
+    ttops = ttops.on(db)
+    trace = read(FIXTURES / "demo.json")
+    for _, each in configurations(trace):
+        for execution in each["executions"]:
+            execution["trace_uid"] = "traced"
+    trace["metadata"] = {"trace_run_id": 127}
+    entry = {"trace_id": 127, "status": "active", "models": ["osprey-34b", "heron-3b-instruct", "wren_vit"]}
+    REGISTRY.parent.mkdir()
+    targets = {"model_traced": [{"model": entry["models"], "trace": [127]}]}
+    REGISTRY.write_text(yaml.safe_dump({"targets": targets, "registry": [entry]}), encoding="utf-8")
+    ttops("import", "--manifest", REGISTRY, write("trace_127.json", trace))
 
-    failed, summary = run_job(ttops.on(db), 1, ["pass"] * 13 + ["skipped"])
-    assert failed == [] and summary.startswith("## Sweep run 1001")
+    failed, summary = run_workflow(ttops, 1)
+    assert failed == ["Gate"] and "there is no earlier run" in summary and "passed: coverage is 100" in summary
+    return ttops
 
-    failed, summary = run_job(ttops.on(db), 2, ["pass"] * 12 + [FAIL])
+
+def test_a_good_night_passes_and_a_regression_does_not(ttops):
+    failed, summary = run_workflow(ttops, 2)
+    assert failed == [] and summary.startswith("## Sweep run 9002") and "14 of 14 results" in summary
+
+    failed, summary = run_workflow(ttops, 3, failing=["ttnn.pad"])
     assert failed == ["Gate"] and "FAILED: 1 regression" in summary and "passed: coverage" in summary
+    assert "9003" in Path("report.html").read_text(encoding="utf-8")
 
-    failed, summary = run_job(ttops.on(db), 3, ["pass"] * 12)
-    assert failed == ["Gate"] and "passed: 0 regressions" in summary and "FAILED: coverage" in summary
-    assert "1003" in Path("report.html").read_text(encoding="utf-8")
+
+def test_a_killed_shard_keeps_what_it_finished_and_the_rest_is_missed(ttops):
+    failed, summary = run_workflow(ttops, 2, killed="Blackhole")
+    assert failed == ["Gate"] and "12 passed" in summary and "2 missing" in summary and "FAILED: coverage" in summary
+
+
+def test_a_pull_request_is_compared_with_main_and_does_not_change_it(ttops):
+    pull_request = {"GITHUB_HEAD_REF": "faster-pad", "GITHUB_REF_NAME": "7/merge"}
+    failed, summary = run_workflow(ttops, 2, pull_request, failing=["ttnn.pad"], git_branch_name="HEAD")
+    assert failed == ["Gate"] and "on faster-pad" in summary and "FAILED: 1 regression" in summary
+
+    failed, summary = run_workflow(ttops, 3)
+    assert failed == [] and "0 fixed" in summary

@@ -52,8 +52,8 @@ def test_the_table_tells_the_story_of_the_sample_results(ttops, demo):
         "configurations 64.28% of 14 ran: 8 passed, 1 failed; 1 skipped, 4 never run\n",
         "since then 1 newly failing, 1 over 15% slower, 0 missing, 1 fixed\n",
         "gate FAILED: 2 regressions\n",
-        "model_traced.linear_model_traced cddf2a4d3c6e wormhole_b0 osprey-34b Out of Memory",
-        "model_traced.matmul_model_traced 2db769f552f7 wormhole_b0 88400 112300 27.0",
+        "model_traced.linear_model_traced cddf2a4d3c6e wormhole_b0 (N300) osprey-34b Out of Memory",
+        "model_traced.matmul_model_traced 2db769f552f7 wormhole_b0 (N300) 88400 112300 27.0",
         "wren_vit 5 2 0 0 3 40.00% 39.13%\n",
         "ttnn.pad 62a1dad42cc1 n300 x4 1x8 64 heron-3b-instruct, osprey-34b\n",
     ):

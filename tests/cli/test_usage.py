@@ -92,7 +92,7 @@ def test_a_missing_default_master_leads_to_the_usage(ttops, line):
 
 
 def test_results_that_are_given_for_a_trace_lead_to_their_command(ttops):
-    assert "load-results" in ttops("hash", FIXTURES / "results" / "1001" / "oprun_all.json", status=3).stderr
+    assert "load-results" in ttops("hash", FIXTURES / "results" / "1001" / "oprun_shard1.json", status=3).stderr
 
 
 @pytest.mark.parametrize("name", ["out.json.xz", "out.zip", "out.tar.gz"])

@@ -12,29 +12,25 @@ static void require_text(const char *text)
         require((length = ttops_utf8_decode(text, left, &code)) > 0);
 }
 
-static void require_time(const char *text)
-{
-    int64_t microseconds = 0;
-
-    require(!text || ttops_parse_integer(ttops_span_of(text), &microseconds));
-}
-
 static ttops_status check_result(void *ctx, const ttops_result *result, ttops_error *err)
 {
-    const char *const *fields = result->fields;
+    const ttops_attempt *attempt = &result->attempt;
+    const char *texts[] = {attempt->test, attempt->vector, attempt->suite, attempt->card,
+                           attempt->host, attempt->status, attempt->sha};
+    const char *metrics_text = result->details[TTOPS_DETAIL_METRICS];
     ttops_json metrics;
 
     ++*(size_t *)ctx;
-    require(fields[TTOPS_RESULT_TEST] && fields[TTOPS_RESULT_OUTCOME]);
-    for (size_t i = 0; i < TTOPS_RESULT_FIELDS; i++)
-        require_text(fields[i]);
-    require_time(fields[TTOPS_RESULT_STARTED]);
-    require_time(fields[TTOPS_RESULT_FINISHED]);
-    if (!fields[TTOPS_RESULT_METRICS])
+    require(attempt->test && attempt->vector && attempt->outcome);
+    for (size_t i = 0; i < TTOPS_COUNT(texts); i++)
+        require_text(texts[i]);
+    for (size_t i = 0; i < TTOPS_DETAILS; i++)
+        require_text(result->details[i]);
+    require(!attempt->duration_metric || attempt->duration > 0);
+    if (!metrics_text)
         return TTOPS_OK;
 
-    require_ok(ttops_json_parse(fuzz_arena(), "metrics", ttops_span_of(fields[TTOPS_RESULT_METRICS]), &metrics, err),
-               err);
+    require_ok(ttops_json_parse(fuzz_arena(), "metrics", ttops_span_of(metrics_text), &metrics, err), err);
     require(ttops_json_is(&metrics, TTOPS_JSON_OBJECT));
     for (size_t i = 0; i < metrics.size; i++)
         require(metrics.items[i].type != TTOPS_JSON_NON_FINITE);
@@ -45,15 +41,17 @@ void fuzz(ttops_span input)
 {
     ttops_result_file file;
     ttops_error err;
+    ttops_input *opened = NULL;
     size_t seen = 0;
+    ttops_status status = ttops_input_open(fuzz_file(input), &opened, &err);
 
-    if (!fuzz_accepted(
-            ttops_result_file_read(fuzz_file(input), check_result, &seen, &fuzz_notices, fuzz_arena(), &file, &err),
-            &err))
+    if (status == TTOPS_OK)
+        status =
+            ttops_result_file_read(opened, "results", check_result, &seen, &fuzz_notices, fuzz_arena(), &file, &err);
+    ttops_input_close(opened);
+    if (!fuzz_accepted(status, &err))
         return;
-    require(file.is_recognised && file.results == seen);
-    for (size_t i = 0; i < TTOPS_RUN_FIELDS; i++)
-        require_text(file.run.fields[i]);
-    require_time(file.run.fields[TTOPS_RUN_STARTED]);
-    require_time(file.run.fields[TTOPS_RUN_FINISHED]);
+    require(!file.is_other && file.count == seen && file.period.start <= file.period.end);
+    for (size_t i = 0; i < TTOPS_RUN_FACTS; i++)
+        require_text(file.facts[i]);
 }

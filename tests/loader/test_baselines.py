@@ -4,12 +4,13 @@ import pytest
 
 from support import model
 from support.results import FAIL, FW_DURATION, at, load_results, metrics, record, run, swept
-from support.traces import config, configurations, trace, write
+from support.traces import config, configurations, execution, machine, trace, write
 
 UNMET, BAD_INPUT = 1, 3
 
 CALL = config({}, config_hash="older")
 HASH = model.config_hash("ttnn.add", CALL)
+STEADY = record("steady")  # so that a gate has a pass, and something to compare
 CHANGES = "new_failures", "slowdowns", "missing", "fixes"
 
 
@@ -20,13 +21,14 @@ CHANGES = "new_failures", "slowdowns", "missing", "fixes"
 def history(server, binary):
     """Loaded in another order than they ran in."""
     runs = [
-        run(7),
-        run(6, git_branch_name="topic"),
-        run(5, card_type="blackhole"),
-        run(4, run_contents="lead models"),
-        run(2, github_pipeline_id=5000),
-        run(1),
-        run(1, run_contents="lead models"),
+        run(8),
+        run(7, record("a")),
+        run(6, record("a"), git_branch_name="topic"),
+        run(5, record("a", card_type="blackhole (P150b)"), card_type="blackhole"),
+        run(4, record("a"), run_contents="lead models"),
+        run(2, record("a"), github_pipeline_id=5000),
+        run(1, record("a")),
+        run(1, record("a"), run_contents="lead models", run_start_ts=at(1, 1)),
     ]
     with swept(server, binary, [], runs) as database:
         yield database
@@ -35,18 +37,21 @@ def history(server, binary):
 @pytest.mark.parametrize(
     "options, chosen, baseline",
     [
-        ([], "1007 nightly", "5000 nightly"),
+        ([], "1008 nightly", "1007 nightly"),
+        (["--run", 1007], "1007 nightly", "5000 nightly"),
         (["--run", 5000], "5000 nightly", "1001 nightly"),
-        (["--run", 1006], "1006 nightly", None),
+        (["--run", 1006], "1006 nightly", "5000 nightly"),
         (["--run", 1005], "1005 nightly", None),
         (["--contents", "lead models"], "1004 lead models", "1001 lead models"),
         (["--run", 1001, "--contents", "nightly"], "1001 nightly", None),
         (["--run", 1006, "--baseline", 1001], "1006 nightly", "1001 nightly"),
-        (["--branch", "topic"], "1006 nightly", None),
-        (["--baseline", 1004], "1007 nightly", "1004 lead models"),
+        (["--branch", "topic"], "1006 nightly", "5000 nightly"),
+        (["--baseline", 1004], "1008 nightly", "1004 lead models"),
     ],
 )
-def test_it_is_the_previous_run_of_the_same_contents_branch_and_card(ttops, history, options, chosen, baseline):
+def test_it_is_the_previous_run_with_a_card_in_common_that_is_most_like_this_one(
+    ttops, history, options, chosen, baseline
+):
     answer = ttops.on(history)("correlate", "--json", *options).json()
     names = [each and "{pipeline_id} {run_contents}".format(**each) for each in (answer["run"], answer["baseline"])]
     assert names == [chosen, baseline]
@@ -66,12 +71,8 @@ def test_a_run_that_cannot_be_told_is_an_error(ttops, history, options, advice):
     assert advice in ttops.on(history)("correlate", *options.split(), status=BAD_INPUT).stderr
 
 
-def test_the_gate_warns_when_there_is_none(ttops, history):
-    assert "no earlier comparable run" in ttops.on(history)("correlate", "--run", 1006, "--fail-on-regression").stderr
-
-
 def test_a_run_is_not_its_own_baseline(ttops, history):
-    assert "its own baseline" in ttops.on(history)("correlate", "--baseline", 1007, status=2).stderr
+    assert "its own baseline" in ttops.on(history)("correlate", "--baseline", 1008, status=2).stderr
 
 
 def test_a_run_in_which_nothing_ran_is_no_baseline(ttops, db):
@@ -108,7 +109,7 @@ NIGHTS = {
         [record(HASH), record(HASH, FAIL, card_type="p150b")],
         "new_failures",
     ),
-    "a run in which nothing ran": ([record(HASH)], [], "missing"),
+    "pass, then nothing": ([record(HASH)], [], "missing"),
     "pass, then xfail": ([record(HASH)], [record(HASH, "xfail")], "missing"),
     "a renamed test": ([record(HASH)], [record(HASH, test="other")], "missing"),
     "fail, then pass": ([record(HASH, FAIL)], [record(HASH)], "fixes"),
@@ -122,6 +123,20 @@ NIGHTS = {
         [timed({FW_DURATION: 9, "e2e_perf_ms": 2})],
         None,
     ),
+    "the metric that both have": (
+        [timed({FW_DURATION: 9, "e2e_perf_ms": 1})],
+        [timed({"e2e_perf_ms": 10})],
+        "slowdowns",
+    ),
+    "one suite of two": (
+        [record(HASH), record(HASH, test_case_name="nightly")],
+        [record(HASH, FAIL), record(HASH, test_case_name="nightly")],
+        "new_failures",
+    ),
+    "a pass on retry": ([record(HASH)], [record(HASH, FAIL), record(HASH)], None),
+    "a failure on retry": ([record(HASH)], [record(HASH), record(HASH, FAIL)], "new_failures"),
+    "a suite that was not known": ([record(HASH, test_case_name=None)], [record(HASH, FAIL)], "new_failures"),
+    "a hash in upper case": ([record(HASH.upper())], [record(HASH, FAIL)], "new_failures"),
     "another metric": ([timed({"e2e_perf_ms": 1})], [record(HASH, ns=9000)], None),
     "from a duration of zero": ([record(HASH, ns=0)], [record(HASH, ns=9000)], None),
     "just 15% in decimals": ([record(HASH, ns=0.6)], [record(HASH, ns=0.69)], None),
@@ -130,8 +145,12 @@ NIGHTS = {
 
 @pytest.fixture(scope="module")
 def pairs(server, binary):
-    """Two runs for each case, with its name as their contents."""
-    runs = [run(day, *NIGHTS[case][day - 1], run_contents=case) for case in NIGHTS for day in (1, 2)]
+    """Two runs for each case, on a branch of its name."""
+    runs = [
+        run(day, STEADY, *NIGHTS[case][day - 1], git_branch_name=case, run_contents=f"case {number}")
+        for number, case in enumerate(NIGHTS)
+        for day in (1, 2)
+    ]
     with swept(server, binary, [trace([CALL])], runs) as database:
         yield database
 
@@ -140,13 +159,13 @@ def pairs(server, binary):
 def test_each_change_but_a_fix_fails_the_gate(ttops, pairs, case):
     change = NIGHTS[case][2]
     status = 0 if change in (None, "fixes") else UNMET
-    answer = ttops.on(pairs)("correlate", "--contents", case, "--fail-on-regression", "--json", status=status).json()
+    answer = ttops.on(pairs)("correlate", "--branch", case, "--fail-on-regression", "--json", status=status).json()
     assert answer["baseline"]["pipeline_id"] == "1001"
     assert [section for section in CHANGES for _ in answer[section]] == ([change] if change else [])
 
 
 def test_a_configuration_fails_if_any_of_its_results_does(ttops, pairs):
-    answer = ttops.on(pairs)("correlate", "--contents", "one card of two", "--json").json()
+    answer = ttops.on(pairs)("correlate", "--branch", "one card of two", "--json").json()
     assert (answer["total"]["passed"], answer["total"]["failed"]) == (0, 1)
     assert [group["error"] for group in answer["failures"]] == [FAIL]
 
@@ -155,6 +174,126 @@ def test_a_shard_that_left_only_its_array_has_lost_no_test(ttops, db):
     load_results(ttops.on(db), run(1, record("a", card_type="n/a", test_end_ts=at(1))))
     load_results(ttops.on(db), run(2), [record("a", card_type="n/a", test_end_ts=at(2))])
     assert ttops.on(db)("correlate", "--json").json()["missing"] == []
+
+
+# Changes over several runs
+
+
+def changes(ttops, *options):
+    answer = ttops("correlate", "--json", *options).json()
+    return [(section, row["run_before"]) for section in CHANGES for row in answer[section]]
+
+
+def nights(statuses, first=1, **members):
+    """A letter for each night: the test passes, fails, is skipped or is absent."""
+    status = {"P": "pass", "F": FAIL, "S": "skipped"}
+    return [
+        run(day, STEADY, *([record(HASH, status[letter])] if letter in status else []), **members)
+        for day, letter in enumerate(statuses, first)
+    ]
+
+
+HISTORIES = {
+    "P-F": [("new_failures", "1001")],
+    "PS-S--F": [("new_failures", "1001")],
+    "F--P": [("fixes", "1001")],
+    "PF-F": [],
+    "PF-": [],
+    "P---": [("missing", "1001")],
+    "P----": [],
+}
+
+
+@pytest.mark.parametrize("history", HISTORIES)
+def test_a_test_is_paired_with_its_own_last_real_result(ttops, db, history):
+    load_results(ttops.on(db), *nights(history))
+    assert changes(ttops.on(db)) == HISTORIES[history]
+
+
+def test_a_named_baseline_is_the_only_run_searched(ttops, db):
+    load_results(ttops.on(db), *nights("P-F"))
+    assert changes(ttops.on(db), "--baseline", 1002) == []
+
+
+@pytest.mark.parametrize("default", ["main", "master", "trunk"])
+@pytest.mark.parametrize(
+    "branch, expected",
+    [("F", [("new_failures", "1003")]), ("-", []), ("S", []), ("FF", []), ("-F", [("new_failures", "1003")])],
+)
+def test_a_new_branch_continues_the_default_one(ttops, db, default, branch, expected):
+    other = nights("F", 4, git_branch_name="other")
+    load_results(
+        ttops.on(db), *nights("PPP", git_branch_name=default), *other, *nights(branch, 5, git_branch_name="new")
+    )
+    assert changes(ttops.on(db)) == expected
+
+
+ON_WORMHOLE = {
+    "fails while the other card always did": (record(HASH, FAIL), FAIL, "new_failures"),
+    "slows down while the other is quick": (record(HASH, ns=2000), "pass", "slowdowns"),
+    "is absent while the other ran": (STEADY, "pass", "missing"),
+}
+
+
+@pytest.mark.parametrize("case", ON_WORMHOLE)
+def test_each_runner_card_is_judged_apart(ttops, db, case):
+    tonight, on_blackhole, change = ON_WORMHOLE[case]
+    other = [run(day, record(HASH, on_blackhole, ns=100), card_type="blackhole") for day in (1, 2)]
+    load_results(ttops.on(db), run(1, record(HASH, ns=200)), run(2, tonight), *other)
+    answer = ttops.on(db)("correlate", "--json").json()
+    assert [(section, row["runner_card"]) for section in CHANGES for row in answer[section]] == [
+        (change, "wormhole_b0")
+    ]
+
+
+def test_the_tables_name_a_suite_or_runner_only_where_that_adds_something(ttops, db):
+    odd = {"test_case_name": "weekly", "card_type": "Wormhole n300"}
+    before = run(1, record("a"), record("b", FAIL, **odd))
+    load_results(ttops.on(db), before, run(2, record("a", FAIL), record("b", **odd)))
+    failures, fixes = ttops.on(db)("correlate").stdout.split("Fixed")
+    assert "suite" not in failures and "runner_card" not in failures and "weekly" in fixes and "wormhole_b0" in fixes
+
+
+@pytest.mark.parametrize("reported", [HASH, "older"])
+def test_the_tests_of_a_deleted_trace_are_not_missed(ttops, db, reported):
+    ttops = ttops.on(db)
+    ttops("load", write("trace.json", trace([CALL])))
+    load_results(ttops, run(1, STEADY, record(reported)), run(2, STEADY))
+    assert changes(ttops) == [("missing", "1001")]
+    ttops("delete-trace", 1, "--yes")
+    ttops("correlate", "--fail-on-regression")
+
+
+@pytest.mark.parametrize("runner, ran", [("wormhole_b0", 1), ("blackhole", 0), (None, 1)])
+def test_a_result_from_another_chip_is_no_coverage(ttops, db, runner, ran):
+    ttops = ttops.on(db)
+    call = config({}, execution(on=machine()))
+    ttops("load", write("trace.json", trace([call])))
+    load_results(ttops, run(1, record(model.config_hash("ttnn.add", call), card_type="n/a"), card_type=runner))
+    assert ttops("correlate", "--json").json()["total"]["passed"] == ran
+    assert len(configurations(ttops("reconstruct", "-", "--untested").json())) == 1 - ran
+
+
+# Gates that cannot look
+
+
+@pytest.mark.parametrize(
+    "runs, reason",
+    [
+        ([run(1, STEADY)], "there is no earlier run"),
+        ([run(1, record("a", FAIL)), run(2, STEADY)], "no test that ran has an earlier result"),
+        ([run(day, record("a", FAIL)) for day in (1, 2)], "no test passed"),
+    ],
+)
+def test_the_regression_gate_does_not_pass_blind(ttops, db, runs, reason):
+    load_results(ttops.on(db), *runs)
+    assert reason in ttops.on(db)("correlate", "--fail-on-regression", status=UNMET).stderr
+
+
+def test_full_coverage_by_failures_passes_no_gate(ttops, db):
+    ttops.on(db)("load", write("trace.json", trace([CALL])))
+    load_results(ttops.on(db), run(1, record(HASH, FAIL)))
+    assert "no test passed" in ttops.on(db)("correlate", "--min-coverage", 90, status=UNMET).stderr
 
 
 # The commits between which it broke

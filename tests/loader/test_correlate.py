@@ -14,6 +14,7 @@ UNMET, USAGE, BAD_INPUT = 1, 2, 3
 
 MACHINES = {"n300 x1": machine(), "p150b x1": machine((1, 1), "p150b", board="Blackhole")}
 N300, P150 = MACHINES
+RUNNERS = {N300: "wormhole_b0", P150: "blackhole"}
 MEMORY = "Out of memory at {}\nbacktrace:\n --- frame {}"
 
 # Each night is None for no result, a duration for a pass, "skipped", or the message of a failure.
@@ -66,9 +67,11 @@ def result(digest, night):
 @pytest.fixture(scope="module")
 def stored(server, binary):
     """The models were traced a second time, for half as long. The first night reported older hashes."""
-    before = [result(f"old {name}", call.before) for name, call in CALLS.items() if call.before]
-    now = [result(HASHES[name], call.now) for name, call in CALLS.items() if call.now]
-    runs = run(1, *before), run(2, *now[:4]), run(2, *now[4:], record("of no trace"))
+    runs = [run(2, record("of no trace"))]
+    for name, call in CALLS.items():
+        for day, digest, night in (1, f"old {name}", call.before), (2, HASHES[name], call.now):
+            if night:
+                runs.append(run(day, result(digest, night) | {"card_type": "n/a"}, card_type=RUNNERS[call.hardware]))
     with swept(server, binary, [trace_of(CALLS), trace_of(CALLS, "second ", share=0.5)], runs) as database:
         yield database
 
@@ -122,7 +125,7 @@ def test_coverage_in_all_and_by_model_operation_and_hardware(ttops):
 
 
 def test_results_are_counted_whether_they_match_or_not(ttops):
-    counts = {"results": 9, "passed": 5, "failed": 3, "skipped": 1}
+    counts = {"results": 9, "passed": 5, "failed": 3, "skipped": 1, "retried": 0, "compared": 6}
     matches = {"matched_current": 8, "matched_previous": 0, "ambiguous": 0, "unknown": 1}
     assert correlate(ttops)["results"] == {**counts, **matches}
     assert correlate(ttops, "--run", 1001)["results"]["matched_previous"] == 8
@@ -168,7 +171,7 @@ def test_the_untested_that_run_most_often_come_first(ttops):
         ("--min-coverage 70", [True]),
         ("--min-coverage 70.01", [False]),
         ("--fail-on-regression", [False]),
-        ("--fail-on-regression --run 1001", [True]),
+        ("--fail-on-regression --run 1001", [False]),
         ("--min-coverage 70% --fail-on-regression", [True, False]),
     ],
 )

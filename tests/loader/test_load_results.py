@@ -26,8 +26,8 @@ def runs(db):
 
 
 FACTS = {
-    "the file first": (run(1, record("a")), OPTIONS, GITHUB, ("1001", "nightly", "main", "sha1")),
-    "then the options": ([record("a")], OPTIONS, GITHUB, ("88", "lead models", "topic", "given")),
+    "the options first": (run(1, record("a")), OPTIONS, GITHUB, ("88", "lead models", "topic", "given")),
+    "then the file": (run(1, record("a")), [], GITHUB, ("1001", "nightly", "main", "sha1")),
     "then GitHub's variables": ([record("a")], [], GITHUB, ("77", "Sweeps", "trunk", "fromenv")),
     "a pull request": ([record("a")], [], {**GITHUB, "GITHUB_HEAD_REF": "fix"}, ("77", "Sweeps", "fix", "fromenv")),
     "each on its own": (
@@ -59,8 +59,8 @@ def test_a_run_is_a_pipeline_and_its_contents(ttops):
     listed = ttops("query", "sweep-runs", "--json").json()
     assert [(row["pipeline_id"], row["run_contents"], row["passed"], row["failed"]) for row in listed] == [
         ("1002", "nightly", 0, 0),
-        ("1001", "lead", 1, 0),
         ("1001", "nightly", 1, 1),
+        ("1001", "lead", 1, 0),
     ]
 
 
@@ -88,7 +88,7 @@ def test_shards_may_be_loaded_at_the_same_time(ttops, db):
 # Nothing counts twice
 
 
-@pytest.mark.parametrize("card", ["Wormhole n300", "n/a"])
+@pytest.mark.parametrize("card", ["wormhole_b0 (N300)", "Wormhole n300", "n/a"])
 @pytest.mark.parametrize("loads", ["array+object", "array object", "object array"])
 def test_both_shapes_of_file_count_once(ttops, db, loads, card):
     records = [record(name, card_type=card, test_end_ts=at(1, 5)) for name in ("a", None)]
@@ -115,11 +115,6 @@ def test_such_an_array_supersedes_an_earlier_result_that_names_no_card(ttops, db
     first, again = record("a", FAIL, test_end_ts=at(1, 5)), record("a", test_end_ts=at(1, 40))
     load_results(ttops, run(1, {**first, "card_type": "n/a"}), [{**again, "card_type": "n/a"}])
     assert stored_results(db) == [("a", "pass")]
-
-
-def test_an_array_is_no_repeat_of_another_run_than_its_own(ttops, db):
-    load_results(ttops, run(1, record("a", ns=100)), [record("a", ns=200)], options=["--run", "1002"])
-    assert [pipeline for pipeline, *_ in runs(db)] == ["1001", "1002"]
 
 
 @pytest.mark.parametrize("loads", ["first+other+again", "again+other+first", "first other again", "again other first"])

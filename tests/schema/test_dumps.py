@@ -9,7 +9,7 @@ from support.store import assert_same_text, exported
 VERSIONS = range(1, len(MIGRATIONS) + 1)
 PUBLIC = """ttnn_operation ttnn_model ttnn_hardware ttnn_mesh_config ttnn_configuration ttnn_argument ttnn_layout
     ttnn_configuration_model ttnn_configuration_summary ttnn_execution ttnn_previous_hash trace_run sweep_run
-    sweep_results""".split()
+    sweep_results sweep_attempts""".split()
 
 
 def public_columns(database):

@@ -11,6 +11,7 @@ from .traces import write
 
 TEST = "model_traced.add_model_traced"
 FW_DURATION = "device_DEVICE FW DURATION [ns]"
+WORKFLOW = "Nightly sweep"
 FAIL = "fail_assert_exception"
 
 
@@ -31,7 +32,8 @@ def record(input_hash, status="pass", test=TEST, error=None, ns=None, **members)
         "status": status,
         "success": status == "pass",
         "skipped": status == "skipped",
-        "card_type": "Wormhole n300",
+        "card_type": "wormhole_b0 (N300)",
+        "message": "0.9999" if status == "pass" else error,
         "error_message": str(error),
         "error_hash": hashlib.sha256(str(error).encode()).hexdigest(),
         "exception": error,
@@ -41,7 +43,7 @@ def record(input_hash, status="pass", test=TEST, error=None, ns=None, **members)
 
 
 def run(day, *records, **members):
-    """A run object: pipeline 1000 + day of the nightly sweep of main, at the commit "sha<day>"."""
+    """Pipeline 1000 + day of main at the commit "sha<day>", once upstream's collective update has named it "nightly"."""
     return {
         "github_pipeline_id": 1000 + day,
         "run_contents": "nightly",
@@ -52,6 +54,32 @@ def run(day, *records, **members):
         "tests": list(records),
         **members,
     }
+
+
+def shard(day, *records, minute=0, killed=False, **members):
+    """The files that one call of upstream's runner leaves: an array for each module, and unless it is killed, a run
+    object. That has the run's number, 40 + day, for an id, and the modules for contents."""
+    head = {"git_sha": f"sha{day}", **members}
+    times = {"test_start_ts": at(day, minute + 1), "test_end_ts": at(day, minute + 2), "git_sha": head["git_sha"]}
+    records = [{**times, **each} for each in records]
+    modules = list(dict.fromkeys(each["full_test_name"] for each in records))
+    arrays = [[each for each in records if each["full_test_name"] == module] for module in modules]
+    facts = {
+        "initiated_by": WORKFLOW,
+        "host": "runner-1",
+        "run_type": "sweeps",
+        "github_pipeline_id": 40 + day,
+        "run_contents": f"{','.join(modules)}, model_traced",
+        "run_start_ts": at(day, minute),
+        "run_end_ts": at(day, minute + 3),
+    }
+    return arrays if killed else [*arrays, run(day, *records, **{**facts, **head})]
+
+
+def in_job(ttops, day, **variables):
+    """As in the GitHub Actions job that ran shard(day), whose id is 9000 + day."""
+    job = {"GITHUB_RUN_ID": 9000 + day, "GITHUB_RUN_NUMBER": 40 + day, "GITHUB_WORKFLOW": WORKFLOW}
+    return ttops.with_env(**{**job, "GITHUB_REF_NAME": "main", "GITHUB_SHA": f"sha{day}", **variables})
 
 
 def load_results(ttops, *documents, options=(), status=0):

@@ -1,6 +1,9 @@
 """What `ttops load-results` makes of records, files and directories."""
 
+import io
 import json
+import lzma
+import zipfile
 from datetime import datetime, timezone
 from pathlib import Path
 
@@ -115,7 +118,7 @@ def test_a_directory_is_searched_to_any_depth_and_other_files_are_skipped(ttops,
         "master.json": trace([config({})]),
         "summary.json": {"exit_code": 0, "tests": 12},
         "names.json": ["a", "b"],
-        "broken.json": "{oops",
+        "console.log.xz": "text",
     }
     for name, content in others.items():
         write(f"out/{name}", content)
@@ -124,6 +127,56 @@ def test_a_directory_is_searched_to_any_depth_and_other_files_are_skipped(ttops,
     assert (result.json()["files"], result.json()["skipped_files"]) == (2, len(others))
     assert [name for name in others if name not in result.stderr] == []
     assert stored_results(db) == [("a", "pass"), ("b", "pass")]
+
+
+def zip_of(members):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as writer:
+        for name, content in members.items():
+            writer.writestr(name, content)
+    return archive.getvalue()
+
+
+ARTIFACT = zip_of(
+    {"export/oprun_b.json": json.dumps(run(1, record("b"))), "log.txt": "", "__MACOSX/._oprun_b.json": "\0"}
+)
+
+
+@pytest.mark.parametrize("path", ["out", "out/results.zip"])
+def test_an_artifact_is_read_in_its_zip(ttops, db, path):
+    Path("out").mkdir()
+    Path("out/results.zip").write_bytes(ARTIFACT)
+    assert ttops("load-results", path, "--json").json()["skipped_files"] == 2
+    assert stored_results(db) == [("b", "pass")]
+
+
+UNREADABLE = {
+    "empty.json": b"",
+    "broken.json": b"{oops",
+    "nul.json": bytes(4096),
+    "lines.jsonl": (json.dumps(record("b")) + "\n").encode() * 2,
+    "oprun_other.json": b'{"exit_code": 0}',
+    "shard.json.xz": lzma.compress(b"[]"),
+    "shard.tar.gz": b"anything",
+    "cut.zip": ARTIFACT[:-30],
+    "flipped.zip": ARTIFACT[:70] + bytes([ARTIFACT[70] ^ 1]) + ARTIFACT[71:],
+    "empty.zip": zip_of({}),
+    "damaged_inside.zip": zip_of({"shard.json": "[{"}),
+    "nested.zip": zip_of({"inner.zip": ARTIFACT}),
+}
+
+
+@pytest.mark.parametrize("name", UNREADABLE)
+def test_what_may_be_a_shard_and_cannot_be_read_stores_nothing(ttops, db, name):
+    Path("out").mkdir()
+    write("out/a.json", run(1, record("a")))
+    Path("out", name).write_bytes(UNREADABLE[name])
+    assert name in ttops("load-results", "out", status=BAD_INPUT).stderr
+    assert snapshot(db) == {}
+
+
+def test_a_whole_number_may_be_written_with_a_point(ttops):
+    assert load_results(ttops, run(1, github_pipeline_id=42.0)).json()["sweep_runs"][0]["pipeline_id"] == "42"
 
 
 def test_another_kind_of_file_is_refused_when_it_is_named(ttops):
