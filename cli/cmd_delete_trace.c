@@ -43,6 +43,8 @@ static void print_weight(const char *verb, const ttops_table *weight, const ttop
               ttops_table_get(weight, 0, "shared_configurations"));
     cli_field("executions", "%s", ttops_table_get(weight, 0, "executions"));
     cli_field("exclusive models", "%s", ttops_buf_text(&models));
+    cli_field("sweep results", "%s unlinked from the configurations that go",
+              ttops_table_get(weight, 0, "unlinked_results"));
     cli_print_database(db);
     ttops_buf_free(&models);
 }
@@ -105,11 +107,15 @@ static ttops_status preview(const cli_args *args, ttops_db *db, ttops_table *wei
     return status;
 }
 
+static bool has_grown(const ttops_table *agreed, const ttops_table *deleted, const char *column)
+{
+    return ttops_table_get_integer(deleted, 0, column) > ttops_table_get_integer(agreed, 0, column);
+}
+
 static ttops_status check_unchanged(const ttops_table *agreed, const ttops_table *deleted, ttops_error *err)
 {
     if (ttops_text_order(ttops_table_get(agreed, 0, "trace_uid"), ttops_table_get(deleted, 0, "trace_uid")) == 0 &&
-        ttops_table_get_integer(deleted, 0, "exclusive_configurations") <=
-            ttops_table_get_integer(agreed, 0, "exclusive_configurations"))
+        !has_grown(agreed, deleted, "exclusive_configurations") && !has_grown(agreed, deleted, "unlinked_results"))
         return TTOPS_OK;
     ttops_error_set(err, TTOPS_DATABASE, "the database changed meanwhile, and more would go than you agreed to");
     ttops_error_hint(err, "nothing was deleted; run the command again");

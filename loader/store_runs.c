@@ -167,7 +167,7 @@ static ttops_status copy_executions(const run_store *store, ttops_array known[4]
     return ttops_copy_end(&copy, status, err);
 }
 
-static ttops_status copy_previous_hashes(const run_store *store, ttops_array known[3], ttops_error *err)
+static ttops_status copy_previous_hashes(const run_store *store, ttops_array known[2], ttops_error *err)
 {
     ttops_copy copy = {.db = store->db, .sql = ttops_sql_copy_previous_hashes};
     ttops_status status = TTOPS_OK;
@@ -175,18 +175,15 @@ static ttops_status copy_previous_hashes(const run_store *store, ttops_array kno
     for (size_t i = 0; status == TTOPS_OK && i < store->corpus->previous.count; i++) {
         const ttops_corpus_previous *row = &store->corpus->previous.items[i];
         int64_t config = store->configs->ids.items[row->config];
-        int64_t run = store->run_ids.items[row->run];
         const char *hash = ttops_intern_text(&store->corpus->previous_hashes, row->hash);
 
         if (config <= store->configs->last_known) {
             ttops_array_add_integer(&known[0], config);
-            ttops_array_add_integer(&known[1], run);
-            ttops_array_add(&known[2], hash);
+            ttops_array_add(&known[1], hash);
             continue;
         }
-        status = ttops_copy_row(&copy, 3, err);
+        status = ttops_copy_row(&copy, 2, err);
         ttops_copy_int64(&copy, config);
-        ttops_copy_int32(&copy, (int32_t)run);
         ttops_copy_text(&copy, hash, strlen(hash));
     }
     return ttops_copy_end(&copy, status, err);
@@ -195,7 +192,7 @@ static ttops_status copy_previous_hashes(const run_store *store, ttops_array kno
 static ttops_status store_counts(const run_store *store, ttops_load_summary *summary, ttops_error *err)
 {
     ttops_array executions[4] = {0};
-    ttops_array hashes[3] = {0};
+    ttops_array hashes[2] = {0};
     ttops_table merged = {0};
     ttops_status status = copy_executions(store, executions, &summary->new_executions, err);
 

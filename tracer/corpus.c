@@ -39,7 +39,7 @@ static int previous_order(const void *left, const void *right)
 
     if (first->config != second->config)
         return TTOPS_ORDER(first->config, second->config);
-    return first->hash != second->hash ? TTOPS_ORDER(first->hash, second->hash) : TTOPS_ORDER(first->run, second->run);
+    return TTOPS_ORDER(first->hash, second->hash);
 }
 
 static void drop_repeated_hashes(ttops_corpus *corpus)

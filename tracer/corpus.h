@@ -27,7 +27,7 @@ typedef struct {
 } ttops_corpus_execution;
 
 typedef struct {
-    uint32_t config, hash, run;
+    uint32_t config, hash;
     bool unexplained, reproduced; /* as in ttops_previous_hash */
 } ttops_corpus_previous;
 

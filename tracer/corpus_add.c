@@ -71,25 +71,26 @@ static ttops_status add_previous(ttops_corpus *corpus, const ttops_config *confi
     return ttops_list_push(&corpus->previous, row) ? TTOPS_OK : ttops_fail_memory(err);
 }
 
+static ttops_status add_recorded_hashes(ttops_corpus *corpus, const ttops_config *config, uint32_t number,
+                                        ttops_error *err)
+{
+    ttops_corpus_previous row = {.config = number};
+
+    for (size_t i = 0; i < ttops_json_count(config->previous_hashes); i++)
+        if (add_previous(corpus, config, config->previous_hashes->items[i].text, row, err) != TTOPS_OK)
+            return err->status;
+    row.unexplained = config->recorded_recipe == TTOPS_RECIPE_UNKNOWN;
+    row.reproduced = !row.unexplained;
+    return add_previous(corpus, config, config->recorded_hash, row, err);
+}
+
 static ttops_status add_execution(ttops_corpus_file *file, const ttops_config *config, ttops_corpus_execution row,
                                   ttops_error *err)
 {
-    ttops_corpus *corpus = file->corpus;
-    bool unknown = config->recorded_recipe == TTOPS_RECIPE_UNKNOWN;
-
     (void)ttops_json_spell(&file->text, &config->executions[row.origin.execution].spelling, TTOPS_JSON_COMPACT);
     if (ttops_intern_add_buf(&file->written, &file->text, &row.spelling, err) != TTOPS_OK)
         return err->status;
-    if (!ttops_list_push(&corpus->executions, row))
-        return ttops_fail_memory(err);
-
-    ttops_corpus_previous previous = {.config = row.config, .run = row.spelling};
-    for (size_t i = 0; i < ttops_json_count(config->previous_hashes); i++)
-        if (add_previous(corpus, config, config->previous_hashes->items[i].text, previous, err) != TTOPS_OK)
-            return err->status;
-    previous.unexplained = unknown;
-    previous.reproduced = !unknown;
-    return add_previous(corpus, config, config->recorded_hash, previous, err);
+    return ttops_list_push(&file->corpus->executions, row) ? TTOPS_OK : ttops_fail_memory(err);
 }
 
 static ttops_status add_config(void *ctx, const ttops_config *config, ttops_error *err)
@@ -104,7 +105,8 @@ static ttops_status add_config(void *ctx, const ttops_config *config, ttops_erro
         return ttops_fail_memory(err);
     file->corpus->recorded[config->recorded_recipe]++;
     for (size_t i = 0; i < config->identity_count; i++)
-        if (add_identity(file, config, &config->identities[i], origin, &numbers[i], err) != TTOPS_OK)
+        if (add_identity(file, config, &config->identities[i], origin, &numbers[i], err) != TTOPS_OK ||
+            add_recorded_hashes(file->corpus, config, numbers[i], err) != TTOPS_OK)
             return err->status;
     for (; origin.execution < config->execution_count; origin.execution++) {
         const ttops_execution *execution = &config->executions[origin.execution];
@@ -123,10 +125,7 @@ static ttops_status add_config(void *ctx, const ttops_config *config, ttops_erro
 /* Free it with end_file() whatever the outcome. */
 static ttops_status begin_file(ttops_corpus_file *file, ttops_corpus *corpus, const char *name, ttops_error *err)
 {
-    *file = (ttops_corpus_file){.corpus = corpus,
-                                .path = name,
-                                .first_execution = corpus->executions.count,
-                                .first_previous = corpus->previous.count};
+    *file = (ttops_corpus_file){.corpus = corpus, .path = name, .first_execution = corpus->executions.count};
     return corpus->bodies ? TTOPS_OK : ttops_spool_open(&corpus->bodies, err);
 }
 

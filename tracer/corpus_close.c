@@ -93,8 +93,6 @@ static ttops_status give_meanings(ttops_corpus_file *file, ttops_error *err)
         row->run = meant->run;
         row->spelling = meant->spelling;
     }
-    for (size_t i = file->first_previous; status == TTOPS_OK && i < corpus->previous.count; i++)
-        corpus->previous.items[i].run = meanings[corpus->previous.items[i].run].run;
     ttops_arena_free(&arena);
     free(meanings);
     return status;
@@ -229,9 +227,6 @@ ttops_status ttops_corpus_close_file(ttops_corpus_file *file, ttops_error *err)
     for (size_t i = file->first_execution; i < corpus->executions.count; i++)
         if (corpus->executions.items[i].run == TTOPS_NONE)
             corpus->executions.items[i].run = anonymous;
-    for (size_t i = file->first_previous; i < corpus->previous.count; i++)
-        if (corpus->previous.items[i].run == TTOPS_NONE)
-            corpus->previous.items[i].run = anonymous;
     corpus->files++;
     return TTOPS_OK;
 }

@@ -1,7 +1,7 @@
 /* A file on its way into a corpus.
  *
  * An execution's key and run depend on the file's trace_uid, which may come last. So while corpus_add.c reads the file,
- * rows hold the number of their spelling as written, in `spelling` or `run`; corpus_close.c puts in the real numbers.
+ * rows hold the number of their spelling as written; corpus_close.c puts in the real numbers.
  */
 #ifndef TTOPS_TRACER_CORPUS_FILE_H
 #define TTOPS_TRACER_CORPUS_FILE_H
@@ -13,7 +13,7 @@ typedef struct {
     const ttops_corpus_watcher *watcher;
     const char *path;
     ttops_trace_header header;
-    size_t first_execution, first_previous;
+    size_t first_execution;
     ttops_intern written;
     ttops_buf text;
     size_t lost_machines; /* executions that were added to one with another machine_info */

@@ -2,8 +2,6 @@
 -- references are checked when all have run.
 WITH run AS (
     DELETE FROM stored_run WHERE trace_run_id = $1::bigint
-), hashes AS (
-    DELETE FROM previous_hash WHERE trace_run_id = $1
 ), sources AS (
     DELETE FROM run_source WHERE trace_run_id = $1 RETURNING run_source_id, model_id
 ), executions AS (
@@ -12,6 +10,9 @@ WITH run AS (
     DELETE FROM ttnn_configuration
     WHERE ttnn_configuration_id IN (SELECT configuration_id FROM executions)
       AND NOT EXISTS (SELECT FROM ttnn_execution WHERE configuration_id = ttnn_configuration_id AND trace_run_id <> $1)
+    RETURNING ttnn_configuration_id
+), hashes AS (
+    DELETE FROM previous_hash WHERE configuration_id IN (TABLE configurations)
 )
 DELETE FROM ttnn_model
 WHERE ttnn_model_id IN (SELECT model_id FROM sources)

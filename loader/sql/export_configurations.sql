@@ -9,7 +9,6 @@ SELECT operation_name,
            SELECT hash FROM previous_hash
            WHERE EXISTS (SELECT FROM previous_hash) -- asked once; spares an empty table a scan for each row
              AND configuration_id = ttnn_configuration_id
-             AND ($5 IS NULL OR trace_run_id IN (SELECT trace_run_id FROM run_source WHERE run_source_id = ANY ($5)))
        )) AS previous_hashes,
        hardware_id,
        mesh_config_id,

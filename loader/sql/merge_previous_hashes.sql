@@ -1,4 +1,4 @@
--- Previous hashes of configurations that were known: $1 to $3 are the columns.
-INSERT INTO previous_hash (configuration_id, trace_run_id, hash)
-SELECT * FROM unnest($1::bigint[], $2::integer[], $3::text[])
+-- Previous hashes of configurations that were known: $1 and $2 are the columns.
+INSERT INTO previous_hash (configuration_id, hash)
+SELECT * FROM unnest($1::bigint[], $2::text[])
 ON CONFLICT DO NOTHING

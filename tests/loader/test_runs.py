@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from support import model, results
 from support.runs import model_names, run, usage
 from support.store import exported, snapshot
 from support.traces import HERON, KESTREL, config, execution, machine, read, tensor, trace, write
@@ -103,7 +104,7 @@ def test_one_trace_is_exported_with_upstreams_metadata(two_runs):
 def test_an_exported_trace_verifies_and_loads_back_without_a_change(cli, db, uid):
     original = write("original.json", run(uid, (HERON, [1, 2], {"count": 7})))
     other = run("b", (HERON, [2, 3]))
-    other["operations"]["ttnn.add"]["configurations"][0]["config_hash"] = "only-b-recorded-this"
+    other["operations"]["ttnn.add"]["configurations"][1]["config_hash"] = "only-b-recorded-this"
     cli("load", original, write("other.json", other))
     before = exported(cli), db.sql("SELECT * FROM ttnn_ops.ttnn_configuration_model ORDER BY 1, 2")
 
@@ -139,8 +140,8 @@ A = trace(
 B = trace(
     {
         "ttnn.add": [
-            config({"arg0": tensor()}, execution(HERON, 50), execution(KESTREL, 9), config_hash="recorded-by-b"),
-            config({"arg0": 2}, execution(HERON, 1, machine((4, 8), "tt-galaxy-wh", 32))),
+            config({"arg0": tensor()}, execution(HERON, 50), execution(KESTREL, 9), config_hash="recorded-by-a"),
+            config({"arg0": 2}, execution(HERON, 1, machine((4, 8), "tt-galaxy-wh", 32)), config_hash="recorded-by-b"),
         ],
         "ttnn.matmul": [config({"arg0": tensor(dtype="FLOAT32"), "arg1": tensor()}, execution(KESTREL))],
     },
@@ -161,6 +162,36 @@ def test_deleting_b_leaves_what_a_alone_gives(ttops, new_db, order):
     sizes = [{table: len(rows) for table, rows in snapshot(each).items()} for each in (both, alone)]
     assert sizes[0] == sizes[1]
     assert both.column("SELECT execution_count FROM ttnn_ops.ttnn_configuration_model ORDER BY 1") == [2, 5]
+
+
+def test_a_configuration_keeps_its_previous_hashes_while_it_is_stored(cli, db):
+    load(cli, trace([config({}, config_hash="old")], trace_uid="a"), trace([config({})], trace_uid="b"))
+    results.load_results(cli, results.run(1, results.record("old")))
+
+    assert cli("delete-trace", 1, "--yes", "--json").json()["unlinked_results"] == 0
+    assert results.stored_results(db, "match") == [("previous",)]
+    assert cli("delete-trace", 2, "--yes", "--json").json()["unlinked_results"] == 1
+    assert results.stored_results(db, "match") == [("unknown",)]
+    assert db.sql("SELECT * FROM ttnn_ops.ttnn_previous_hash") == []
+
+
+def test_the_preview_counts_the_results_that_would_be_unlinked(cli, db):
+    def numbered(number, *previous):
+        return config({"arg0": number}, previous_hashes=list(previous))
+
+    current = [model.config_hash("ttnn.add", numbered(number)) for number in range(3)]
+    load(cli, trace([numbered(0, "own", "both", "twice", current[2]), numbered(1, "twice")], trace_uid="goes"))
+    load(cli, trace([numbered(2, "both", current[1])], trace_uid="stays"))
+    reported = [*current, "own", "both", "twice", "unheard-of"]
+    results.load_results(cli, *(results.run(day, *map(results.record, reported)) for day in (1, 2)))
+
+    def linked():
+        return set(db.sql("SELECT run_id, reported_hash FROM ttnn_ops.sweep_results WHERE input_hash IS NOT NULL"))
+
+    before = linked()
+    for option in "--dry-run", "--yes":
+        assert "4 unlinked" in cli("delete-trace", 1, option).stdout
+    assert before - linked() == {(day, each) for day in (1, 2) for each in (current[0], "own")}
 
 
 def test_a_deleted_runs_id_is_not_given_again(cli):
@@ -210,6 +241,13 @@ def test_no_more_is_deleted_than_was_agreed(two_runs, db):
     two_runs("delete-trace", 2, "--yes")
     assert "more would go than you agreed to" in asking.finish(status=4, input="y\n").stderr
     assert db.column("SELECT config_count FROM ttnn_ops.trace_run") == [3]
+
+
+def test_no_more_results_are_unlinked_than_was_agreed(two_runs):
+    asking = two_runs.start("delete-trace", 1)
+    await_question(asking)
+    results.load_results(two_runs, results.run(1, results.record(model.config_hash("ttnn.add", config({"arg0": 1})))))
+    assert "more would go than you agreed to" in asking.finish(status=4, input="y\n").stderr
 
 
 def write_default_manifest(text):

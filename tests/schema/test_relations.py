@@ -200,8 +200,7 @@ def test_the_layouts_of_the_real_traces_are_found(server, binary, real_traces):
         "INSERT INTO execution VALUES (999, 1, 1, 1)",
         "INSERT INTO execution VALUES (1, 999, 1, 1)",
         "UPDATE execution SET spelling_id = 999",
-        "INSERT INTO previous_hash VALUES (999, 1, 'a')",
-        "INSERT INTO previous_hash VALUES (1, 999, 'a')",
+        "INSERT INTO previous_hash VALUES (999, 'a')",
     ],
 )
 def test_no_statement_leaves_a_dangling_reference(stored, statement):

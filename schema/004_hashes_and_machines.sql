@@ -1,0 +1,14 @@
+-- A previous hash belongs to its configuration, not to the run that brought it: sweep results carry it after that run
+-- has been deleted.
+
+DROP TRIGGER previous_hash_trace_run_id_insert ON previous_hash;
+DROP TRIGGER previous_hash_trace_run_id_update ON previous_hash;
+DROP TRIGGER previous_hash_trace_run_id_update ON stored_run;
+DROP TRIGGER previous_hash_trace_run_id_delete ON stored_run;
+DROP TRIGGER previous_hash_trace_run_id_truncate ON stored_run;
+
+DELETE FROM previous_hash later USING previous_hash earlier
+WHERE (later.configuration_id, later.hash) = (earlier.configuration_id, earlier.hash)
+  AND later.trace_run_id > earlier.trace_run_id;
+
+ALTER TABLE previous_hash DROP COLUMN trace_run_id, ADD PRIMARY KEY (configuration_id, hash);
