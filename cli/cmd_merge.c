@@ -11,7 +11,7 @@ static void report(const cli_args *args, const char *path, const ttops_corpus *c
 {
     size_t configurations = corpus->configs.count;
     size_t operations = ttops_intern_count(&corpus->operations);
-    size_t executions = ttops_corpus_count_keys(corpus);
+    size_t executions = ttops_corpus_count_executions(corpus);
     bool to_stdout = ttops_output_is_standard(path);
     ttops_buf json = {0};
 

@@ -97,9 +97,10 @@ static ttops_status write_entry(void *ctx, const ttops_fetched *fetched, ttops_e
 ttops_status ttops_export(ttops_db *db, const ttops_export_options *options, ttops_export_summary *summary,
                           ttops_error *err)
 {
-    ttops_fetch fetch = {.db = db, .selection = options->selection, .cites_runs = options->kind != TTOPS_EXPORT_PLAIN};
+    ttops_fetch fetch = {.db = db, .selection = options->selection};
     exporter state = {.db = db, .summary = summary};
     ttops_contents contents = {0};
+    bool for_sweeps = options->kind != TTOPS_EXPORT_PLAIN;
     ttops_json metadata;
     ttops_status status = ttops_fetch_prepare(&fetch, err);
 
@@ -109,10 +110,11 @@ ttops_status ttops_export(ttops_db *db, const ttops_export_options *options, tto
         (ttops_export_summary){.configurations = contents.configurations, .operations = contents.operations.count};
     if (status == TTOPS_OK)
         status = ttops_contents_metadata(&contents, &metadata, err);
-    if (status == TTOPS_OK && fetch.cites_runs)
+    if (status == TTOPS_OK && for_sweeps)
         status = describe_runs(&fetch, options, &contents.arena, &metadata, err);
     if (status == TTOPS_OK)
-        status = ttops_writer_open(options->path, &metadata, options->recipe, &state.writer, err);
+        status = ttops_writer_open(options->path, &metadata, (ttops_writer_style){options->recipe, for_sweeps},
+                                   &state.writer, err);
     if (status == TTOPS_OK)
         status = ttops_fetch_each(&fetch, write_entry, &state, err);
     if (status == TTOPS_OK)

@@ -1,19 +1,11 @@
 #include "loader/fetch.h"
 
 #include "base/json_read.h"
-#include "base/json_text.h"
-#include "base/json_write.h"
 #include "ttops_sql.h"
 
 /* The columns of export_configurations.sql and export_sources.sql. */
 enum { OPERATION, HASH, BODY, EXECUTIONS, PREVIOUS_HASHES, HARDWARE_ID, MESH_ID, SIGNATURE_ID, EXTENTS };
-enum { SOURCE = 1, SCOPE, MEMBERS };
-
-/* That a run has an execution. */
-typedef struct {
-    ttops_execution_key key;
-    int64_t run;
-} citation;
+enum { SOURCE = 1, SCOPE, MEMBERS, RUN_NAME };
 
 typedef struct {
     const ttops_fetch *fetch;
@@ -21,8 +13,6 @@ typedef struct {
     void *ctx;
     ttops_fetched fetched;
     ttops_arena arena;
-    TTOPS_LIST(citation) citations;
-    ttops_buf cited, joined; /* scratch */
 } row_reader;
 
 ttops_statement ttops_selection_statement(const char *sql, ttops_table *rows, const ttops_selection *selection)
@@ -46,7 +36,7 @@ ttops_status ttops_fetch_prepare(ttops_fetch *fetch, ttops_error *err)
     return ttops_lookup_index(&fetch->sources, err);
 }
 
-/* Takes the next number off an array literal such as {{1,2},{3,4}}. */
+/* Takes the next number off an array literal such as {{1,0,2},{3,0,4}}. */
 static bool next_number(const char **text, int64_t *number)
 {
     ttops_span digits = {*text + strspn(*text, "{},"), 0};
@@ -56,69 +46,34 @@ static bool next_number(const char **text, int64_t *number)
     return ttops_parse_integer(digits, number);
 }
 
-static ttops_status read_executions(row_reader *reader, const char *pairs, ttops_error *err)
+static ttops_status read_executions(row_reader *reader, const char *triples, ttops_error *err)
 {
     const ttops_fetch *fetch = reader->fetch;
     ttops_entry *entry = &reader->fetched.entry;
     int64_t source_id = 0;
+    int64_t machine = 0;
     int64_t count = 0;
 
-    entry->executions.count = reader->citations.count = 0;
-    while (next_number(&pairs, &source_id) && next_number(&pairs, &count)) {
+    entry->counted.count = 0;
+    while (next_number(&triples, &source_id) && next_number(&triples, &machine) && next_number(&triples, &count)) {
         uint32_t source = ttops_lookup_find(&fetch->sources, source_id);
         if (source == TTOPS_NONE)
             return ttops_fail(err, TTOPS_DATABASE, "%s is damaged: an execution of %s refers to a row that is gone",
                               ttops_db_name(fetch->db), ttops_digest_hex(&entry->hash).text);
 
-        int64_t run = ttops_table_get_integer(&fetch->sources.rows, source, "trace_run_id");
         ttops_entry_execution execution = {
             .key = {ttops_table_cell(&fetch->sources.rows, source, SOURCE),
                     ttops_table_cell(&fetch->sources.rows, source, SCOPE)},
+            .machine = (uint32_t)machine,
             .spelling = ttops_table_cell(&fetch->sources.rows, source, MEMBERS),
             .count = count,
-            .arrival = run,
+            .run = ttops_table_cell(&fetch->sources.rows, source, RUN_NAME),
+            .arrival = ttops_table_get_integer(&fetch->sources.rows, source, "trace_run_id"),
         };
-        if (!ttops_list_push(&entry->executions, execution))
-            return ttops_fail_memory(err);
-        if (fetch->cites_runs && !ttops_list_push(&reader->citations, (citation){execution.key, run}))
+        if (!ttops_list_push(&entry->counted, execution))
             return ttops_fail_memory(err);
     }
     return TTOPS_OK;
-}
-
-static int by_key_then_run(const void *left, const void *right)
-{
-    const citation *first = left;
-    const citation *second = right;
-    int order = ttops_execution_key_order(&first->key, &second->key);
-
-    return order != 0 ? order : TTOPS_ORDER(first->run, second->run);
-}
-
-/* Call on a settled entry. An execution has several runs only where those have no uid to tell them apart. */
-static ttops_status cite_runs(row_reader *reader, ttops_error *err)
-{
-    ttops_entry *entry = &reader->fetched.entry;
-    const citation *citations = reader->citations.items;
-    size_t next = 0;
-
-    ttops_list_sort(&reader->citations, by_key_then_run);
-    for (size_t i = 0; i < entry->executions.count; i++) {
-        ttops_entry_execution *execution = &entry->executions.items[i];
-
-        ttops_buf_clear(&reader->cited);
-        ttops_buf_add_text(&reader->cited, "{\"trace_run_ids\":[");
-        while (next < reader->citations.count && ttops_execution_key_order(&citations[next].key, &execution->key) == 0)
-            ttops_json_put_integer(&reader->cited, NULL, citations[next++].run);
-        ttops_buf_add_text(&reader->cited, "]}");
-
-        ttops_buf_clear(&reader->joined);
-        ttops_json_join_objects(&reader->joined, ttops_span_of(execution->spelling),
-                                ttops_span_of(ttops_buf_text(&reader->cited)));
-        execution->spelling = ttops_arena_text(&reader->arena, ttops_buf_text(&reader->joined));
-    }
-    return reader->cited.failed || reader->joined.failed ? ttops_fail_memory(err)
-                                                         : ttops_arena_status(&reader->arena, err);
 }
 
 static ttops_status read_previous_hashes(ttops_arena *arena, const char *json, ttops_entry *entry, ttops_error *err)
@@ -160,10 +115,8 @@ static ttops_status read_row(void *ctx, const PGresult *row, ttops_error *err)
         entry->hash = (ttops_digest){{0}};
 
     if (read_executions(reader, PQgetvalue(row, 0, EXECUTIONS), err) != TTOPS_OK ||
-        read_previous_hashes(&reader->arena, PQgetvalue(row, 0, PREVIOUS_HASHES), entry, err) != TTOPS_OK)
-        return err->status;
-    ttops_entry_settle(entry);
-    if (reader->fetch->cites_runs && cite_runs(reader, err) != TTOPS_OK)
+        read_previous_hashes(&reader->arena, PQgetvalue(row, 0, PREVIOUS_HASHES), entry, err) != TTOPS_OK ||
+        ttops_entry_settle(entry, err) != TTOPS_OK)
         return err->status;
     return reader->receive(reader->ctx, fetched, err);
 }
@@ -179,9 +132,6 @@ ttops_status ttops_fetch_each(const ttops_fetch *fetch, ttops_fetched_fn *receiv
 
     ttops_entry_free(&reader.fetched.entry);
     ttops_arena_free(&reader.arena);
-    ttops_list_free(&reader.citations);
-    ttops_buf_free(&reader.cited);
-    ttops_buf_free(&reader.joined);
     return status;
 }
 

@@ -15,14 +15,13 @@ typedef struct {
 
 typedef ttops_status ttops_fetched_fn(void *ctx, const ttops_fetched *fetched, ttops_error *err);
 
-/* Set the first four members and zero the rest. */
+/* Set the first three members and zero the rest. */
 typedef struct {
     ttops_db *db;
     const ttops_selection *selection;
-    bool cites_runs; /* gives each execution the member trace_run_ids */
     bool wants_extents;
     ttops_table operations; /* operation_name, configurations */
-    ttops_lookup sources;   /* source, scope, members, trace_run_id */
+    ttops_lookup sources;   /* source, scope, members, trace_uid, trace_run_id */
 } ttops_fetch;
 
 /* A statement that begins with sql/parts/selection.sql. */

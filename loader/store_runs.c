@@ -140,7 +140,7 @@ static ttops_status store_sources(run_store *store, ttops_error *err)
 
 /* The rows of a new configuration cannot conflict, so they are copied. Those of a known one are set aside in `known`,
  * an array for each column, to be merged. The same goes for previous hashes. */
-static ttops_status copy_executions(const run_store *store, ttops_array known[4], size_t *copied, ttops_error *err)
+static ttops_status copy_executions(const run_store *store, ttops_array known[5], size_t *copied, ttops_error *err)
 {
     ttops_copy copy = {.db = store->db, .sql = ttops_sql_copy_executions};
     ttops_status status = TTOPS_OK;
@@ -150,7 +150,7 @@ static ttops_status copy_executions(const run_store *store, ttops_array known[4]
         run_source source = {row->run, row->key};
         const int64_t columns[] = {store->configs->ids.items[row->config],
                                    store->source_ids.items[ttops_intern_find(&store->sources, &source, sizeof source)],
-                                   store->spelling_ids.items[row->spelling], row->count};
+                                   row->machine, store->spelling_ids.items[row->spelling], row->count};
 
         if (columns[0] <= store->configs->last_known) {
             for (size_t column = 0; column < TTOPS_COUNT(columns); column++)
@@ -161,7 +161,8 @@ static ttops_status copy_executions(const run_store *store, ttops_array known[4]
         ttops_copy_int64(&copy, columns[0]);
         ttops_copy_int32(&copy, (int32_t)columns[1]);
         ttops_copy_int32(&copy, (int32_t)columns[2]);
-        ttops_copy_int64(&copy, columns[3]);
+        ttops_copy_int32(&copy, (int32_t)columns[3]);
+        ttops_copy_int64(&copy, columns[4]);
     }
     *copied = copy.rows;
     return ttops_copy_end(&copy, status, err);
@@ -191,7 +192,7 @@ static ttops_status copy_previous_hashes(const run_store *store, ttops_array kno
 
 static ttops_status store_counts(const run_store *store, ttops_load_summary *summary, ttops_error *err)
 {
-    ttops_array executions[4] = {0};
+    ttops_array executions[5] = {0};
     ttops_array hashes[2] = {0};
     ttops_table merged = {0};
     ttops_status status = copy_executions(store, executions, &summary->new_executions, err);

@@ -156,6 +156,8 @@ ttops_status ttops_compare(const ttops_corpus *original, const ttops_entry_sourc
     ttops_status status = ttops_pair(original, other, &(ttops_pairing){compare_entries, &comparer, subset}, err);
 
     ttops_buf_free(&comparer.path);
+    ttops_buf_free(&comparer.machines[0]);
+    ttops_buf_free(&comparer.machines[1]);
     ttops_arena_free(&comparer.arena);
     ttops_hasher_free(&comparer.hasher);
     return status;

@@ -101,7 +101,7 @@ static ttops_status report_unpaired(ttops_comparer *comparer, const ttops_entry 
     return TTOPS_OK;
 }
 
-/* Executions of one side whose key the other side lacks. */
+/* Executions of one side whose key or machine the other side lacks. */
 typedef struct {
     const ttops_entry_execution **items;
     size_t count;
@@ -152,27 +152,91 @@ static ttops_status compare_leftovers(ttops_comparer *comparer, const leftovers 
     return status;
 }
 
-ttops_status ttops_compare_executions(ttops_comparer *comparer, ttops_error *err)
-{
-    const ttops_entry_execution *left = comparer->original->executions.items;
-    const ttops_entry_execution *right = comparer->other->executions.items;
-    size_t left_count = comparer->original->executions.count;
-    size_t right_count = comparer->other->executions.count;
-    leftovers originals = {ttops_arena_alloc(&comparer->arena, left_count * sizeof(void *)), 0};
-    leftovers others = {ttops_arena_alloc(&comparer->arena, right_count * sizeof(void *)), 0};
-    size_t j = 0;
+/* Consecutive executions of an entry. */
+typedef struct {
+    const ttops_entry_execution *items;
+    size_t count;
+} stretch;
 
-    if (!originals.items || !others.items)
-        return ttops_fail_memory(err);
-    for (size_t i = 0; i < left_count; i++) {
-        while (j < right_count && ttops_execution_key_order(&right[j].key, &left[i].key) < 0)
-            others.items[others.count++] = &right[j++];
-        if (j == right_count || ttops_execution_key_order(&right[j].key, &left[i].key) > 0)
-            originals.items[originals.count++] = &left[i];
-        else if (compare_pair(comparer, &left[i], &right[j++], err) != TTOPS_OK)
+/* Takes the executions of `key` off the front, if they are there. */
+static stretch take_key(stretch *rest, ttops_execution_key key)
+{
+    stretch taken = {rest->items, 0};
+
+    for (; rest->count > 0 && ttops_execution_key_order(&rest->items->key, &key) == 0; rest->items++, rest->count--)
+        taken.count++;
+    return taken;
+}
+
+static ttops_status order_machines(ttops_comparer *comparer, const ttops_entry_execution *original,
+                                   const ttops_entry_execution *other, int *order, ttops_error *err)
+{
+    ttops_buf *texts = comparer->machines;
+
+    for (size_t side = 0; side < 2; side++) {
+        ttops_json spelling;
+        if (parse_execution(comparer, side == 0 ? original : other, &spelling, err) != TTOPS_OK)
+            return err->status;
+        ttops_buf_clear(&texts[side]);
+        ttops_machine_write_key(&texts[side], ttops_json_get(&spelling, "machine_info"));
+    }
+    *order = strcmp(ttops_buf_text(&texts[0]), ttops_buf_text(&texts[1]));
+    return texts[0].failed || texts[1].failed ? ttops_fail_memory(err) : TTOPS_OK;
+}
+
+/* An original that has one machine may have added up what the other side has apart. */
+static ttops_status compare_with_total(ttops_comparer *comparer, const ttops_entry_execution *original, stretch others,
+                                       ttops_error *err)
+{
+    ttops_entry_execution whole = others.items[0];
+
+    for (size_t i = 1; i < others.count; i++) {
+        int order = 0;
+        if (order_machines(comparer, original, &others.items[i], &order, err) != TTOPS_OK)
+            return err->status;
+        if (order == 0)
+            whole.spelling = others.items[i].spelling;
+        whole.count += others.items[i].count;
+    }
+    return compare_pair(comparer, original, &whole, err);
+}
+
+/* Pairs the executions of one key by their machines. */
+static ttops_status compare_key(ttops_comparer *comparer, stretch left, stretch right, leftovers unpaired[2],
+                                ttops_error *err)
+{
+    if (left.count == 1 && (right.count == 1 || (right.count > 1 && comparer->subset)))
+        return compare_with_total(comparer, left.items, right, err);
+    for (size_t i = 0, j = 0; i < left.count || j < right.count;) {
+        int order = i < left.count ? -1 : 1;
+        if (i < left.count && j < right.count &&
+            order_machines(comparer, &left.items[i], &right.items[j], &order, err) != TTOPS_OK)
+            return err->status;
+        if (order < 0)
+            unpaired[0].items[unpaired[0].count++] = &left.items[i++];
+        else if (order > 0)
+            unpaired[1].items[unpaired[1].count++] = &right.items[j++];
+        else if (compare_pair(comparer, &left.items[i++], &right.items[j++], err) != TTOPS_OK)
             return err->status;
     }
-    while (j < right_count)
-        others.items[others.count++] = &right[j++];
-    return compare_leftovers(comparer, &originals, &others, err);
+    return TTOPS_OK;
+}
+
+ttops_status ttops_compare_executions(ttops_comparer *comparer, ttops_error *err)
+{
+    stretch left = {comparer->original->executions.items, comparer->original->executions.count};
+    stretch right = {comparer->other->executions.items, comparer->other->executions.count};
+    leftovers unpaired[] = {{ttops_arena_alloc(&comparer->arena, left.count * sizeof(void *)), 0},
+                            {ttops_arena_alloc(&comparer->arena, right.count * sizeof(void *)), 0}};
+
+    if (!unpaired[0].items || !unpaired[1].items)
+        return ttops_fail_memory(err);
+    while (left.count > 0 || right.count > 0) {
+        bool left_first =
+            right.count == 0 || (left.count > 0 && ttops_execution_key_order(&left.items->key, &right.items->key) < 0);
+        ttops_execution_key key = left_first ? left.items->key : right.items->key;
+        if (compare_key(comparer, take_key(&left, key), take_key(&right, key), unpaired, err) != TTOPS_OK)
+            return err->status;
+    }
+    return compare_leftovers(comparer, &unpaired[0], &unpaired[1], err);
 }

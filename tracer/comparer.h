@@ -11,6 +11,7 @@ typedef struct {
     const ttops_entry *original, *other;
     ttops_difference difference; /* the one being built */
     ttops_buf path;
+    ttops_buf machines[2]; /* scratch */
     ttops_arena arena;
     ttops_hasher hasher;
 } ttops_comparer;

@@ -1,7 +1,7 @@
-/* Any number of traces, merged without a database. For one key, counts add up within a file and the largest wins across
- * files; of all other spellings the first stays.
+/* Any number of traces, merged without a database. For one key, counts add up within a file, apart for each machine,
+ * and the largest total wins across files; of all other spellings the first stays.
  *
- * The text of configurations goes to a spool. Memory holds about 150 bytes for a configuration, 40 for an execution,
+ * The text of configurations goes to a spool. Memory holds about 150 bytes for a configuration, 50 for an execution,
  * and each distinct spelling of an execution once. Things refer to each other by their numbers in the sets below. */
 #ifndef TTOPS_TRACER_CORPUS_H
 #define TTOPS_TRACER_CORPUS_H
@@ -21,8 +21,9 @@ typedef struct {
 
 typedef struct {
     uint32_t config, key, run, spelling;
-    int64_t count;
+    uint32_t machine; /* as in ttops_entry_execution */
     uint32_t file;
+    int64_t count;
     ttops_origin origin;
 } ttops_corpus_execution;
 
@@ -91,8 +92,8 @@ ttops_status ttops_corpus_add_made(ttops_corpus *corpus, size_t count, ttops_rec
 /* Call after the last file, and before asking for entries. */
 ttops_status ttops_corpus_finish(ttops_corpus *corpus, ttops_error *err);
 
-/* How many executions an export would have: a key that several runs brought counts once. */
-size_t ttops_corpus_count_keys(const ttops_corpus *corpus);
+/* How many executions an export would have: one that several runs brought counts once. */
+size_t ttops_corpus_count_executions(const ttops_corpus *corpus);
 /* Fills in `entry`, reusing its lists. Its body is put in `body`. */
 ttops_status ttops_corpus_entry(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry, ttops_buf *body,
                                 ttops_error *err);

@@ -1,6 +1,4 @@
 /* Takes the configurations of one file into a corpus. */
-#include <inttypes.h>
-
 #include "base/input.h"
 #include "base/json_write.h"
 #include "tracer/corpus_file.h"
@@ -132,6 +130,7 @@ static ttops_status begin_file(ttops_corpus_file *file, ttops_corpus *corpus, co
 static void end_file(ttops_corpus_file *file)
 {
     ttops_intern_free(&file->written);
+    ttops_intern_free(&file->machines);
     ttops_buf_free(&file->text);
 }
 
@@ -149,12 +148,6 @@ ttops_status ttops_corpus_add_file(ttops_corpus *corpus, const char *path, const
         status = ttops_corpus_close_file(&file, err);
     if (status == TTOPS_OK && corpus->executions.count == file.first_execution)
         ttops_notify(options->notices, TTOPS_WARNING, "%s has no configurations", file.path);
-    if (status == TTOPS_OK && file.lost_machines > 0)
-        ttops_notify(
-            options->notices, TTOPS_WARNING,
-            "%s:%" PRIu32
-            ": executions with one source and trace_uid differ in machine_info; their counts add up, and only the first machine_info is kept (%zu dropped in this file)",
-            file.path, file.first_lost, file.lost_machines);
     end_file(&file);
     return status;
 }

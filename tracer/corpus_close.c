@@ -6,7 +6,7 @@
 
 /* What one written spelling stands for. */
 typedef struct {
-    uint32_t key, spelling;
+    uint32_t key, spelling, machine;
     uint32_t run; /* TTOPS_NONE for the file's anonymous run */
 } meaning;
 
@@ -25,8 +25,8 @@ static ttops_status add_run(ttops_corpus_file *file, const char *name, bool anon
 }
 
 /* The text of a key is its source as JSON, a newline, and its scope. */
-static ttops_status add_key(ttops_corpus_file *file, const char *source, const char *uid, const ttops_json *machine,
-                            uint32_t *number, ttops_error *err)
+static ttops_status add_key(ttops_corpus_file *file, const char *source, const char *scope, uint32_t *number,
+                            ttops_error *err)
 {
     ttops_corpus *corpus = file->corpus;
     ttops_buf *text = &file->text;
@@ -34,11 +34,8 @@ static ttops_status add_key(ttops_corpus_file *file, const char *source, const c
     ttops_buf_clear(text);
     ttops_json_write_string(text, source, TTOPS_JSON_COMPACT);
     ttops_buf_add_char(text, '\n');
-    size_t scope = text->size;
-    if (uid || ttops_json_is_unset(machine))
-        ttops_buf_add_text(text, uid ? uid : "{}");
-    else
-        ttops_json_write(text, machine, TTOPS_JSON_PYTHON);
+    size_t scope_start = text->size;
+    ttops_buf_add_text(text, scope);
 
     if (ttops_intern_add_buf(&corpus->key_texts, text, number, err) != TTOPS_OK)
         return err->status;
@@ -46,8 +43,15 @@ static ttops_status add_key(ttops_corpus_file *file, const char *source, const c
         return TTOPS_OK;
 
     ttops_execution_key key = {source ? ttops_arena_text(&corpus->texts, source) : NULL,
-                               ttops_intern_text(&corpus->key_texts, *number) + scope};
+                               ttops_intern_text(&corpus->key_texts, *number) + scope_start};
     return ttops_list_push(&corpus->keys, key) ? ttops_arena_status(&corpus->texts, err) : ttops_fail_memory(err);
+}
+
+static ttops_status add_machine(ttops_corpus_file *file, const ttops_json *machine, uint32_t *number, ttops_error *err)
+{
+    ttops_buf_clear(&file->text);
+    ttops_machine_write_key(&file->text, machine);
+    return ttops_intern_add_buf(&file->machines, &file->text, number, err);
 }
 
 static ttops_status interpret(ttops_corpus_file *file, const char *written, ttops_arena *arena, meaning *meant,
@@ -68,10 +72,11 @@ static ttops_status interpret(ttops_corpus_file *file, const char *written, ttop
     meant->run = TTOPS_NONE;
     if (ttops_arena_status(arena, err) != TTOPS_OK ||
         ttops_intern_add_buf(&file->corpus->spellings, &file->text, &meant->spelling, err) != TTOPS_OK ||
+        add_machine(file, ttops_json_get(&spelling, "machine_info"), &meant->machine, err) != TTOPS_OK ||
         (uid && add_run(file, uid, false, &meant->run, err) != TTOPS_OK))
         return err->status;
-    return add_key(file, ttops_json_get_string(&spelling, "source"), uid, ttops_json_get(&spelling, "machine_info"),
-                   &meant->key, err);
+    return add_key(file, ttops_json_get_string(&spelling, "source"),
+                   uid ? uid : ttops_intern_text(&file->machines, meant->machine), &meant->key, err);
 }
 
 static ttops_status give_meanings(ttops_corpus_file *file, ttops_error *err)
@@ -92,78 +97,58 @@ static ttops_status give_meanings(ttops_corpus_file *file, ttops_error *err)
         row->key = meant->key;
         row->run = meant->run;
         row->spelling = meant->spelling;
+        row->machine = meant->machine;
     }
     ttops_arena_free(&arena);
     free(meanings);
     return status;
 }
 
-static int by_key_then_place(const void *left, const void *right)
+static int by_key_then_place(const void *left, const void *right, void *machines)
 {
     const ttops_corpus_execution *first = left;
     const ttops_corpus_execution *second = right;
+    int order = ttops_corpus_key_order(first, second);
 
-    if (first->config != second->config)
-        return TTOPS_ORDER(first->config, second->config);
-    if (first->key != second->key)
-        return TTOPS_ORDER(first->key, second->key);
+    if (order != 0)
+        return order;
+    if (first->machine != second->machine)
+        return strcmp(ttops_intern_text(machines, first->machine), ttops_intern_text(machines, second->machine));
     if (first->origin.configuration != second->origin.configuration)
         return TTOPS_ORDER(first->origin.configuration, second->origin.configuration);
     return TTOPS_ORDER(first->origin.execution, second->origin.execution);
 }
 
-static ttops_status parse_spelling(const ttops_corpus_file *file, const ttops_corpus_execution *row, ttops_arena *arena,
-                                   ttops_json *spelling, ttops_error *err)
-{
-    const char *text = ttops_intern_text(&file->corpus->spellings, row->spelling);
-
-    return ttops_json_parse(arena, file->path, ttops_span_of(text), spelling, err);
-}
-
-static ttops_status note_lost_machine(ttops_corpus_file *file, const ttops_corpus_execution *kept,
-                                      const ttops_corpus_execution *dropped, ttops_error *err)
-{
-    ttops_arena arena = {0};
-    ttops_json first;
-    ttops_json second;
-    ttops_status status = parse_spelling(file, kept, &arena, &first, err);
-
-    if (status == TTOPS_OK)
-        status = parse_spelling(file, dropped, &arena, &second, err);
-    if (status == TTOPS_OK) {
-        const ttops_json *lost = ttops_json_get(&second, "machine_info");
-        if (ttops_json_count(lost) > 0 && !ttops_json_equal(ttops_json_get(&first, "machine_info"), lost) &&
-            (file->lost_machines++ == 0 || dropped->origin.line < file->first_lost))
-            file->first_lost = dropped->origin.line;
-    }
-    ttops_arena_free(&arena);
-    return status;
-}
-
+/* Leaves a row for each machine of a key, numbered within that key. */
 static ttops_status add_up_counts(ttops_corpus_file *file, ttops_error *err)
 {
     ttops_corpus *corpus = file->corpus;
     size_t count = corpus->executions.count - file->first_execution;
     size_t kept = 0;
+    uint32_t machine = TTOPS_NONE;
+    int64_t total = 0;
 
     if (count == 0)
         return TTOPS_OK;
 
     ttops_corpus_execution *rows = corpus->executions.items + file->first_execution;
-    qsort(rows, count, sizeof *rows, by_key_then_place);
+    qsort_r(rows, count, sizeof *rows, by_key_then_place, &file->machines);
     for (size_t i = 0; i < count; i++) {
-        if (kept == 0 || rows[kept - 1].config != rows[i].config || rows[kept - 1].key != rows[i].key) {
-            rows[kept++] = rows[i];
-            continue;
-        }
-        if (rows[i].spelling != rows[kept - 1].spelling &&
-            note_lost_machine(file, &rows[kept - 1], &rows[i], err) != TTOPS_OK)
-            return err->status;
-        rows[kept - 1].count += rows[i].count;
-        if (rows[kept - 1].count > TTOPS_MAX_COUNT)
+        ttops_corpus_execution row = rows[i];
+        bool same_key = kept > 0 && ttops_corpus_key_order(&rows[kept - 1], &row) == 0;
+
+        total = same_key ? total + row.count : row.count;
+        if (total > TTOPS_MAX_COUNT)
             return ttops_fail(err, TTOPS_INPUT,
                               "%s:%" PRIu32 ": the counts of one execution add up to more than %" PRId64, file->path,
-                              rows[i].origin.line, TTOPS_MAX_COUNT);
+                              row.origin.line, TTOPS_MAX_COUNT);
+        if (same_key && row.machine == machine) {
+            rows[kept - 1].count += row.count;
+            continue;
+        }
+        machine = row.machine;
+        row.machine = same_key ? rows[kept - 1].machine + 1 : 0;
+        rows[kept++] = row;
     }
     corpus->executions.count = file->first_execution + kept;
     return TTOPS_OK;

@@ -14,11 +14,12 @@ typedef struct {
     const char *path;
     ttops_trace_header header;
     size_t first_execution;
-    ttops_intern written;
+    ttops_intern written, machines;
     ttops_buf text;
-    size_t lost_machines; /* executions that were added to one with another machine_info */
-    uint32_t first_lost;  /* the line of the first such configuration */
 } ttops_corpus_file;
+
+/* By configuration, key and run. */
+int ttops_corpus_key_order(const ttops_corpus_execution *first, const ttops_corpus_execution *second);
 
 ttops_status ttops_corpus_close_file(ttops_corpus_file *file, ttops_error *err);
 

@@ -112,7 +112,7 @@ static ttops_status write_corpus(const ttops_corpus *corpus, const char *path, c
     if (status == TTOPS_OK)
         status = describe(&contents, extra_metadata, &metadata, err);
     if (status == TTOPS_OK)
-        status = ttops_writer_open(path, &metadata, TTOPS_RECIPE_CURRENT, &writer, err);
+        status = ttops_writer_open(path, &metadata, (ttops_writer_style){TTOPS_RECIPE_CURRENT}, &writer, err);
     if (status == TTOPS_OK)
         status = write_entries(corpus, &order, writer, err);
     if (status == TTOPS_OK)

@@ -125,26 +125,38 @@ typedef struct {
 
 static uncounted executions_of(const ttops_entry *entry)
 {
-    return entry ? (uncounted){entry->executions.items, entry->executions.count} : (uncounted){0};
+    return entry ? (uncounted){entry->counted.items, entry->counted.count} : (uncounted){0};
 }
 
-/* Takes the executions of `source` off the front. Each with a uid is a run, and those without form one together. */
+static int by_run(const void *left, const void *right)
+{
+    return strcmp(((const ttops_entry_execution *)left)->run, ((const ttops_entry_execution *)right)->run);
+}
+
+/* Takes the executions of `source` off the front. Their usage is the sum within a run, and the largest across runs. */
 static ttops_status take_usage(differ *state, uncounted *rest, const char *source, int64_t *usage, ttops_error *err)
 {
-    int64_t without_uid = 0;
+    size_t count = 0;
+    int64_t in_run = 0;
 
     *usage = TTOPS_UNUSED;
-    for (; rest->count > 0 && ttops_text_order(rest->items->key.source, source) == 0; rest->items++, rest->count--) {
-        ttops_json spelling;
-        if (ttops_entry_parse_execution(rest->items, &state->arena, &spelling, err) != TTOPS_OK)
-            return err->status;
+    while (count < rest->count && ttops_text_order(rest->items[count].key.source, source) == 0)
+        count++;
+    if (count == 0)
+        return TTOPS_OK;
 
-        int64_t run = rest->items->count;
-        if (!ttops_json_is_string(ttops_json_get(&spelling, "trace_uid"), rest->items->key.scope))
-            run = without_uid = run > INT64_MAX - without_uid ? INT64_MAX : without_uid + run;
-        if (run > *usage)
-            *usage = run;
+    ttops_entry_execution *taken = ttops_arena_alloc(&state->arena, count * sizeof *taken);
+    if (!taken)
+        return ttops_fail_memory(err);
+    qsort(memcpy(taken, rest->items, count * sizeof *taken), count, sizeof *taken, by_run);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && by_run(&taken[i - 1], &taken[i]) != 0)
+            in_run = 0;
+        in_run = taken[i].count > INT64_MAX - in_run ? INT64_MAX : in_run + taken[i].count;
+        if (in_run > *usage)
+            *usage = in_run;
     }
+    *rest = (uncounted){rest->items + count, rest->count - count};
     return TTOPS_OK;
 }
 

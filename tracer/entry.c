@@ -9,13 +9,20 @@ int ttops_execution_key_order(const ttops_execution_key *left, const ttops_execu
     return order != 0 ? order : strcmp(left->scope, right->scope);
 }
 
-static int by_key_then_arrival(const void *left, const void *right)
+static int execution_order(const ttops_entry_execution *first, const ttops_entry_execution *second)
+{
+    int order = ttops_execution_key_order(&first->key, &second->key);
+
+    return order != 0 ? order : TTOPS_ORDER(first->machine, second->machine);
+}
+
+static int by_execution_then_run(const void *left, const void *right)
 {
     const ttops_entry_execution *first = left;
     const ttops_entry_execution *second = right;
-    int order = ttops_execution_key_order(&first->key, &second->key);
+    int order = execution_order(first, second);
 
-    return order != 0 ? order : TTOPS_ORDER(first->arrival, second->arrival);
+    return order != 0 ? order : strcmp(first->run, second->run);
 }
 
 static int by_text(const void *left, const void *right)
@@ -23,19 +30,25 @@ static int by_text(const void *left, const void *right)
     return strcmp(((const ttops_previous_hash *)left)->text, ((const ttops_previous_hash *)right)->text);
 }
 
-static void settle_executions(ttops_entry *entry)
+static bool settle_executions(ttops_entry *entry)
 {
-    ttops_entry_execution *items = entry->executions.items;
-    size_t kept = 0;
+    ttops_list_sort(&entry->counted, by_execution_then_run);
+    entry->executions.count = 0;
+    for (size_t start = 0, end = 0; start < entry->counted.count; start = end) {
+        const ttops_entry_execution *counted = entry->counted.items;
+        ttops_entry_execution first = counted[start];
+        int64_t largest = 0;
 
-    ttops_list_sort(&entry->executions, by_key_then_arrival);
-    for (size_t i = 0; i < entry->executions.count; i++) {
-        if (kept == 0 || ttops_execution_key_order(&items[kept - 1].key, &items[i].key) != 0)
-            items[kept++] = items[i];
-        else if (items[i].count > items[kept - 1].count)
-            items[kept - 1].count = items[i].count;
+        for (; end < entry->counted.count && execution_order(&first, &counted[end]) == 0; end++) {
+            first = counted[end].arrival < first.arrival ? counted[end] : first;
+            largest = counted[end].count > largest ? counted[end].count : largest;
+        }
+        first.count = largest;
+        first.runs = end - start;
+        if (!ttops_list_push(&entry->executions, first))
+            return false;
     }
-    entry->executions.count = kept;
+    return true;
 }
 
 static void settle_previous(ttops_entry *entry)
@@ -53,10 +66,10 @@ static void settle_previous(ttops_entry *entry)
     entry->previous.count = kept;
 }
 
-void ttops_entry_settle(ttops_entry *entry)
+ttops_status ttops_entry_settle(ttops_entry *entry, ttops_error *err)
 {
-    settle_executions(entry);
     settle_previous(entry);
+    return settle_executions(entry) ? TTOPS_OK : ttops_fail_memory(err);
 }
 
 bool ttops_entry_has_previous(const ttops_entry *entry, const char *hash)
@@ -69,6 +82,7 @@ bool ttops_entry_has_previous(const ttops_entry *entry, const char *hash)
 
 void ttops_entry_free(ttops_entry *entry)
 {
+    ttops_list_free(&entry->counted);
     ttops_list_free(&entry->executions);
     ttops_list_free(&entry->previous);
 }

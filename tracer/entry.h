@@ -13,7 +13,7 @@ typedef struct {
     uint32_t configuration, execution; /* indices in the JSON path */
 } ttops_origin;
 
-/* With the configuration, this tells executions apart. */
+/* With the configuration, this tells counts apart. A key has an execution for each machine that one file gave it. */
 typedef struct {
     const char *source; /* or NULL */
     const char *scope;  /* the trace_uid; without one, the text of the machine_info */
@@ -23,11 +23,19 @@ int ttops_execution_key_order(const ttops_execution_key *left, const ttops_execu
 
 typedef struct {
     ttops_execution_key key;
-    const char *spelling; /* compact JSON of every member but `count` */
+    uint32_t machine;     /* from 0 within the key, in the order of ttops_machine_write_key() */
+    const char *spelling; /* compact JSON of every member but the counts */
     int64_t count;
-    int64_t arrival; /* the spelling that arrived first stays */
+    const char *run; /* its name; of several runs, the first's */
+    int64_t arrival; /* the number of the file, or the id of the stored run; the spelling that arrived first stays */
+    size_t runs;     /* how many of the entry's `counted` this one stands for */
     ttops_origin origin;
 } ttops_entry_execution;
+
+static inline bool ttops_execution_has_uid(const ttops_entry_execution *execution)
+{
+    return strcmp(execution->key.scope, execution->run) == 0;
+}
 
 typedef struct {
     const char *text;
@@ -40,15 +48,16 @@ typedef struct {
     ttops_digest hash;
     ttops_span body; /* compact JSON */
     ttops_origin origin;
-    int64_t id; /* the config_id to write; with 0 the writer counts */
-    TTOPS_LIST(ttops_entry_execution) executions;
+    int64_t id;                                   /* the config_id to write; with 0 the writer counts */
+    TTOPS_LIST(ttops_entry_execution) counted;    /* by each run */
+    TTOPS_LIST(ttops_entry_execution) executions; /* fewer where runs without a uid share a key */
     TTOPS_LIST(ttops_previous_hash) previous;
 } ttops_entry;
 
 typedef ttops_status ttops_entry_fn(void *ctx, const ttops_entry *entry, ttops_error *err);
 
-/* Sorts both lists and folds what several runs brought: for one key the largest count wins. */
-void ttops_entry_settle(ttops_entry *entry);
+/* Sorts `counted` and `previous`, and makes `executions`, in the same order: for one key the largest count wins. */
+ttops_status ttops_entry_settle(ttops_entry *entry, ttops_error *err);
 bool ttops_entry_has_previous(const ttops_entry *entry, const char *hash);
 void ttops_entry_free(ttops_entry *entry);
 

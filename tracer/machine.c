@@ -113,6 +113,14 @@ bool ttops_machine_canonical(ttops_arena *arena, const ttops_json *written, ttop
     return true;
 }
 
+void ttops_machine_write_key(ttops_buf *out, const ttops_json *machine)
+{
+    if (ttops_json_is_unset(machine))
+        ttops_buf_add_text(out, "{}");
+    else
+        ttops_json_write(out, machine, TTOPS_JSON_PYTHON);
+}
+
 static ttops_json or_null(const ttops_json *value)
 {
     return value ? *value : ttops_json_make_null();

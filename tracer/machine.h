@@ -23,6 +23,9 @@ static inline const ttops_json *ttops_machine_written(const ttops_json *executio
 TTOPS_MUST_CHECK bool ttops_machine_canonical(ttops_arena *arena, const ttops_json *written, ttops_json *machine,
                                               ttops_misfit *misfit);
 
+/* Appends the text that tells one machine_info from another. `machine` may be NULL. */
+void ttops_machine_write_key(ttops_buf *out, const ttops_json *machine);
+
 /* The `mesh_device_shape` of `holder` as a real list, if it has one that a mesh could have. */
 TTOPS_MUST_CHECK bool ttops_mesh_shape_of(ttops_arena *arena, const ttops_json *holder, ttops_json *shape);
 /* The number of devices in a mesh; -1 if no mesh could have that shape. */

@@ -10,9 +10,9 @@ struct ttops_writer {
     ttops_output *output;
     ttops_buf operation; /* the one that is open */
     int64_t config_id;
-    ttops_buf added, count, joined; /* scratch */
+    ttops_buf added, members, joined; /* scratch */
 
-    ttops_recipe recipe;
+    ttops_writer_style style;
     ttops_hasher hasher;
     ttops_arena arena;
     ttops_intern older_hashes;
@@ -68,15 +68,15 @@ void ttops_contents_free(ttops_contents *contents)
     ttops_arena_free(&contents->arena);
 }
 
-ttops_status ttops_writer_open(const char *path, const ttops_json *metadata, ttops_recipe recipe, ttops_writer **out,
-                               ttops_error *err)
+ttops_status ttops_writer_open(const char *path, const ttops_json *metadata, ttops_writer_style style,
+                               ttops_writer **out, ttops_error *err)
 {
     ttops_writer *writer = calloc(1, sizeof *writer);
 
     *out = NULL;
     if (!writer)
         return ttops_fail_memory(err);
-    writer->recipe = recipe;
+    writer->style = style;
 
     ttops_status status = ttops_output_open(path, &writer->output, err);
     if (status != TTOPS_OK) {
@@ -114,9 +114,8 @@ static ttops_status hash_with_older_recipe(ttops_writer *writer, const ttops_ent
     uint32_t number = 0;
     ttops_call call;
 
-    ttops_arena_reset(&writer->arena);
     if (ttops_entry_call(entry, &writer->arena, &call, err) != TTOPS_OK ||
-        ttops_hash_call(&writer->hasher, &writer->arena, &call, writer->recipe, hash, err) != TTOPS_OK ||
+        ttops_hash_call(&writer->hasher, &writer->arena, &call, writer->style.recipe, hash, err) != TTOPS_OK ||
         ttops_intern_add(&writer->older_hashes, hash->bytes, sizeof hash->bytes, &number, err) != TTOPS_OK)
         return err->status;
     if (number < known && writer->collisions++ == 0)
@@ -124,17 +123,43 @@ static ttops_status hash_with_older_recipe(ttops_writer *writer, const ttops_ent
     return TTOPS_OK;
 }
 
+static int by_number(const void *left, const void *right)
+{
+    return TTOPS_ORDER(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+static void put_run_ids(ttops_writer *writer, const ttops_entry_execution *counted, size_t runs)
+{
+    int64_t *ids = ttops_arena_alloc(&writer->arena, runs * sizeof *ids);
+
+    if (!ids)
+        return;
+    for (size_t i = 0; i < runs; i++)
+        ids[i] = counted[i].arrival;
+    qsort(ids, runs, sizeof *ids, by_number);
+    ttops_json_put_raw(&writer->members, "trace_run_ids", "[");
+    for (size_t i = 0; i < runs; i++)
+        ttops_json_put_integer(&writer->members, NULL, ids[i]);
+    ttops_buf_add_char(&writer->members, ']');
+}
+
 static void put_executions(ttops_writer *writer, const ttops_entry *entry)
 {
+    const ttops_entry_execution *counted = entry->counted.items;
+
     ttops_json_put_raw(&writer->added, "executions", "[");
     for (size_t i = 0; i < entry->executions.count; i++) {
-        ttops_buf_clear(&writer->count);
-        ttops_buf_add_char(&writer->count, '{');
-        ttops_json_put_integer(&writer->count, "count", entry->executions.items[i].count);
-        ttops_buf_add_char(&writer->count, '}');
+        const ttops_entry_execution *execution = &entry->executions.items[i];
+
+        ttops_buf_clear(&writer->members);
+        ttops_buf_add_char(&writer->members, '{');
+        ttops_json_put_integer(&writer->members, "count", execution->count);
+        if (writer->style.for_sweeps)
+            put_run_ids(writer, counted, execution->runs);
+        ttops_buf_add_char(&writer->members, '}');
         ttops_json_put_key(&writer->added, NULL);
-        ttops_json_join_objects(&writer->added, ttops_span_of(entry->executions.items[i].spelling),
-                                ttops_buf_span(&writer->count));
+        ttops_json_join_objects(&writer->added, ttops_span_of(execution->spelling), ttops_buf_span(&writer->members));
+        counted += execution->runs;
     }
     ttops_buf_add_char(&writer->added, ']');
 }
@@ -156,7 +181,8 @@ ttops_status ttops_writer_add(void *ctx, const ttops_entry *entry, ttops_error *
     ttops_buf *text = ttops_output_buffer(writer->output);
     ttops_digest hash = entry->hash;
 
-    if (writer->recipe != TTOPS_RECIPE_CURRENT && hash_with_older_recipe(writer, entry, &hash, err) != TTOPS_OK)
+    ttops_arena_reset(&writer->arena);
+    if (writer->style.recipe != TTOPS_RECIPE_CURRENT && hash_with_older_recipe(writer, entry, &hash, err) != TTOPS_OK)
         return err->status;
     start_configuration(writer, entry->operation, text);
 
@@ -172,7 +198,8 @@ ttops_status ttops_writer_add(void *ctx, const ttops_entry *entry, ttops_error *
     ttops_buf_clear(&writer->joined);
     ttops_json_join_objects(&writer->joined, entry->body, ttops_buf_span(&writer->added));
     ttops_json_indent(text, ttops_buf_span(&writer->joined), CONFIGURATION_DEPTH);
-    text->failed |= writer->operation.failed || writer->added.failed || writer->count.failed || writer->joined.failed;
+    text->failed |= writer->operation.failed || writer->added.failed || writer->members.failed ||
+                    writer->arena.failed || writer->joined.failed;
     return ttops_output_drain(writer->output, err);
 }
 
@@ -188,8 +215,8 @@ ttops_status ttops_writer_commit(ttops_writer *writer, const ttops_notices *noti
         ttops_notify(
             notices, TTOPS_WARNING,
             "under recipe %s, %zu configuration%s the hash of another (the first is %s), so sweep results cannot tell them apart",
-            ttops_recipe_name(writer->recipe), writer->collisions, writer->collisions == 1 ? " shares" : "s share",
-            writer->first_collision.text);
+            ttops_recipe_name(writer->style.recipe), writer->collisions,
+            writer->collisions == 1 ? " shares" : "s share", writer->first_collision.text);
     return TTOPS_OK;
 }
 
@@ -200,7 +227,7 @@ void ttops_writer_close(ttops_writer *writer)
     ttops_output_close(writer->output);
     ttops_buf_free(&writer->operation);
     ttops_buf_free(&writer->added);
-    ttops_buf_free(&writer->count);
+    ttops_buf_free(&writer->members);
     ttops_buf_free(&writer->joined);
     ttops_hasher_free(&writer->hasher);
     ttops_arena_free(&writer->arena);

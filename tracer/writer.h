@@ -21,9 +21,14 @@ ttops_status ttops_contents_add_operation(ttops_contents *contents, const char *
 ttops_status ttops_contents_metadata(ttops_contents *contents, ttops_json *metadata, ttops_error *err);
 void ttops_contents_free(ttops_contents *contents);
 
-/* `recipe` is that of the hashes written. "-" is standard output. On failure *out is NULL. */
-ttops_status ttops_writer_open(const char *path, const ttops_json *metadata, ttops_recipe recipe, ttops_writer **out,
-                               ttops_error *err);
+typedef struct {
+    ttops_recipe recipe; /* of the hashes written */
+    bool for_sweeps;     /* adds to stored executions what upstream's exports have: trace_run_ids */
+} ttops_writer_style;
+
+/* "-" is standard output. On failure *out is NULL. */
+ttops_status ttops_writer_open(const char *path, const ttops_json *metadata, ttops_writer_style style,
+                               ttops_writer **out, ttops_error *err);
 /* A ttops_entry_fn. Entries must come by operation name in byte order; those of an export, then by hash. */
 ttops_status ttops_writer_add(void *ctx, const ttops_entry *entry, ttops_error *err);
 /* Puts the file in place, and warns if an older recipe gave several configurations one hash. */

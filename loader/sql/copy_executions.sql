@@ -1,1 +1,1 @@
-COPY execution (configuration_id, run_source_id, spelling_id, execution_count) FROM STDIN (FORMAT binary)
+COPY execution (configuration_id, run_source_id, machine_number, spelling_id, execution_count) FROM STDIN (FORMAT binary)

@@ -3,7 +3,7 @@
 SELECT operation_name,
        config_hash,
        full_config_json,
-       ARRAY(SELECT ARRAY[(run_source_id::bigint << 32) + spelling_id, execution_count]
+       ARRAY(SELECT ARRAY[(run_source_id::bigint << 32) + spelling_id, machine_number, execution_count]
              FROM selected_execution WHERE configuration_id = ttnn_configuration_id) AS executions,
        to_json(ARRAY(
            SELECT hash FROM previous_hash

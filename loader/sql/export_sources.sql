@@ -9,7 +9,7 @@
     WHERE num_nonnulls($1, $2, $3, $4) > 0
 )
 SELECT (run_source_id::bigint << 32) + spelling_id AS id, source, coalesce(machine_key, trace_uid) AS scope, members,
-       trace_run_id
+       trace_uid, trace_run_id
 FROM (SELECT DISTINCT run_source_id, spelling_id FROM pairing) AS used
 JOIN run_source USING (run_source_id)
 JOIN stored_run USING (trace_run_id)

@@ -7,7 +7,7 @@ import hashlib
 import json
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from .traces import configurations
 
@@ -74,6 +74,15 @@ def stored_machine(machine):
     return {key: readers[key](value) if key in readers and value else value for key, value in machine.items()}
 
 
+def stored_execution(written, file_uid):
+    execution = {**rewrite(written, quote_non_finite), "count": 0}
+    if execution.get("machine_info"):
+        execution["machine_info"] = stored_machine(execution["machine_info"])
+    if uid := execution.get("trace_uid") or file_uid:
+        execution["trace_uid"] = uid
+    return execution
+
+
 def hardware_of(machine):
     series = machine.get("device_series")
     series = next(iter(series), None) if isinstance(series, list) else series
@@ -117,6 +126,19 @@ def hash_lines(trace):
     return "".join(lines)
 
 
+def merged_accounts(kept, later):
+    """Each is what one side has of a key: an execution for each machine."""
+
+    def total(account):
+        return sum(execution["count"] for execution in account)
+
+    spelled = max(kept, later, key=len)
+    counted = max(kept, later, key=lambda account: (len(account), total(account)))
+    merged = [{**spelling, "count": each["count"]} for spelling, each in zip(spelled, counted)]
+    merged[0]["count"] += max(total(kept), total(later)) - total(merged)
+    return merged
+
+
 class Store:
     def __init__(self):
         self.bodies = defaultdict(dict)  # by operation, then hash
@@ -124,7 +146,7 @@ class Store:
         self.previous = defaultdict(set)  # by hash
 
     def load(self, trace):
-        counts = Counter()
+        accounts = defaultdict(dict)  # by hash and key, then machine
         for operation, config in configurations(trace):
             hashes = identities(operation, config)
             body = {key: value for key, value in config.items() if key not in MADE_BY_EXPORT}
@@ -133,25 +155,17 @@ class Store:
             for digest, written in zip(hashes, config["executions"]):
                 self.bodies[operation].setdefault(digest, body)
                 self.previous[digest] |= recorded
-                key = self._add_execution(digest, written, trace.get("metadata", {}).get("trace_uid"))
-                counts[digest, key] += int(written.get("count", 1))
-        for (digest, key), count in counts.items():
-            stored = self.executions[digest][key]
-            stored["count"] = max(stored["count"], count)
-
-    def _add_execution(self, digest, written, file_uid):
-        execution = {**rewrite(written, quote_non_finite), "count": 0}
-        if execution.get("machine_info"):
-            execution["machine_info"] = stored_machine(execution["machine_info"])
-        if uid := execution.get("trace_uid") or file_uid:
-            execution["trace_uid"] = uid
-        key = (execution["source"], uid or dumps(execution.get("machine_info") or {}))
-        self.executions[digest].setdefault(key, execution)
-        return key
+                execution = stored_execution(written, trace.get("metadata", {}).get("trace_uid"))
+                machine = dumps(execution.get("machine_info") or {})
+                key = execution["source"], execution.get("trace_uid") or machine
+                accounts[digest, key].setdefault(machine, execution)["count"] += int(written.get("count", 1))
+        for (digest, key), machines in accounts.items():
+            account = [execution for _, execution in sorted(machines.items())]
+            self.executions[digest][key] = merged_accounts(self.executions[digest].get(key, []), account)
 
     def _exported(self, operation):
         for number, (digest, body) in enumerate(sorted(self.bodies[operation].items()), 1):
-            executions = [execution for _, execution in sorted(self.executions[digest].items())]
+            executions = [each for _, account in sorted(self.executions[digest].items()) for each in account]
             previous = {"previous_hashes": sorted(self.previous[digest])} if self.previous[digest] else {}
             yield {**body, "config_id": number, "config_hash": digest, "executions": executions, **previous}
 

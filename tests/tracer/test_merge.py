@@ -158,17 +158,6 @@ def test_claims_of_a_sweep_are_kept_by_upgrade_and_counted_by_merge(ttops):
     assert claims == [("a", 2), ("b", 2), ("c", 1)]
 
 
-def test_a_machine_info_that_is_dropped_gets_one_warning(ttops):
-    def warnings(*executions):
-        path = write("a.json", trace([config({"arg0": n}, *executions) for n in range(3)], trace_uid="run"))
-        return ttops("merge", path, "-o", "out.json").stderr.splitlines()
-
-    (warning,) = warnings(execution(), execution(on=machine(tt_kmd="2.1")))
-    assert warning.startswith("ttops: warning: a.json:5: ") and "machine_info" in warning and "(3 dropped" in warning
-    assert warnings(execution(), execution(pytest_args="-k x")) == []
-    assert warnings(execution(), execution(on=machine(tt_kmd="2.1"), trace_uid="other")) == []
-
-
 def test_a_file_that_needs_machine_info_merges_and_verifies_with_it(ttops, db):
     ttops = ttops.on(db)
     bare = write("bare.json", trace([config({}, {"source": HERON})]))
