@@ -1,4 +1,3 @@
-#include "base/input.h"
 #include "base/json_write.h"
 #include "base/output.h"
 #include "cli/commands.h"
@@ -34,38 +33,6 @@ static void report(const cli_args *args, const char *path, const ttops_corpus *c
     cli_print_json(&json);
 }
 
-/* These are made anew, move into the executions, or say only when the file was written. */
-static bool is_no_loss(const ttops_json *member)
-{
-    static const char *const keys[] = {"models",    "operations_summary", "total_configurations", "unique_operations",
-                                       "trace_uid", "last_updated"};
-
-    for (size_t i = 0; i < TTOPS_COUNT(keys); i++)
-        if (ttops_json_has_key(member, keys[i]))
-            return true;
-    return ttops_json_is_unset(member);
-}
-
-static ttops_status note_lost_metadata(const char *path, const ttops_trace_header *header, ttops_arena *arena,
-                                       ttops_error *err)
-{
-    ttops_buf keys = {0};
-    ttops_json metadata;
-
-    if (ttops_header_metadata(header, arena, &metadata, err) != TTOPS_OK)
-        return err->status;
-    for (size_t i = 0; i < metadata.size; i++)
-        if (!is_no_loss(&metadata.items[i]))
-            ttops_buf_printf(&keys, "%s%s", keys.size > 0 ? ", " : "", metadata.items[i].key);
-    if (keys.size > 0)
-        ttops_notify(&cli_notices, TTOPS_NOTE, "%s: metadata that a merge does not keep: %s", ttops_input_name(path),
-                     ttops_buf_text(&keys));
-
-    ttops_status status = ttops_buf_status(&keys, err);
-    ttops_buf_free(&keys);
-    return status;
-}
-
 static ttops_status merge(const cli_args *args, ttops_corpus *corpus, ttops_arena *arena, ttops_error *err)
 {
     const char *path = args->values[OPT_OUTPUT];
@@ -74,8 +41,7 @@ static ttops_status merge(const cli_args *args, ttops_corpus *corpus, ttops_aren
     if (cli_read_options(args, arena, &reading, err) != TTOPS_OK)
         return err->status;
     for (size_t i = 0; i < args->count; i++)
-        if (ttops_corpus_add_file(corpus, args->operands[i], &reading, NULL, err) != TTOPS_OK ||
-            note_lost_metadata(args->operands[i], &corpus->header, arena, err) != TTOPS_OK)
+        if (ttops_corpus_add_file(corpus, args->operands[i], &reading, NULL, err) != TTOPS_OK)
             return err->status;
     if (ttops_corpus_finish(corpus, err) != TTOPS_OK ||
         ttops_corpus_write(corpus, path, NULL, &cli_notices, err) != TTOPS_OK)

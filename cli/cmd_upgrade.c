@@ -12,14 +12,14 @@ static void print_summary(const cli_args *args, const ttops_corpus *corpus)
     const char *path = args->values[OPT_OUTPUT];
     bool to_stdout = ttops_output_is_standard(path);
     size_t written = corpus->configs.count;
+    size_t executions = ttops_corpus_count_executions(corpus);
     ttops_buf json = {0};
 
     if (to_stdout)
         cli_print_to_stderr();
     if (!cli_has(args, OPT_JSON)) {
-        cli_line("Wrote %zu configuration%s, with %zu execution%s, to %s", written, ttops_plural(written),
-                 corpus->executions.count, ttops_plural(corpus->executions.count),
-                 to_stdout ? "standard output" : path);
+        cli_line("Wrote %zu configuration%s, with %zu execution%s, to %s", written, ttops_plural(written), executions,
+                 ttops_plural(executions), to_stdout ? "standard output" : path);
         cli_field("read", "%zu in a V1 layout, %zu already V2", header->v1.configurations,
                   header->configurations - header->v1.configurations);
         return;
@@ -31,7 +31,7 @@ static void print_summary(const cli_args *args, const ttops_corpus *corpus)
     ttops_json_put_integer(&json, "repaired", (int64_t)header->v1.repaired);
     ttops_json_put_integer(&json, "kept_as_written", (int64_t)header->v1.kept);
     ttops_json_put_integer(&json, "configurations", (int64_t)written);
-    ttops_json_put_integer(&json, "executions", (int64_t)corpus->executions.count);
+    ttops_json_put_integer(&json, "executions", (int64_t)executions);
     ttops_buf_add_char(&json, '}');
     cli_print_json(&json);
 }

@@ -30,6 +30,25 @@ static ttops_status list_contents(const ttops_fetch *fetch, ttops_contents *cont
     return TTOPS_OK;
 }
 
+static ttops_status list_runs(const ttops_fetch *fetch, ttops_contents *contents, ttops_error *err)
+{
+    ttops_array ids = {0};
+    ttops_table runs = {0};
+
+    for (size_t row = 0; row < ttops_table_rows(&fetch->sources.rows); row++)
+        ttops_array_add(&ids, ttops_table_get(&fetch->sources.rows, row, "trace_run_id"));
+
+    ttops_statement statement = ttops_statement_of_arrays(ttops_sql_export_runs, &runs, &ids, 1);
+    ttops_status status = ttops_db_run_one(fetch->db, &statement, err);
+    for (size_t row = 0; status == TTOPS_OK && row < ttops_table_rows(&runs); row++)
+        status = ttops_contents_add_run(
+            contents, ttops_table_get(&runs, row, "trace_uid"), ttops_table_get_integer(&runs, row, "anonymous") != 0,
+            ttops_table_get(&runs, row, "metadata"), ttops_table_get(&runs, row, "tt_metal_sha"), err);
+    ttops_table_free(&runs);
+    ttops_arrays_free(&ids, 1);
+    return status;
+}
+
 static ttops_status put_run(ttops_db *db, const char *id, ttops_buf *members, ttops_error *err)
 {
     ttops_array ids = {0};
@@ -106,6 +125,8 @@ ttops_status ttops_export(ttops_db *db, const ttops_export_options *options, tto
 
     if (status == TTOPS_OK)
         status = list_contents(&fetch, &contents, err);
+    if (status == TTOPS_OK && options->kind != TTOPS_EXPORT_TRACE) /* whose own metadata describes its run */
+        status = list_runs(&fetch, &contents, err);
     *summary =
         (ttops_export_summary){.configurations = contents.configurations, .operations = contents.operations.count};
     if (status == TTOPS_OK)
@@ -113,7 +134,8 @@ ttops_status ttops_export(ttops_db *db, const ttops_export_options *options, tto
     if (status == TTOPS_OK && for_sweeps)
         status = describe_runs(&fetch, options, &contents.arena, &metadata, err);
     if (status == TTOPS_OK)
-        status = ttops_writer_open(options->path, &metadata, (ttops_writer_style){options->recipe, for_sweeps},
+        status = ttops_writer_open(options->path, &metadata,
+                                   (ttops_writer_style){options->recipe, for_sweeps, contents.names_runs},
                                    &state.writer, err);
     if (status == TTOPS_OK)
         status = ttops_fetch_each(&fetch, write_entry, &state, err);

@@ -98,6 +98,42 @@ static ttops_status read_machine(const ttops_record *record, const ttops_json *d
     return TTOPS_OK;
 }
 
+static bool is_anonymous_run(const char *name)
+{
+    size_t prefix = strlen(TTOPS_ANONYMOUS_RUN);
+
+    return ttops_starts_with(name, TTOPS_ANONYMOUS_RUN) && strlen(name + prefix) == TTOPS_ANONYMOUS_DIGITS &&
+           ttops_made_of(name + prefix, TTOPS_DIGITS "abcdef");
+}
+
+static ttops_status read_run_counts(const ttops_record *record, ttops_execution *execution, ttops_error *err)
+{
+    const ttops_json *counts = ttops_json_get(execution->written, "run_counts");
+    int64_t largest = 0;
+
+    if (ttops_json_is_unset(counts))
+        return TTOPS_OK;
+    if (counts->type != TTOPS_JSON_OBJECT || counts->size == 0)
+        return misfit(record, counts, "an object with a count for each run", err);
+    execution->run_counts = ttops_arena_alloc(record->arena, counts->size * sizeof *execution->run_counts);
+    if (!execution->run_counts)
+        return ttops_fail_memory(err);
+    for (size_t i = 0; i < counts->size; i++) {
+        ttops_run_count *each = &execution->run_counts[i];
+
+        each->run = counts->items[i].key;
+        if (!is_anonymous_run(each->run))
+            return ttops_json_fail(record->stream, &counts->items[i], err, "no run without a uid has such a name");
+        if (read_count(record, &counts->items[i], &each->count, err) != TTOPS_OK)
+            return err->status;
+        largest = each->count > largest ? each->count : largest;
+    }
+    /* Otherwise a tool that does not know the member has changed the execution since. */
+    if (largest == execution->count && !execution->trace_uid)
+        execution->runs = counts->size;
+    return TTOPS_OK;
+}
+
 static ttops_status read_execution(const ttops_record *record, const ttops_json *written,
                                    const ttops_json *default_machine, ttops_execution *execution, ttops_error *err)
 {
@@ -106,11 +142,14 @@ static ttops_status read_execution(const ttops_record *record, const ttops_json 
         return misfit(record, written, "an execution object", err);
     if (ttops_record_text(record, written, "source", TTOPS_MAX_SOURCE, &execution->source, err) != TTOPS_OK ||
         ttops_record_text(record, written, "trace_uid", TTOPS_MAX_NAME, &execution->trace_uid, err) != TTOPS_OK ||
-        read_count(record, ttops_json_get(written, "count"), &execution->count, err) != TTOPS_OK)
+        read_count(record, ttops_json_get(written, "count"), &execution->count, err) != TTOPS_OK ||
+        read_run_counts(record, execution, err) != TTOPS_OK)
         return err->status;
     execution->source = ttops_json_get_string(written, "source"); /* an empty source is still a key of its own */
 
     ttops_json members = ttops_json_without(record->arena, written, "count");
+    if (ttops_json_get(&members, "run_counts"))
+        members = ttops_json_without(record->arena, &members, "run_counts");
     execution->spelling = ttops_quote_non_finite(record->arena, &members);
     return read_machine(record, default_machine, execution, err);
 }

@@ -10,6 +10,15 @@
 
 enum { TTOPS_MAX_IDENTITIES = 1000 };
 
+/* The name of a run without a uid is this and that many hex digits. */
+#define TTOPS_ANONYMOUS_RUN "content-"
+enum { TTOPS_ANONYMOUS_DIGITS = 32 };
+
+typedef struct {
+    const char *run; /* the name of one without a uid */
+    int64_t count;
+} ttops_run_count;
+
 typedef struct {
     ttops_digest hash;
     ttops_platform platform;
@@ -17,10 +26,12 @@ typedef struct {
 
 typedef struct {
     const ttops_json *written;
-    ttops_json spelling;            /* as stored: every member but `count` */
+    ttops_json spelling;            /* as stored: every member but the counts */
     const char *source, *trace_uid; /* either may be NULL */
     const ttops_json *machine;      /* part of the spelling; NULL when missing or empty */
     int64_t count;
+    ttops_run_count *run_counts; /* where the file says which runs without a uid counted it */
+    size_t runs;
     size_t identity; /* an index into the configuration's */
 } ttops_execution;
 

@@ -99,7 +99,7 @@ static void drop_repeated_hashes(ttops_corpus *corpus)
 
 ttops_status ttops_corpus_finish(ttops_corpus *corpus, ttops_error *err)
 {
-    if (corpus->files > 1 && corpus->executions.count > 0) /* a single file's executions are in order already */
+    if (corpus->executions.count > 0)
         keep_largest_counts(corpus);
     drop_repeated_hashes(corpus);
     return corpus->bodies ? ttops_spool_flush(corpus->bodies, err) : TTOPS_OK;

@@ -10,9 +10,6 @@
 #include "tracer/entry.h"
 #include "tracer/reader.h"
 
-/* How the name of a run without a uid begins. */
-#define TTOPS_ANONYMOUS_RUN "content-"
-
 typedef struct {
     ttops_extent body;
     uint32_t operation;
@@ -33,7 +30,7 @@ typedef struct {
 } ttops_corpus_previous;
 
 typedef struct {
-    ttops_trace_header header; /* of the first file that had the run */
+    ttops_trace_header header; /* what the first file that had the run said of it */
     bool anonymous;            /* its executions have no uid, and its name is a digest of them */
 } ttops_corpus_run;
 

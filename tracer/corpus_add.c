@@ -82,13 +82,23 @@ static ttops_status add_recorded_hashes(ttops_corpus *corpus, const ttops_config
     return add_previous(corpus, config, config->recorded_hash, row, err);
 }
 
-static ttops_status add_execution(ttops_corpus_file *file, const ttops_config *config, ttops_corpus_execution row,
+static ttops_status add_execution(ttops_corpus_file *file, const ttops_execution *execution, ttops_corpus_execution row,
                                   ttops_error *err)
 {
-    (void)ttops_json_spell(&file->text, &config->executions[row.origin.execution].spelling, TTOPS_JSON_COMPACT);
-    if (ttops_intern_add_buf(&file->written, &file->text, &row.spelling, err) != TTOPS_OK)
-        return err->status;
-    return ttops_list_push(&file->corpus->executions, row) ? TTOPS_OK : ttops_fail_memory(err);
+    for (size_t i = 0; i == 0 || i < execution->runs; i++) {
+        ttops_run_count share =
+            execution->runs > 0 ? execution->run_counts[i] : (ttops_run_count){"", execution->count};
+
+        row.count = share.count;
+        ttops_buf_clear(&file->text);
+        ttops_buf_add_text(&file->text, share.run);
+        ttops_json_write(&file->text, &execution->spelling, TTOPS_JSON_COMPACT);
+        if (ttops_intern_add_buf(&file->written, &file->text, &row.spelling, err) != TTOPS_OK)
+            return err->status;
+        if (!ttops_list_push(&file->corpus->executions, row))
+            return ttops_fail_memory(err);
+    }
+    return TTOPS_OK;
 }
 
 static ttops_status add_config(void *ctx, const ttops_config *config, ttops_error *err)
@@ -108,11 +118,9 @@ static ttops_status add_config(void *ctx, const ttops_config *config, ttops_erro
             return err->status;
     for (; origin.execution < config->execution_count; origin.execution++) {
         const ttops_execution *execution = &config->executions[origin.execution];
-        ttops_corpus_execution row = {.config = numbers[execution->identity],
-                                      .count = execution->count,
-                                      .file = file->corpus->files,
-                                      .origin = origin};
-        if (add_execution(file, config, row, err) != TTOPS_OK)
+        ttops_corpus_execution row = {
+            .config = numbers[execution->identity], .file = file->corpus->files, .origin = origin};
+        if (add_execution(file, execution, row, err) != TTOPS_OK)
             return err->status;
     }
     if (file->watcher && file->watcher->progress)

@@ -10,17 +10,40 @@ typedef struct {
     uint32_t run; /* TTOPS_NONE for the file's anonymous run */
 } meaning;
 
+/* What the file says of a run: its entry in trace_runs, or else what it says of itself. */
+static ttops_status header_of(ttops_corpus_file *file, const char *run, ttops_trace_header *header, ttops_error *err)
+{
+    const ttops_json *listed = ttops_json_get(&file->listed_runs, run);
+    const char *sha = ttops_json_get_string(listed, "tt_metal_sha");
+    ttops_buf text = {0};
+
+    *header = file->header;
+    if (!listed)
+        return TTOPS_OK;
+    header->metadata = ttops_arena_text(&file->corpus->texts, ttops_json_spell(&text, listed, TTOPS_JSON_COMPACT));
+    header->sha = sha && sha[0] != '\0' ? sha : NULL;
+
+    ttops_status status = text.failed ? ttops_fail_memory(err) : ttops_arena_status(&file->corpus->texts, err);
+    ttops_buf_free(&text);
+    return status;
+}
+
 static ttops_status add_run(ttops_corpus_file *file, const char *name, bool anonymous, uint32_t *number,
                             ttops_error *err)
 {
     ttops_corpus *corpus = file->corpus;
+    ttops_corpus_run run = {.anonymous = anonymous};
 
-    if (ttops_intern_add_text(&corpus->run_names, name, number, err) != TTOPS_OK)
+    if (ttops_intern_add_text(&corpus->run_names, name, number, err) != TTOPS_OK ||
+        header_of(file, name, &run.header, err) != TTOPS_OK)
         return err->status;
-    if (*number == corpus->runs.count && !ttops_list_push(&corpus->runs, (ttops_corpus_run){file->header, anonymous}))
+    if (*number == corpus->runs.count && !ttops_list_push(&corpus->runs, run))
         return ttops_fail_memory(err);
+    if (corpus->runs.items[*number].anonymous != anonymous)
+        return ttops_fail(err, TTOPS_INPUT, "%s: '%s' is both a trace_uid and the name of a run without one",
+                          file->path, name);
     if (!corpus->runs.items[*number].header.sha)
-        corpus->runs.items[*number].header.sha = file->header.sha;
+        corpus->runs.items[*number].header.sha = run.header.sha;
     return TTOPS_OK;
 }
 
@@ -57,14 +80,16 @@ static ttops_status add_machine(ttops_corpus_file *file, const ttops_json *machi
 static ttops_status interpret(ttops_corpus_file *file, const char *written, ttops_arena *arena, meaning *meant,
                               ttops_error *err)
 {
+    size_t name_size = strcspn(written, "{");
+    const char *named = name_size > 0 ? ttops_arena_copy(arena, written, name_size) : NULL;
     ttops_json spelling;
 
-    if (ttops_json_parse(arena, file->path, ttops_span_of(written), &spelling, err) != TTOPS_OK)
+    if (ttops_json_parse(arena, file->path, ttops_span_of(written + name_size), &spelling, err) != TTOPS_OK)
         return err->status;
 
     const char *uid = ttops_json_get_string(&spelling, "trace_uid");
     if (!uid || uid[0] == '\0') {
-        uid = file->header.trace_uid;
+        uid = named ? NULL : file->header.trace_uid;
         if (uid)
             spelling = ttops_json_with(arena, &spelling, "trace_uid", ttops_json_make_string(uid));
     }
@@ -73,7 +98,7 @@ static ttops_status interpret(ttops_corpus_file *file, const char *written, ttop
     if (ttops_arena_status(arena, err) != TTOPS_OK ||
         ttops_intern_add_buf(&file->corpus->spellings, &file->text, &meant->spelling, err) != TTOPS_OK ||
         add_machine(file, ttops_json_get(&spelling, "machine_info"), &meant->machine, err) != TTOPS_OK ||
-        (uid && add_run(file, uid, false, &meant->run, err) != TTOPS_OK))
+        ((uid || named) && add_run(file, uid ? uid : named, !uid, &meant->run, err) != TTOPS_OK))
         return err->status;
     return add_key(file, ttops_json_get_string(&spelling, "source"),
                    uid ? uid : ttops_intern_text(&file->machines, meant->machine), &meant->key, err);
@@ -193,7 +218,8 @@ static ttops_status add_anonymous_run(ttops_corpus_file *file, uint32_t *run, tt
         status = ttops_digest_of(digests.items, digests.count * sizeof digest, &digest, err);
     if (status == TTOPS_OK && digests.count > 0) {
         ttops_buf_clear(&file->text);
-        ttops_buf_printf(&file->text, TTOPS_ANONYMOUS_RUN "%.32s", ttops_digest_hex(&digest).text);
+        ttops_buf_printf(&file->text, TTOPS_ANONYMOUS_RUN "%.*s", TTOPS_ANONYMOUS_DIGITS,
+                         ttops_digest_hex(&digest).text);
         status =
             file->text.failed ? ttops_fail_memory(err) : add_run(file, ttops_buf_text(&file->text), true, run, err);
     }
@@ -206,6 +232,9 @@ ttops_status ttops_corpus_close_file(ttops_corpus_file *file, ttops_error *err)
     ttops_corpus *corpus = file->corpus;
     uint32_t anonymous = TTOPS_NONE;
 
+    if (file->header.runs && ttops_json_parse(&corpus->texts, file->path, ttops_span_of(file->header.runs),
+                                              &file->listed_runs, err) != TTOPS_OK)
+        return err->status;
     if (give_meanings(file, err) != TTOPS_OK || add_up_counts(file, err) != TTOPS_OK ||
         add_anonymous_run(file, &anonymous, err) != TTOPS_OK)
         return err->status;

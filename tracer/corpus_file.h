@@ -14,7 +14,9 @@ typedef struct {
     const char *path;
     ttops_trace_header header;
     size_t first_execution;
-    ttops_intern written, machines;
+    ttops_intern written; /* each after the name of its run, if that came from run_counts */
+    ttops_intern machines;
+    ttops_json listed_runs; /* header.runs */
     ttops_buf text;
 } ttops_corpus_file;
 

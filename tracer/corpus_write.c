@@ -56,6 +56,22 @@ static ttops_status list_contents(const ttops_corpus *corpus, const ordering *or
     return TTOPS_OK;
 }
 
+/* Where the metadata of the file that was read is written again, it speaks for the runs that it spoke for. */
+static ttops_status list_runs(const ttops_corpus *corpus, bool keeps_metadata, ttops_contents *contents,
+                              ttops_error *err)
+{
+    for (size_t i = 0; i < corpus->runs.count; i++) {
+        ttops_corpus_run run = corpus->runs.items[i];
+
+        if (keeps_metadata && run.header.metadata == corpus->header.metadata)
+            run.header = (ttops_trace_header){0};
+        if (ttops_contents_add_run(contents, ttops_intern_text(&corpus->run_names, i), run.anonymous,
+                                   run.header.metadata, run.header.sha, err) != TTOPS_OK)
+            return err->status;
+    }
+    return TTOPS_OK;
+}
+
 static ttops_status list_models(const ttops_json *models, ttops_contents *contents, ttops_error *err)
 {
     uint32_t number = 0;
@@ -110,9 +126,13 @@ static ttops_status write_corpus(const ttops_corpus *corpus, const char *path, c
     if (status == TTOPS_OK)
         status = list_contents(corpus, &order, &contents, err);
     if (status == TTOPS_OK)
+        status = list_runs(corpus, extra_metadata != NULL, &contents, err);
+    if (status == TTOPS_OK)
         status = describe(&contents, extra_metadata, &metadata, err);
     if (status == TTOPS_OK)
-        status = ttops_writer_open(path, &metadata, (ttops_writer_style){TTOPS_RECIPE_CURRENT}, &writer, err);
+        status = ttops_writer_open(path, &metadata,
+                                   (ttops_writer_style){TTOPS_RECIPE_CURRENT, .names_runs = contents.names_runs},
+                                   &writer, err);
     if (status == TTOPS_OK)
         status = write_entries(corpus, &order, writer, err);
     if (status == TTOPS_OK)

@@ -35,6 +35,20 @@ static const char *keep(ttops_arena *arena, const char *text)
     return text ? ttops_arena_text(arena, text) : NULL;
 }
 
+static ttops_status check_listed_runs(const ttops_record *record, ttops_error *err)
+{
+    const ttops_json *runs = ttops_json_get(record->value, "trace_runs");
+    const char *sha = NULL;
+
+    for (size_t i = 0; ttops_json_is(runs, TTOPS_JSON_OBJECT) && i < runs->size; i++) {
+        if (runs->items[i].type != TTOPS_JSON_OBJECT)
+            return ttops_json_fail(record->stream, &runs->items[i], err, "expected an object, the metadata of a run");
+        if (ttops_record_text(record, &runs->items[i], "tt_metal_sha", TTOPS_MAX_NAME, &sha, err) != TTOPS_OK)
+            return err->status;
+    }
+    return TTOPS_OK;
+}
+
 static ttops_status read_metadata(const trace_reader *reader, const ttops_record *record, ttops_error *err)
 {
     ttops_json metadata = ttops_quote_non_finite(record->arena, record->value);
@@ -44,9 +58,16 @@ static ttops_status read_metadata(const trace_reader *reader, const ttops_record
     if (ttops_record_text(record, record->value, "trace_uid", TTOPS_MAX_NAME, &header.trace_uid, err) != TTOPS_OK ||
         ttops_record_text(record, record->value, "tt_metal_sha", TTOPS_MAX_NAME, &header.sha, err) != TTOPS_OK)
         return err->status;
+    if (check_listed_runs(record, err) != TTOPS_OK)
+        return err->status;
     if (!reader->header)
         return TTOPS_OK;
 
+    const ttops_json *runs = ttops_json_get(&metadata, "trace_runs");
+    if (ttops_json_is(runs, TTOPS_JSON_OBJECT)) {
+        reader->header->runs = keep(reader->header_arena, ttops_json_spell(&text, runs, TTOPS_JSON_COMPACT));
+        metadata = ttops_json_without(record->arena, &metadata, "trace_runs");
+    }
     reader->header->metadata = keep(reader->header_arena, ttops_json_spell(&text, &metadata, TTOPS_JSON_COMPACT));
     reader->header->trace_uid = keep(reader->header_arena, header.trace_uid);
     reader->header->sha = keep(reader->header_arena, header.sha);

@@ -8,6 +8,7 @@
 typedef struct {
     const char *metadata;        /* compact JSON, or NULL */
     const char *trace_uid, *sha; /* from the metadata, or NULL */
+    const char *runs;            /* metadata.trace_runs, which `metadata` then lacks: compact JSON, or NULL */
     size_t configurations;       /* as listed, before any is merged or split */
     ttops_v1_counts v1;          /* what was converted */
 } ttops_trace_header;

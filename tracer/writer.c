@@ -1,5 +1,6 @@
 #include "tracer/writer.h"
 
+#include "base/json_read.h"
 #include "base/json_text.h"
 #include "base/json_write.h"
 #include "base/output.h"
@@ -36,6 +37,58 @@ static int by_text(const void *left, const void *right)
     return strcmp(((const ttops_json *)left)->text, ((const ttops_json *)right)->text);
 }
 
+/* The others are made anew, move into the executions, or say when and from which database a file was written. */
+static bool describes_run(const ttops_json *member)
+{
+    static const char *const others[] = {"last_updated",         "models",       "operations_summary",
+                                         "total_configurations", "trace_run_id", "trace_run_ids",
+                                         "trace_runs",           "trace_uid",    "unique_operations"};
+
+    for (size_t i = 0; i < TTOPS_COUNT(others); i++)
+        if (ttops_json_has_key(member, others[i]))
+            return false;
+    return !ttops_json_is_unset(member);
+}
+
+ttops_status ttops_contents_add_run(ttops_contents *contents, const char *name, bool anonymous, const char *metadata,
+                                    const char *sha, ttops_error *err)
+{
+    ttops_arena *arena = &contents->arena;
+    ttops_json *members = NULL;
+    ttops_json given;
+
+    if (ttops_json_parse(arena, "a run's metadata", ttops_span_of(metadata ? metadata : "{}"), &given, err) != TTOPS_OK)
+        return err->status;
+
+    size_t count = given.type == TTOPS_JSON_OBJECT ? given.size : 0;
+    ttops_json kept = ttops_json_make_container(arena, TTOPS_JSON_OBJECT, count, &members);
+    kept.size = 0;
+    for (size_t i = 0; members && i < count; i++)
+        if (describes_run(&given.items[i]))
+            members[kept.size++] = given.items[i];
+    if (sha)
+        kept = ttops_json_with(arena, &kept, "tt_metal_sha", ttops_json_make_string(ttops_arena_text(arena, sha)));
+
+    /* A lone run without a uid, of which nothing is known, gets its name again from its contents. */
+    contents->anonymous_runs += anonymous;
+    contents->names_runs |= anonymous && (kept.size > 0 || contents->anonymous_runs > 1);
+
+    const char *key = ttops_arena_text(arena, name);
+    if (key && kept.size > 0 && !ttops_list_push(&contents->runs, ttops_json_named(key, kept)))
+        return ttops_fail_memory(err);
+    return ttops_arena_status(arena, err);
+}
+
+static void list_runs(ttops_contents *contents, ttops_json *metadata)
+{
+    ttops_json runs = {.type = TTOPS_JSON_OBJECT, .items = contents->runs.items};
+
+    if (contents->runs.count == 0)
+        return;
+    runs.size = (uint32_t)ttops_json_sort_members(contents->runs.items, contents->runs.count);
+    *metadata = ttops_json_with(&contents->arena, metadata, "trace_runs", runs);
+}
+
 ttops_status ttops_contents_metadata(ttops_contents *contents, ttops_json *metadata, ttops_error *err)
 {
     ttops_arena *arena = &contents->arena;
@@ -58,6 +111,7 @@ ttops_status ttops_contents_metadata(ttops_contents *contents, ttops_json *metad
                                 ttops_json_make_integer(arena, (int64_t)contents->configurations));
     *metadata =
         ttops_json_with(arena, metadata, "unique_operations", ttops_json_make_integer(arena, (int64_t)operations));
+    list_runs(contents, metadata);
     return ttops_arena_status(arena, err);
 }
 
@@ -65,6 +119,7 @@ void ttops_contents_free(ttops_contents *contents)
 {
     ttops_intern_free(&contents->sources);
     ttops_list_free(&contents->operations);
+    ttops_list_free(&contents->runs);
     ttops_arena_free(&contents->arena);
 }
 
@@ -143,6 +198,14 @@ static void put_run_ids(ttops_writer *writer, const ttops_entry_execution *count
     ttops_buf_add_char(&writer->members, ']');
 }
 
+static void put_run_counts(ttops_writer *writer, const ttops_entry_execution *counted, size_t runs)
+{
+    ttops_json_put_raw(&writer->members, "run_counts", "{");
+    for (size_t i = 0; i < runs; i++)
+        ttops_json_put_integer(&writer->members, counted[i].run, counted[i].count);
+    ttops_buf_add_char(&writer->members, '}');
+}
+
 static void put_executions(ttops_writer *writer, const ttops_entry *entry)
 {
     const ttops_entry_execution *counted = entry->counted.items;
@@ -154,6 +217,8 @@ static void put_executions(ttops_writer *writer, const ttops_entry *entry)
         ttops_buf_clear(&writer->members);
         ttops_buf_add_char(&writer->members, '{');
         ttops_json_put_integer(&writer->members, "count", execution->count);
+        if (writer->style.names_runs && !ttops_execution_has_uid(execution))
+            put_run_counts(writer, counted, execution->runs);
         if (writer->style.for_sweeps)
             put_run_ids(writer, counted, execution->runs);
         ttops_buf_add_char(&writer->members, '}');

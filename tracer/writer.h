@@ -12,11 +12,17 @@ typedef struct {
     bool keeps_order;                  /* of the sources; otherwise they are sorted */
     TTOPS_LIST(ttops_json) operations; /* the number of configurations, under the operation's name */
     size_t configurations;
+    TTOPS_LIST(ttops_json) runs; /* the members of trace_runs */
+    size_t anonymous_runs;
+    bool names_runs; /* for ttops_writer_style */
     ttops_arena arena;
 } ttops_contents;
 
 ttops_status ttops_contents_add_operation(ttops_contents *contents, const char *name, size_t configurations,
                                           ttops_error *err);
+/* Call once for each run. `metadata`, which is JSON, and `sha` may be NULL. */
+ttops_status ttops_contents_add_run(ttops_contents *contents, const char *name, bool anonymous, const char *metadata,
+                                    const char *sha, ttops_error *err);
 /* The `metadata` object, in the arena of `contents`. */
 ttops_status ttops_contents_metadata(ttops_contents *contents, ttops_json *metadata, ttops_error *err);
 void ttops_contents_free(ttops_contents *contents);
@@ -24,6 +30,7 @@ void ttops_contents_free(ttops_contents *contents);
 typedef struct {
     ttops_recipe recipe; /* of the hashes written */
     bool for_sweeps;     /* adds to stored executions what upstream's exports have: trace_run_ids */
+    bool names_runs;     /* gives executions without a uid their run_counts */
 } ttops_writer_style;
 
 /* "-" is standard output. On failure *out is NULL. */

@@ -12,7 +12,7 @@ WITH usage AS (
 ), described AS (
     SELECT r.*, h.board_type, h.device_series, h.card_count,
            members -> 'machine_info' AS machine,
-           members -> 'pytest_args' AS pytest_args,
+           coalesce(members -> 'pytest_args', r.metadata -> 'pytest_args') AS pytest_args,
            coalesce(r.metadata ->> 'traced_at', to_char(r.loaded_at, 'YYYY-MM-DD"T"HH24:MI:SS"Z"')) AS traced_at,
            ARRAY(SELECT DISTINCT hardware_name COLLATE "C"
                  FROM usage JOIN ttnn_hardware ON ttnn_hardware_id = hardware_id
