@@ -6,6 +6,7 @@
 #include "cli/print.h"
 #include "cli/reading.h"
 #include "loader/audit.h"
+#include "loader/import.h"
 
 enum { MOST_NOTES_SHOWN = 5, LONGEST_VALUE_SHOWN = 400 };
 
@@ -118,6 +119,22 @@ static ttops_status compare_with_file(const cli_args *args, const ttops_corpus *
     return status;
 }
 
+typedef struct {
+    const cli_args *args;
+    ttops_db **db;
+    ttops_arena *arena;
+} stored_side;
+
+/* Opens the database once the file has proved readable. Upstream's exports have no uid until they are imported. */
+static ttops_status meet_database(void *ctx, ttops_trace_header *header, ttops_error *err)
+{
+    const stored_side *stored = ctx;
+
+    if (cli_begin(stored->args, TTOPS_DB_READ, stored->db, err) != TTOPS_OK)
+        return err->status;
+    return header->trace_uid ? TTOPS_OK : ttops_import_recall_uid(*stored->db, header, stored->arena, err);
+}
+
 static ttops_status run_verify(const cli_args *args, ttops_error *err)
 {
     const char *path = NULL;
@@ -129,13 +146,14 @@ static ttops_status run_verify(const cli_args *args, ttops_error *err)
     ttops_db *db = NULL;
     ttops_read_options reading;
     ttops_arena arena = {0};
+    stored_side stored = {args, &db, &arena};
 
     if (status == TTOPS_OK)
         status = cli_read_options(args, &arena, &reading, err);
+    reading.complete_header = args->count < 2 ? meet_database : NULL;
+    reading.ctx = &stored;
     if (status == TTOPS_OK)
         status = cli_read_corpus(&path, 1, &reading, &original, err);
-    if (status == TTOPS_OK && args->count < 2)
-        status = cli_begin(args, TTOPS_DB_READ, &db, err);
     if (status == TTOPS_OK)
         status = db ? ttops_audit(db, &original, &sink, err) : compare_with_file(args, &original, &sink, err);
 

@@ -37,7 +37,7 @@ static ttops_status find_entry(importer *import, export_file *file, ttops_error 
 
     if (status != TTOPS_OK)
         return status;
-    if (!ttops_json_integer(ttops_json_get(&metadata, "trace_run_id"), &id)) {
+    if (!ttops_whole_number(ttops_json_get(&metadata, "trace_run_id"), &id)) {
         ttops_error_set(err, TTOPS_INPUT, "%s has no whole number under metadata.trace_run_id", file->name);
         ttops_error_hint(err, "import takes the files that reconstruct-trace writes; use 'ttops load' for others");
         return TTOPS_INPUT;
@@ -242,4 +242,22 @@ ttops_status ttops_import(ttops_db *db, const ttops_import_options *options, tto
     ttops_arrays_free(&import.ids, 1);
     ttops_arena_free(&import.arena);
     return status;
+}
+
+ttops_status ttops_import_recall_uid(ttops_db *db, ttops_trace_header *header, ttops_arena *arena, ttops_error *err)
+{
+    ttops_table run = {0};
+    int64_t number = ttops_header_run_id(header);
+
+    if (number == 0)
+        return TTOPS_OK;
+
+    const char *id = ttops_json_make_integer(arena, number).text;
+    const ttops_statement statement = {ttops_sql_find_imported_run, &run, 2, {id, header->metadata}};
+    ttops_status status = arena->failed ? ttops_fail_memory(err) : ttops_db_run_one(db, &statement, err);
+
+    if (status == TTOPS_OK && ttops_table_rows(&run) > 0)
+        header->trace_uid = ttops_arena_text(arena, ttops_table_get(&run, 0, "trace_uid"));
+    ttops_table_free(&run);
+    return status == TTOPS_OK ? ttops_arena_status(arena, err) : status;
 }

@@ -15,4 +15,7 @@ typedef struct {
 ttops_status ttops_import(ttops_db *db, const ttops_import_options *options, ttops_load_summary *summary,
                           ttops_error *err);
 
+/* Gives a file that has a trace_run_id the uid that its import gave it, if there was one. That is put in `arena`. */
+ttops_status ttops_import_recall_uid(ttops_db *db, ttops_trace_header *header, ttops_arena *arena, ttops_error *err);
+
 #endif

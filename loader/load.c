@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/input.h"
-#include "base/json_read.h"
 #include "loader/connection.h"
 #include "loader/store_runs.h"
 
@@ -22,26 +21,13 @@ static uint64_t total_size(const ttops_load_options *options)
 }
 
 /* What upstream's reconstruct-trace writes has an id and no uid. */
-static bool is_upstream_export(const ttops_corpus_run *run, int64_t *id)
-{
-    ttops_arena arena = {0};
-    ttops_json metadata;
-    ttops_error ignored;
-    bool has_id =
-        run->anonymous && run->header.metadata &&
-        ttops_json_parse(&arena, "metadata", ttops_span_of(run->header.metadata), &metadata, &ignored) == TTOPS_OK &&
-        ttops_json_integer(ttops_json_get(&metadata, "trace_run_id"), id);
-
-    ttops_arena_free(&arena);
-    return has_id;
-}
-
 static void suggest_import(const ttops_db *db, const ttops_corpus *corpus)
 {
-    int64_t id = 0;
-
     for (size_t i = 0; i < corpus->runs.count; i++) {
-        if (is_upstream_export(&corpus->runs.items[i], &id)) {
+        const ttops_corpus_run *run = &corpus->runs.items[i];
+        int64_t id = run->anonymous ? ttops_header_run_id(&run->header) : 0;
+
+        if (id != 0) {
             ttops_notify(db->notices, TTOPS_NOTE,
                          "this is an export of trace %" PRId64 ", but load numbers runs anew; "
                          "to keep the ids that a manifest pins, use 'ttops import' instead",

@@ -5,6 +5,7 @@
 
 #include "base/json_write.h"
 #include "tracer/host.h"
+#include "tracer/inferred_mesh.h"
 #include "tracer/names.h"
 
 static ttops_status misfit(const ttops_record *record, const ttops_json *value, const char *expected, ttops_error *err)
@@ -56,13 +57,8 @@ static ttops_status read_count(const ttops_record *record, const ttops_json *val
     *count = 1;
     if (!value)
         return TTOPS_OK;
-    if (value->type != TTOPS_JSON_INTEGER && value->type != TTOPS_JSON_FLOAT && value->type != TTOPS_JSON_STRING)
-        return misfit(record, value, "a whole number", err);
 
-    ttops_span digits = ttops_span_trim((ttops_span){value->text, value->size});
-    if (value->type == TTOPS_JSON_FLOAT && ttops_ends_with(value->text, ".0"))
-        digits.size -= strlen(".0");
-    bool fits = ttops_parse_integer(digits, count);
+    bool fits = ttops_whole_number(value, count);
     if (!fits && value->type != TTOPS_JSON_INTEGER)
         return misfit(record, value, "a whole number", err);
     if (fits ? *count < 0 : value->text[0] == '-')
@@ -238,6 +234,7 @@ static ttops_status identify(ttops_config *config, ttops_hasher *hasher, ttops_e
     const ttops_record *record = config->record;
     size_t most = config->execution_count < TTOPS_MAX_IDENTITIES ? config->execution_count : TTOPS_MAX_IDENTITIES;
 
+    config->identity_count = 0;
     config->identities = ttops_arena_alloc(record->arena, most * sizeof *config->identities);
     if (!config->identities)
         return ttops_fail_memory(err);
@@ -247,6 +244,7 @@ static ttops_status identify(ttops_config *config, ttops_hasher *hasher, ttops_e
         ttops_execution *execution = &config->executions[i];
         ttops_platform platform = ttops_platform_of(record->arena, execution->machine, TTOPS_RECIPE_CURRENT);
 
+        execution->identity = 0;
         while (execution->identity < config->identity_count &&
                !ttops_platform_equal(&config->identities[execution->identity].platform, &platform))
             execution->identity++;
@@ -312,6 +310,72 @@ static ttops_status recognise(ttops_config *config, ttops_hasher *hasher, ttops_
     return ttops_recognise_hash(hasher, record->arena, &written, config->recorded_hash, &config->recorded_recipe, err);
 }
 
+static bool records_hash(const ttops_config *config, const ttops_digest *hash)
+{
+    ttops_hex hex = ttops_digest_hex(hash);
+
+    for (size_t i = 0; i < ttops_json_count(config->previous_hashes); i++)
+        if (strcmp(config->previous_hashes->items[i].text, hex.text) == 0)
+            return true;
+    return ttops_text_order(config->recorded_hash, hex.text) == 0;
+}
+
+/* Whether the execution's mesh was added after the tracer. Exports do that, and all such exports have trace_run_ids. A
+ * hash of the current recipe proves it. The older ones leave the mesh out, so with them the arguments must tell. */
+static ttops_status has_inferred_mesh(const ttops_config *config, const ttops_execution *execution,
+                                      ttops_hasher *hasher, bool *inferred, ttops_error *err)
+{
+    ttops_arena *arena = config->record->arena;
+    const ttops_json *mesh = ttops_json_get(execution->machine, "mesh_device_shape");
+    ttops_digest hash;
+    ttops_json shape;
+
+    *inferred = false;
+    if (!mesh || !ttops_json_get(execution->written, "trace_run_ids") ||
+        records_hash(config, &config->identities[execution->identity].hash))
+        return TTOPS_OK;
+
+    ttops_json traced = ttops_json_without(arena, execution->machine, "mesh_device_shape");
+    ttops_call call = {config->record->operation, config->arguments, &traced};
+    if (ttops_hash_call(hasher, arena, &call, TTOPS_RECIPE_CURRENT, &hash, err) != TTOPS_OK)
+        return err->status;
+
+    bool is_older = config->recorded_recipe >= TTOPS_RECIPE_G1 && config->recorded_recipe < TTOPS_RECIPE_CURRENT;
+    *inferred = records_hash(config, &hash) ||
+                (is_older && !ttops_json_get(&traced, "device_ids") && !ttops_arguments_have_mesh(config->arguments) &&
+                 ttops_infer_mesh(arena, &traced, NULL, &shape) && ttops_json_equal(&shape, mesh));
+    return TTOPS_OK;
+}
+
+/* Makes an exported configuration the one that was traced again. The first execution of an identity speaks for it. */
+static ttops_status drop_inferred_meshes(ttops_config *config, ttops_hasher *hasher, ttops_error *err)
+{
+    ttops_arena *arena = config->record->arena;
+    bool *inferred = ttops_arena_alloc(arena, config->identity_count * sizeof *inferred);
+    bool changed = false;
+
+    if (!inferred)
+        return ttops_fail_memory(err);
+    for (size_t i = 0, asked = 0; i < config->execution_count; i++) {
+        ttops_execution *execution = &config->executions[i];
+
+        if (execution->identity == asked &&
+            has_inferred_mesh(config, execution, hasher, &inferred[asked++], err) != TTOPS_OK)
+            return err->status;
+        if (!inferred[execution->identity])
+            continue;
+        execution->spelling = ttops_json_with(arena, &execution->spelling, "machine_info",
+                                              ttops_json_without(arena, execution->machine, "mesh_device_shape"));
+        execution->machine = ttops_json_get(&execution->spelling, "machine_info");
+        changed = true;
+    }
+    if (changed && identify(config, hasher, err) != TTOPS_OK)
+        return err->status;
+    if (changed && config->recorded_hash && ttops_config_has_hash(config, config->recorded_hash))
+        config->recorded_recipe = TTOPS_RECIPE_CURRENT;
+    return TTOPS_OK;
+}
+
 static ttops_status convert(ttops_config *config, ttops_error *err)
 {
     ttops_v1_conversion *conversion = ttops_arena_alloc(config->record->arena, sizeof *conversion);
@@ -329,9 +393,10 @@ ttops_status ttops_config_read(const ttops_record *record, const ttops_json *def
     if (content_of(config)->type != TTOPS_JSON_OBJECT)
         return misfit(record, record->value, "a configuration object", err);
     if (read_body(config, err) != TTOPS_OK || read_executions(config, default_machine, err) != TTOPS_OK ||
-        read_hashes(config, err) != TTOPS_OK || identify(config, hasher, err) != TTOPS_OK)
+        read_hashes(config, err) != TTOPS_OK || identify(config, hasher, err) != TTOPS_OK ||
+        recognise(config, hasher, err) != TTOPS_OK)
         return err->status;
-    return recognise(config, hasher, err);
+    return drop_inferred_meshes(config, hasher, err);
 }
 
 bool ttops_config_has_hash(const ttops_config *config, const char *hash)

@@ -24,12 +24,20 @@ static bool check_series(ttops_arena *arena, const ttops_json *member, ttops_jso
     return member->size == 0 || is_name(&member->items[0]);
 }
 
+bool ttops_whole_number(const ttops_json *value, int64_t *number)
+{
+    if (!value || (value->type != TTOPS_JSON_INTEGER && value->type != TTOPS_JSON_FLOAT && !ttops_json_string(value)))
+        return false;
+
+    ttops_span digits = ttops_span_trim((ttops_span){value->text, value->size});
+    if (value->type == TTOPS_JSON_FLOAT && ttops_ends_with(value->text, ".0"))
+        digits.size -= strlen(".0");
+    return ttops_parse_integer(digits, number);
+}
+
 static bool read_count(const ttops_json *value, int64_t *count)
 {
-    bool is_numeral = ttops_json_is(value, TTOPS_JSON_INTEGER) || ttops_json_is(value, TTOPS_JSON_STRING);
-
-    return is_numeral && ttops_parse_integer(ttops_span_trim((ttops_span){value->text, value->size}), count) &&
-           *count >= 0 && *count <= INT32_MAX;
+    return ttops_whole_number(value, count) && *count >= 0 && *count <= INT32_MAX;
 }
 
 static bool check_count(ttops_arena *arena, const ttops_json *member, ttops_json *checked)
@@ -38,9 +46,20 @@ static bool check_count(ttops_arena *arena, const ttops_json *member, ttops_json
 
     if (!read_count(member, &count))
         return false;
-    if (member->type == TTOPS_JSON_STRING)
+    if (member->type != TTOPS_JSON_INTEGER)
         *checked = ttops_json_make_integer(arena, count);
     return true;
+}
+
+static ttops_json_edit float_to_integer(ttops_arena *arena, const ttops_json *value, ttops_json *replacement,
+                                        const void *ctx)
+{
+    int64_t integer = 0;
+
+    if (value->type != TTOPS_JSON_FLOAT || !ttops_whole_number(value, &integer))
+        return TTOPS_JSON_KEEP;
+    *replacement = ttops_json_make_integer(arena, integer);
+    return TTOPS_JSON_REPLACE;
 }
 
 static bool check_integers(ttops_arena *arena, const ttops_json *member, ttops_json *checked)
@@ -49,7 +68,11 @@ static bool check_integers(ttops_arena *arena, const ttops_json *member, ttops_j
 
     for (size_t i = 0; as_written && i < member->size; i++)
         as_written = member->items[i].type == TTOPS_JSON_INTEGER;
-    return as_written || ttops_integer_list(arena, member, checked);
+    if (as_written)
+        return true;
+
+    ttops_json whole = ttops_json_rewrite(arena, member, float_to_integer, NULL);
+    return ttops_integer_list(arena, &whole, checked);
 }
 
 int64_t ttops_mesh_size(const ttops_json *shape)

@@ -19,7 +19,10 @@ static inline const ttops_json *ttops_machine_written(const ttops_json *executio
     return ttops_json_is(machine, TTOPS_JSON_ARRAY) && machine->size <= 1 ? ttops_json_item(machine, 0) : machine;
 }
 
-/* Checks the members that ttops interprets, and turns numbers written as strings into numbers. */
+/* Takes 2, 2.0 and "2" alike. False for anything else, NULL too, and for what does not fit. */
+TTOPS_MUST_CHECK bool ttops_whole_number(const ttops_json *value, int64_t *number);
+
+/* Checks the members that ttops interprets, and makes integers of their whole numbers. */
 TTOPS_MUST_CHECK bool ttops_machine_canonical(ttops_arena *arena, const ttops_json *written, ttops_json *machine,
                                               ttops_misfit *misfit);
 

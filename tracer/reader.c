@@ -83,6 +83,19 @@ ttops_status ttops_header_metadata(const ttops_trace_header *header, ttops_arena
                             err);
 }
 
+int64_t ttops_header_run_id(const ttops_trace_header *header)
+{
+    ttops_arena arena = {0};
+    ttops_json metadata;
+    ttops_error ignored;
+    int64_t id = 0;
+    bool has_id = ttops_header_metadata(header, &arena, &metadata, &ignored) == TTOPS_OK &&
+                  ttops_whole_number(ttops_json_get(&metadata, "trace_run_id"), &id);
+
+    ttops_arena_free(&arena);
+    return has_id ? id : 0;
+}
+
 static void count_conversion(trace_reader *reader, const ttops_config *config)
 {
     const ttops_v1_counts *counts = &config->v1->counts;

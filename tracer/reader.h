@@ -16,6 +16,8 @@ typedef struct {
 /* An empty object if the file had none. */
 ttops_status ttops_header_metadata(const ttops_trace_header *header, ttops_arena *arena, ttops_json *metadata,
                                    ttops_error *err);
+/* The trace_run_id, which the files of reconstruct-trace have; else 0. */
+int64_t ttops_header_run_id(const ttops_trace_header *header);
 
 typedef struct {
     const ttops_json *default_machine; /* for executions that have no machine_info; may be NULL */

@@ -4,6 +4,7 @@
 #include "base/json_text.h"
 #include "base/json_write.h"
 #include "base/output.h"
+#include "tracer/inferred_mesh.h"
 
 enum { METADATA_DEPTH = 1, CONFIGURATION_DEPTH = 4 };
 
@@ -206,9 +207,49 @@ static void put_run_counts(ttops_writer *writer, const ttops_entry_execution *co
     ttops_buf_add_char(&writer->members, '}');
 }
 
-static void put_executions(ttops_writer *writer, const ttops_entry *entry)
+static bool lacks_mesh(ttops_arena *arena, const ttops_json *machine)
+{
+    ttops_platform platform = ttops_platform_of(arena, machine, TTOPS_RECIPE_CURRENT);
+
+    return ttops_json_count(machine) > 0 && !ttops_json_get(machine, "mesh_device_shape") &&
+           ttops_json_is_unset(ttops_json_get(&platform.mesh, "mesh_shape"));
+}
+
+/* Parsed when first needed, since most configurations have a mesh. */
+typedef struct {
+    ttops_json body;
+    const ttops_json *placement;
+} mesh_hint;
+
+static ttops_status put_inferred_mesh(ttops_writer *writer, const ttops_entry *entry,
+                                      const ttops_entry_execution *execution, mesh_hint *hint, ttops_error *err)
+{
+    ttops_arena *arena = &writer->arena;
+    ttops_json spelling;
+    ttops_json shape;
+
+    if (ttops_entry_parse_execution(execution, arena, &spelling, err) != TTOPS_OK)
+        return err->status;
+
+    const ttops_json *machine = ttops_json_get(&spelling, "machine_info");
+    if (!lacks_mesh(arena, machine))
+        return TTOPS_OK;
+    if (hint->body.type == TTOPS_JSON_NULL) {
+        if (ttops_entry_parse_body(entry, arena, &hint->body, err) != TTOPS_OK)
+            return err->status;
+        hint->placement = ttops_first_placement(ttops_json_get(&hint->body, "arguments"));
+    }
+    if (ttops_infer_mesh(arena, machine, hint->placement, &shape)) {
+        ttops_json filled = ttops_json_with(arena, machine, "mesh_device_shape", shape);
+        ttops_json_put(&writer->members, "machine_info", &filled);
+    }
+    return TTOPS_OK;
+}
+
+static ttops_status put_executions(ttops_writer *writer, const ttops_entry *entry, ttops_error *err)
 {
     const ttops_entry_execution *counted = entry->counted.items;
+    mesh_hint hint = {0};
 
     ttops_json_put_raw(&writer->added, "executions", "[");
     for (size_t i = 0; i < entry->executions.count; i++) {
@@ -217,6 +258,8 @@ static void put_executions(ttops_writer *writer, const ttops_entry *entry)
         ttops_buf_clear(&writer->members);
         ttops_buf_add_char(&writer->members, '{');
         ttops_json_put_integer(&writer->members, "count", execution->count);
+        if (writer->style.for_sweeps && put_inferred_mesh(writer, entry, execution, &hint, err) != TTOPS_OK)
+            return err->status;
         if (writer->style.names_runs && !ttops_execution_has_uid(execution))
             put_run_counts(writer, counted, execution->runs);
         if (writer->style.for_sweeps)
@@ -227,13 +270,21 @@ static void put_executions(ttops_writer *writer, const ttops_entry *entry)
         counted += execution->runs;
     }
     ttops_buf_add_char(&writer->added, ']');
+    return TTOPS_OK;
 }
 
-static void put_previous_hashes(ttops_buf *added, const ttops_entry *entry, const char *written_hash)
+static void put_previous_hashes(ttops_writer *writer, const ttops_entry *entry, const char *written_hash)
 {
-    if (entry->previous.count == (size_t)ttops_entry_has_previous(entry, written_hash))
+    ttops_buf *added = &writer->added;
+    ttops_hex current = ttops_digest_hex(&entry->hash);
+    /* Only the current hash tells a reader whether a mesh was inferred. */
+    bool owes_current = writer->style.for_sweeps && strcmp(current.text, written_hash) != 0;
+
+    if (!owes_current && entry->previous.count == (size_t)ttops_entry_has_previous(entry, written_hash))
         return;
     ttops_json_put_raw(added, "previous_hashes", "[");
+    if (owes_current)
+        ttops_json_put_string(added, NULL, current.text);
     for (size_t i = 0; i < entry->previous.count; i++)
         if (strcmp(entry->previous.items[i].text, written_hash) != 0)
             ttops_json_put_string(added, NULL, entry->previous.items[i].text);
@@ -256,8 +307,9 @@ ttops_status ttops_writer_add(void *ctx, const ttops_entry *entry, ttops_error *
     ttops_buf_add_char(&writer->added, '{');
     ttops_json_put_string(&writer->added, "config_hash", hex.text);
     ttops_json_put_integer(&writer->added, "config_id", entry->id > 0 ? entry->id : writer->config_id);
-    put_executions(writer, entry);
-    put_previous_hashes(&writer->added, entry, hex.text);
+    if (put_executions(writer, entry, err) != TTOPS_OK)
+        return err->status;
+    put_previous_hashes(writer, entry, hex.text);
     ttops_buf_add_char(&writer->added, '}');
 
     ttops_buf_clear(&writer->joined);

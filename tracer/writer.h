@@ -29,7 +29,7 @@ void ttops_contents_free(ttops_contents *contents);
 
 typedef struct {
     ttops_recipe recipe; /* of the hashes written */
-    bool for_sweeps;     /* adds to stored executions what upstream's exports have: trace_run_ids */
+    bool for_sweeps;     /* adds to stored executions what upstream's exports have: trace_run_ids, and a mesh */
     bool names_runs;     /* gives executions without a uid their run_counts */
 } ttops_writer_style;
 
