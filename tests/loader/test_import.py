@@ -64,6 +64,22 @@ def test_a_manifest_that_pins_ids_1_13_and_538_gives_the_right_models(cli, db, e
     cli("show", "old-13-20")
 
 
+def test_what_was_imported_verifies(cli, exports):
+    cli("import", "--manifest", MANIFEST, *exports)
+    for path in exports:
+        assert cli("verify", path).stdout.startswith("Verified")
+    grown = read(exports[0])
+    configurations(grown)[0][1]["executions"][0]["count"] += 1
+    assert "a count differs" in cli("verify", write("grown.json", grown), status=1).stdout
+
+
+def test_an_export_that_was_loaded_verifies_although_another_run_has_its_id(cli, exports):
+    cli("load", write("first.json", run("first", (KESTREL, [1]))))
+    cli("verify", exports[0], status=1)
+    cli("load", exports[0])
+    cli("verify", exports[0])
+
+
 def test_load_points_to_import_once_and_only_for_exports_without_a_uid(cli, exports):
     notes = cli("load", *exports).stderr
     assert notes.count("'ttops import'") == 1 and "an export of trace 1," in notes

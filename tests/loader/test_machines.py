@@ -73,3 +73,13 @@ def test_verify_notices_a_machine_that_is_lost(ttops, copy, subset):
 
 def test_diff_adds_up_the_machines_of_a_run(ttops):
     assert ttops("diff", ran("apart", a=5, b=7), ran("together", a=12), "--json").json()["same"]
+
+
+def test_a_float_is_taken_where_an_integer_is_meant(ttops):
+    def merged(two):
+        on = machine(card_count=two, device_count=two, device_ids=[0, two], mesh_device_shape=[1, two])
+        return ttops("merge", write("a.json", trace([config({}, execution(count=two, on=on))])), "-o", "-").stdout
+
+    assert merged(2.0) == merged(2)
+    half = write("half.json", trace([config({}, execution(on=machine(card_count=1.5)))]))
+    assert "whole number" in ttops("hash", half, status=3).stderr

@@ -8,7 +8,7 @@ import pytest
 from support import FIXTURES, model
 from support.store import assert_same_text, exported, snapshot
 from support.traces import HERON, KESTREL, config, configurations, execution, machine, memory_config, read, tensor
-from support.traces import trace, write
+from support.traces import trace, without_run_counts, write
 
 # The files of each case, and the counts that each configuration must end with.
 CASES = {
@@ -60,7 +60,7 @@ def paths(request):
 
 def test_the_oracle_agrees_with_the_export(ttops, db, paths, oracle):
     load_in_turn(ttops.on(db), paths)
-    ttops.on(db)("reconstruct", "export.json")
+    write("export.json", without_run_counts(json.loads(exported(ttops.on(db)))))  # which the oracle does not know
     assert oracle("check", "export.json", *paths) == "0 differences\n"
 
 
@@ -99,7 +99,7 @@ def test_the_first_spelling_stays_when_a_count_grows(ttops, db, uid):
         return trace([config(arguments, execution(count=number, pytest_args=number, **uid), note=number)])
 
     load_in_turn(ttops.on(db), [write(f"{number}.json", spelled(number)) for number in (2, 3, 1)])
-    ((_, stored),) = configurations(json.loads(exported(ttops.on(db))))
+    ((_, stored),) = configurations(without_run_counts(json.loads(exported(ttops.on(db)))))
     assert (stored["note"], stored["arguments"]["arg0"]["memory_config"]["hash"]) == (2, 2)
     assert stored["executions"] == [execution(count=3, pytest_args=2, **uid)]
 

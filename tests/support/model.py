@@ -139,11 +139,27 @@ def merged_accounts(kept, later):
     return merged
 
 
+def anonymous_name(counts):
+    """`counts` has the count of each (hash, key) that lacks a uid."""
+    digests = [
+        hashlib.sha256(bytes.fromhex(digest) + f"{json.dumps(source)}\n{machine}\n{count}".encode()).digest()
+        for (digest, (source, machine)), count in counts.items()
+    ]
+    return "content-" + hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:32]
+
+
+def run_description(metadata):
+    derived = "last_updated models operations_summary total_configurations trace_run_id trace_run_ids unique_operations"
+    return {key: value for key, value in metadata.items() if key not in f"{derived} trace_uid".split() and value}
+
+
 class Store:
     def __init__(self):
         self.bodies = defaultdict(dict)  # by operation, then hash
         self.executions = defaultdict(dict)  # by hash, then key
         self.previous = defaultdict(set)  # by hash
+        self.runs = {}  # what is known of each, by name
+        self.run_counts = defaultdict(dict)  # by hash and key, then run without a uid
 
     def load(self, trace):
         accounts = defaultdict(dict)  # by hash and key, then machine
@@ -162,10 +178,29 @@ class Store:
         for (digest, key), machines in accounts.items():
             account = [execution for _, execution in sorted(machines.items())]
             self.executions[digest][key] = merged_accounts(self.executions[digest].get(key, []), account)
+        self._add_runs(accounts, run_description(trace.get("metadata", {})))
+
+    def _add_runs(self, accounts, description):
+        firsts = {key: next(iter(machines.values())) for key, machines in accounts.items()}
+        counts = {key: first["count"] for key, first in firsts.items() if not first.get("trace_uid")}
+        anonymous = anonymous_name(counts)
+        for key, count in counts.items():
+            self.run_counts[key][anonymous] = count
+        for name in {first.get("trace_uid") or anonymous for first in firsts.values()}:
+            self.runs.setdefault(name, description)
+            if "tt_metal_sha" in description:
+                self.runs[name] = {"tt_metal_sha": description["tt_metal_sha"], **self.runs[name]}
+
+    def _executions(self, digest):
+        anonymous = [known for name, known in self.runs.items() if name.startswith("content-")]
+        for key, account in sorted(self.executions[digest].items()):
+            counts = self.run_counts.get((digest, key))
+            named = {"run_counts": counts} if counts and (len(anonymous) > 1 or any(anonymous)) else {}
+            yield from ({**each, **named} for each in account)
 
     def _exported(self, operation):
         for number, (digest, body) in enumerate(sorted(self.bodies[operation].items()), 1):
-            executions = [each for _, account in sorted(self.executions[digest].items()) for each in account]
+            executions = list(self._executions(digest))
             previous = {"previous_hashes": sorted(self.previous[digest])} if self.previous[digest] else {}
             yield {**body, "config_id": number, "config_hash": digest, "executions": executions, **previous}
 
@@ -176,6 +211,8 @@ class Store:
             "total_configurations": len(self.executions),
             "unique_operations": len(self.bodies),
         }
+        if listed := {name: known for name, known in self.runs.items() if known}:
+            metadata["trace_runs"] = listed
         operations = {operation: {"configurations": list(self._exported(operation))} for operation in self.bodies}
         return json.dumps({"metadata": metadata, "operations": operations}, indent=2, sort_keys=True) + "\n"
 

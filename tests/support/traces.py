@@ -75,6 +75,13 @@ def configurations(document):
     return [(name, each) for name, body in document["operations"].items() for each in body["configurations"]]
 
 
+def without_run_counts(document):
+    for _, each in configurations(document):
+        for used in each["executions"]:
+            used.pop("run_counts", None)
+    return document
+
+
 def write(path, document, indent=2, **options):
     """Writes JSON as Python does, or a string as it is, and returns the path."""
     text = document if isinstance(document, str) else json.dumps(document, indent=indent, **options)

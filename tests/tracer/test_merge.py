@@ -143,12 +143,6 @@ def test_a_file_that_is_rewritten_is_read_only_when_no_trace_is_merging_into_it(
     assert len(list(configurations(read("master.json")))) == 2
 
 
-def test_metadata_that_is_lost_is_named(ttops):
-    first = write("a.json", trace([config({})], tt_metal_sha="abcdef1", owner="x", trace_uid="u", last_updated="now"))
-    (note,) = ttops("merge", first, write("b.json", trace([config({})])), "-o", "out.json").stderr.splitlines()
-    assert "a.json" in note and note.endswith(": owner, tt_metal_sha")
-
-
 def test_claims_of_a_sweep_are_kept_by_upgrade_and_counted_by_merge(ttops):
     path = write("sweep.json", trace([config({}, sweep_source_hash=claim) for claim in "abcba"]))
     assert "sweep_source_hash (2 dropped)" in ttops("merge", path, path, "-o", "one.json").stderr

@@ -154,9 +154,9 @@ def test_the_first_file_by_name_gives_the_id_and_the_spelling(ttops):
     assert [(each["config_id"], each["arguments"]["arg0"]) for each in found] == [
         *enumerate(["first", "third", "last", "second"], 1)
     ]
-    (execution,) = found[3]["executions"]
     assert found[3]["arguments"]["arg1"] == {"hash": 2}
-    assert (execution["count"], execution["machine_info"]["device_ids"]) == (8, [2, 0])
+    counted = [(each["machine_info"]["device_ids"][0], each["count"]) for each in found[3]["executions"]]
+    assert counted == [(number, 1) for number in range(2, 10)]
 
 
 def test_only_a_tensor_gives_a_call_a_mesh(ttops):

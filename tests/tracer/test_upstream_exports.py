@@ -59,13 +59,14 @@ def test_a_number_that_jsonb_changed_is_pointed_out(ttops, traced, stored, alter
 def test_a_v6_export_keeps_its_members_and_the_identity_of_the_trace(ttops, db, wrap):
     info = {**HARDWARE, "mesh_device_shape": [1, 2], "device_count": 2, "tt_firmware": '["19.1", "19.2"]'}
     ran = execution(on=info, count=9, trace_run_ids=[3, 5], pytest_args_seen=["-k a"])
-    export = config({"arg0": 1}, {**ran, "machine_info": wrap(info)}, config_hash=g1({"arg0": 1}), config_id=7)
+    arguments = {"arg0": tensor()}
+    export = config(arguments, {**ran, "machine_info": wrap(info)}, config_hash=g1(arguments), config_id=7)
 
     assert ttops.on(db)("load", write("v6.json", trace([export], trace_run_ids=[3, 5]))).stderr == ""
     ((_, stored),) = configurations(json.loads(exported(ttops.on(db))))
     assert stored["executions"] == [ran]
-    assert ttops("hash", "v6.json").stdout == f"ttnn.add {stored['config_hash']} G4\n"
-    assert stored["config_hash"] in hashed(ttops, config({"arg0": 1})).stdout
+    assert ttops("hash", "v6.json").stdout == f"ttnn.add {stored['config_hash']} G1\n"
+    assert stored["config_hash"] in hashed(ttops, config(arguments)).stdout
 
 
 def test_an_execution_on_several_machines_is_refused(ttops):

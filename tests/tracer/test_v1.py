@@ -7,7 +7,7 @@ import pytest
 
 from support import FIXTURES
 from support.store import exported
-from support.traces import HERON, KESTREL, config, configurations, read, trace, write
+from support.traces import HERON, KESTREL, config, configurations, read, trace, without_run_counts, write
 
 BAD_INPUT = 3
 LAYOUTS = FIXTURES / "v1" / "layouts.json"
@@ -189,7 +189,7 @@ def test_real_files_load_verify_and_show_their_tensors(ttops, db, shared, name, 
     assert db.value(TENSORS) == tensors
     ttops("upgrade", path, "-o", "v2.json")
     ttops("verify", path, "v2.json")
-    assert read("v2.json")["operations"] == json.loads(exported(ttops.on(db)))["operations"]
+    assert read("v2.json")["operations"] == without_run_counts(json.loads(exported(ttops.on(db))))["operations"]
     assert "UnparsedElement" not in exported(ttops.on(db))
 
 
