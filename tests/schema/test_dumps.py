@@ -54,3 +54,14 @@ def test_migrating_gives_the_schema_of_a_new_database(ttops, new_db, version):
     for database in old, new:
         ttops.on(database)("db", "init")
     assert_same_text(dump(old, "--schema-only"), dump(new, "--schema-only"))
+
+
+def test_a_previous_hash_that_two_runs_brought_is_migrated_once(ttops, db):
+    restore(db, 2)
+    db.sql(
+        """INSERT INTO ttnn_ops.previous_hash (configuration_id, trace_run_id, hash)
+           SELECT (SELECT min(ttnn_configuration_id) FROM ttnn_ops.ttnn_configuration), trace_run_id, 'shared'
+           FROM ttnn_ops.stored_run"""
+    )
+    assert db.value("SELECT count(*) FROM ttnn_ops.previous_hash WHERE hash = 'shared'") > 1
+    assert exported(ttops.on(db)).count('"shared"') == 1
