@@ -1,9 +1,7 @@
 #include <inttypes.h>
-#include <stdio.h>
-#include <strings.h>
-#include <unistd.h>
 
 #include "base/json_write.h"
+#include "cli/confirm.h"
 #include "cli/print.h"
 #include "cli/runs.h"
 #include "cli/table.h"
@@ -62,30 +60,12 @@ static void print_json(const cli_args *args, const ttops_table *weight, const tt
     cli_print_json(&json);
 }
 
-/* The answer may come from a pipe, as in upstream. TTOPS_UNMET is a no. */
 static ttops_status ask(const ttops_table *weight, ttops_error *err)
 {
-    char line[64];
+    int64_t count = ttops_table_get_integer(weight, 0, "exclusive_configurations");
 
-    (void)fflush(stdout);
-    (void)fprintf(stderr, "Delete trace %s and the %s configuration%s that only it has? [y/N] ",
-                  ttops_table_get(weight, 0, "trace_run_id"), ttops_table_get(weight, 0, "exclusive_configurations"),
-                  ttops_plural((uint64_t)ttops_table_get_integer(weight, 0, "exclusive_configurations")));
-
-    bool answered = fgets(line, sizeof line, stdin) != NULL;
-    if (!answered || !isatty(STDIN_FILENO))
-        (void)fputc('\n', stderr);
-    if (!answered) {
-        ttops_error_set(err, TTOPS_USAGE, "there was no answer, so nothing was deleted");
-        ttops_error_hint(err, "in a script, pass --yes");
-        return TTOPS_USAGE;
-    }
-
-    ttops_span answer = ttops_span_trim(ttops_span_of(line));
-    if ((answer.size == 1 || answer.size == 3) && strncasecmp(answer.data, "yes", answer.size) == 0)
-        return TTOPS_OK;
-    ttops_notify(&cli_notices, TTOPS_NOTE, "nothing was deleted");
-    return TTOPS_UNMET;
+    return cli_confirm(err, "Delete trace %s and the %" PRId64 " configuration%s that only it has?",
+                       ttops_table_get(weight, 0, "trace_run_id"), count, ttops_plural((uint64_t)count));
 }
 
 /* Ends its transaction before it asks, so that nobody waits for a person. */
@@ -117,9 +97,7 @@ static ttops_status check_unchanged(const ttops_table *agreed, const ttops_table
     if (ttops_text_order(ttops_table_get(agreed, 0, "trace_uid"), ttops_table_get(deleted, 0, "trace_uid")) == 0 &&
         !has_grown(agreed, deleted, "exclusive_configurations") && !has_grown(agreed, deleted, "unlinked_results"))
         return TTOPS_OK;
-    ttops_error_set(err, TTOPS_DATABASE, "the database changed meanwhile, and more would go than you agreed to");
-    ttops_error_hint(err, "nothing was deleted; run the command again");
-    return TTOPS_DATABASE;
+    return cli_fail_more_than_agreed(err);
 }
 
 static ttops_status delete_trace(const cli_args *args, ttops_db *db, const ttops_table *agreed, ttops_error *err)
