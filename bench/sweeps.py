@@ -1,10 +1,49 @@
 """Loading and correlating sweep results."""
 
-from harness import Bench, heading, row
+from pathlib import Path
+
+from harness import Bench, Cost, at_most, heading, row
 from inputs import Inputs, write_results
 from traces import SIZE, first_load
 
 RUNS = 30
+SHARDS = 16
+TABLES = "sweep_run", "sweep_suite", "sweep_test", "sweep_attempt"
+
+
+def forget_last_night(bench: Bench) -> None:
+    bench.sql(f"DELETE FROM swept.sweep_run WHERE pipeline_id = '{RUNS}'", "VACUUM swept.sweep_attempt", "CHECKPOINT")
+
+
+def load_last_night(bench: Bench, results: Path) -> Cost:
+    forget_last_night(bench)
+    return bench.ttops("swept", "load-results", results)
+
+
+def against_copy(bench: Bench, results: Path) -> None:
+    (run_id,) = bench.sql(f"SELECT run_id FROM swept.sweep_run WHERE pipeline_id = '{RUNS}'")
+    run = "swept.sweep_run (run_id, pipeline_id, run_contents, card_types, started_at)"
+    rows = bench.scratch / "attempts"
+    bench.sql(f"\\copy (SELECT * FROM swept.sweep_attempt WHERE run_id = {run_id}) TO '{rows}' (FORMAT binary)")
+    script = [
+        f"--command=INSERT INTO {run} OVERRIDING SYSTEM VALUE VALUES ({run_id}, '{RUNS}', '', '{{}}', now())",
+        f"--command=\\copy swept.sweep_attempt FROM '{rows}' (FORMAT binary)",
+    ]
+
+    def copy() -> Cost:
+        forget_last_night(bench)
+        return bench.run("psql", bench.url, "-Xq", "-v", "ON_ERROR_STOP=1", "--single-transaction", *script)
+
+    plain, ours = bench.alternate(copy, lambda: load_last_night(bench, results), repeats=3)
+    at_most("load-results, against a COPY of its rows", ours, plain, 2)
+
+
+def in_many_files(bench: Bench, stored: list[list[str]]) -> None:
+    few, many = bench.scratch / "few", bench.scratch / "many"
+    write_results(few, stored[:1000], RUNS, 1000)
+    write_results(many, stored[:16000], RUNS, 16000)
+    small, large = bench.alternate(lambda: load_last_night(bench, few), lambda: load_last_night(bench, many))
+    at_most("16,000 files of one result, against 1,000", large, small, 16)
 
 
 def nightly(bench: Bench, inputs: Inputs) -> None:
@@ -12,17 +51,18 @@ def nightly(bench: Bench, inputs: Inputs) -> None:
     first_load(bench, "swept", inputs.trace(SIZE))
     stored = [
         line.split("|")
-        for line in bench.sql("SELECT operation_name, config_hash FROM swept.ttnn_configuration_summary")
+        for line in bench.sql("SELECT operation_name, config_hash FROM swept.ttnn_configuration_summary ORDER BY 1, 2")
     ]
-    results = bench.scratch / "results.json"
-
-    loads = []
+    results = bench.scratch / "results"
     for day in range(1, RUNS + 1):
-        write_results(results, stored, day)
-        loads.append(bench.ttops("swept", "load-results", results).seconds)
-    load = sorted(loads[-5:])[2]
-    (correlate,) = bench.alternate(lambda: bench.ttops("swept", "correlate"), repeats=2)
+        write_results(results, stored, day, SHARDS)
+        bench.ttops("swept", "load-results", results)
 
-    row("load-results, the median of the last five", f"{load:.2f} s", "under 2 s", load < 2)
+    (size,) = bench.sql("SELECT " + " + ".join(f"pg_total_relation_size('swept.{table}')" for table in TABLES))
+    megabytes = int(size) / RUNS / 1e6
+    row("a night in the database, with its indexes", f"{megabytes:.1f} MB", "under 13 MB", megabytes < 13)
+    (correlate,) = bench.alternate(lambda: bench.ttops("swept", "correlate"), repeats=2)
     row("correlate", f"{correlate.seconds:.2f} s", "under 1 s", correlate.seconds < 1)
+    against_copy(bench, results)
+    in_many_files(bench, stored)
     bench.drop("swept")

@@ -174,8 +174,10 @@ static bool describes_a_batch(const char *contents, const ttops_attempt *first)
 {
     if (is_list_of_words(contents) || strcmp(contents, "all_sweeps") == 0 || strlen(contents) > TTOPS_LONGEST_LABEL)
         return true;
+    if (strchr(contents, ' '))
+        return false;
     if (!first->test)
-        return !strchr(contents, ' ') && strpbrk(contents, "._");
+        return strpbrk(contents, "._") != NULL;
 
     bool is_module = ttops_starts_with(first->test, contents) && strchr(".", first->test[strlen(contents)]);
     return is_module || (ttops_text_order(contents, first->suite) == 0 && strcmp(contents, "nightly") != 0);

@@ -3,6 +3,8 @@
 import pytest
 
 from support import FIXTURES, model
+from support.dumps import MIGRATIONS, restore
+from support.results import load_results, record, shard
 from support.store import exported, snapshot
 from support.traces import config, execution, machine, read, tensor, trace, write
 
@@ -65,6 +67,24 @@ def test_a_read_only_role_can_do_all_but_write(ttops, server, db):
     for command in READERS:
         assert reader(*command).stdout.replace(role, "tester") == ttops(*command).stdout
     assert "permission denied" in reader("load", FIXTURES / "demo.json", status=DATABASE_ERROR).stderr
+
+
+@pytest.mark.parametrize("granted_at", [2, len(MIGRATIONS)])
+def test_a_writer_needs_only_the_documented_grants_and_keeps_them_through_migrations(ttops, server, db, granted_at):
+    role = f"second_writer_of_{db.name}"
+    restore(db, granted_at)
+    db.sql(f"CREATE ROLE {role} LOGIN; REVOKE TEMPORARY ON DATABASE {db.name} FROM PUBLIC")
+    db.sql(f"GRANT USAGE ON SCHEMA ttnn_ops TO {role}")
+    db.sql(f"GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA ttnn_ops TO {role}")
+    ttops("db", "init")
+
+    writer = ttops.with_env(TTNN_OPS_DATABASE_URL=server.url(db.name, role))
+    writer("load", EXAMPLE)
+    for minute in 0, 30:
+        load_results(writer, *shard(3, record("new"), minute=minute))
+    assert writer("correlate", "--json").json()["results"]["retried"] == 1
+    writer("delete-run", 43, "--yes")
+    writer("delete-trace", 1, "--yes")
 
 
 def test_loading_needs_no_superuser(ttops, server, db):
