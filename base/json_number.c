@@ -96,6 +96,19 @@ ttops_json ttops_json_make_double(ttops_arena *arena, double number)
     return make(TTOPS_JSON_FLOAT, ttops_arena_text(arena, text), strlen(text));
 }
 
+/* DBL_DIG digits always survive in a double, so such a decimal needs no conversion, which is a tenth of reading
+ * results. */
+static bool is_spelt_shortest(const char *number)
+{
+    const char *whole = number + (number[0] == '-');
+    size_t whole_size = strspn(whole, TTOPS_DIGITS);
+    const char *fraction = whole + whole_size + 1;
+    size_t size = strlen(fraction);
+
+    return whole[whole_size] == '.' && ttops_made_of(fraction, TTOPS_DIGITS) && whole_size + size <= DBL_DIG &&
+           (size == 1 || fraction[size - 1] != '0') && !ttops_starts_with(whole, "0.0000");
+}
+
 ttops_json ttops_json_make_number(ttops_arena *arena, const char *text, size_t size)
 {
     const char *copy = ttops_arena_copy(arena, text, size);
@@ -104,7 +117,8 @@ ttops_json ttops_json_make_number(ttops_arena *arena, const char *text, size_t s
     while (digits_end < size && ttops_is_digit(text[digits_end]))
         digits_end++;
     if (copy && digits_end < size)
-        return ttops_json_make_double(arena, strtod(copy, NULL));
+        return is_spelt_shortest(copy) ? make(TTOPS_JSON_FLOAT, copy, size)
+                                       : ttops_json_make_double(arena, strtod(copy, NULL));
     if (size == 2 && text[0] == '-' && text[1] == '0')
         return make(TTOPS_JSON_INTEGER, "0", 1);
     return make(TTOPS_JSON_INTEGER, copy, size);

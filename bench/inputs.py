@@ -42,29 +42,19 @@ def write_from_demo(size: int, seed: int, file: TextIO) -> None:
 
 
 def result_record(operation: str, config_hash: str, day: int, rng: random.Random) -> Json:
-    """With every member that upstream's runner writes."""
     fails = config_hash < "0a" or rng.random() < 0.01  # a few always, and some by chance
     error = f"TT_FATAL: check {config_hash[-1]} failed at 0x{rng.getrandbits(44):x}" if fails else None
-    name = f"{operation.split('.')[-1]}_model_traced"
     minute = f"2026-01-{day:02}T{rng.randrange(2, 5):02}:{rng.randrange(60):02}"
     return {
-        **dict.fromkeys(["github_job_id", "config", "inputs", "outputs", "op_params"]),
-        **dict.fromkeys(["full_test_name", "filepath"], f"model_traced.{name}"),
-        **dict.fromkeys(["test_case_name", "op_kind"], "model_traced"),
-        **dict.fromkeys(["model_name", "backend"], "n/a"),
-        "frontend": "ttnn.op",
-        "op_name": name,
-        "framework_op_name": "sweep",
-        "data_source": "ttnn op test",
+        "full_test_name": f"model_traced.{operation.split('.')[-1]}_model_traced",
+        "test_case_name": "model_traced",
         "test_start_ts": f"{minute}:01.250000Z",
         "test_end_ts": f"{minute}:03.500000Z",
         "status": "fail_assert_exception" if fails else "pass",
         "success": not fails,
         "skipped": False,
         "message": error or repr(1 - rng.random() / 1000),
-        "exception": error,
         "error_message": str(error),
-        "error_hash": hashlib.sha256(str(error).encode()).hexdigest(),
         "git_sha": f"{day:010x}",
         "card_type": "wormhole_b0 (N300)",
         "input_hash": config_hash,
@@ -79,12 +69,28 @@ def result_record(operation: str, config_hash: str, day: int, rng: random.Random
     }
 
 
-def write_results(folder: Path, configurations: list[list[str]], day: int, shards: int) -> None:
+def with_all_members(record: Json) -> Json:
+    """Adds the others that upstream's runner writes, few of which are stored."""
+    return {
+        **dict.fromkeys(["github_job_id", "config", "inputs", "outputs", "op_params", "exception"]),
+        **dict.fromkeys(["model_name", "backend"], "n/a"),
+        **dict.fromkeys(["filepath", "op_name"], record["full_test_name"]),
+        "op_kind": "model_traced",
+        "frontend": "ttnn.op",
+        "framework_op_name": "sweep",
+        "data_source": "ttnn op test",
+        "error_hash": hashlib.sha256(record["error_message"].encode()).hexdigest(),
+        **record,
+    }
+
+
+def write_results(folder: Path, configurations: list[list[str]], day: int, shards: int, in_full: bool = False) -> None:
     """The run objects of a night, with a result for each [operation, hash]."""
     rng = random.Random(day)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     for shard in range(shards):
+        records = [result_record(name, digest, day, rng) for name, digest in configurations[shard::shards]]
         run = {
             "initiated_by": "Nightly sweep",
             "host": f"runner-{shard % 16}",
@@ -92,9 +98,9 @@ def write_results(folder: Path, configurations: list[list[str]], day: int, shard
             "run_contents": "all_sweeps",
             "git_branch_name": "main",
             "github_pipeline_id": day,
-            "tests": [result_record(name, digest, day, rng) for name, digest in configurations[shard::shards]],
+            "tests": [with_all_members(each) for each in records] if in_full else records,
         }
-        (folder / f"oprun_{shard}.json").write_text(json.dumps(run, indent=2))
+        (folder / f"oprun_{shard}.json").write_text(json.dumps(run, indent=2 if in_full else None))
 
 
 @dataclasses.dataclass

@@ -20,7 +20,7 @@ def load_last_night(bench: Bench, results: Path) -> Cost:
     return bench.ttops("swept", "load-results", results)
 
 
-def against_copy(bench: Bench, results: Path) -> None:
+def against_copy(bench: Bench, results: Path, in_full: Path) -> None:
     (run_id,) = bench.sql(f"SELECT run_id FROM swept.sweep_run WHERE pipeline_id = '{RUNS}'")
     run = "swept.sweep_run (run_id, pipeline_id, run_contents, card_types, started_at)"
     rows = bench.scratch / "attempts"
@@ -34,8 +34,11 @@ def against_copy(bench: Bench, results: Path) -> None:
         forget_last_night(bench)
         return bench.run("psql", bench.url, "-Xq", "-v", "ON_ERROR_STOP=1", "--single-transaction", *script)
 
-    plain, ours = bench.alternate(copy, lambda: load_last_night(bench, results), repeats=3)
+    plain, ours, full = bench.alternate(
+        copy, lambda: load_last_night(bench, results), lambda: load_last_night(bench, in_full), repeats=3
+    )
     at_most("load-results, against a COPY of its rows", ours, plain, 2)
+    at_most("  indented, with all of upstream's members", full, plain, 3)
 
 
 def in_many_files(bench: Bench, stored: list[list[str]]) -> None:
@@ -63,6 +66,7 @@ def nightly(bench: Bench, inputs: Inputs) -> None:
     row("a night in the database, with its indexes", f"{megabytes:.1f} MB", "under 13 MB", megabytes < 13)
     (correlate,) = bench.alternate(lambda: bench.ttops("swept", "correlate"), repeats=2)
     row("correlate", f"{correlate.seconds:.2f} s", "under 1 s", correlate.seconds < 1)
-    against_copy(bench, results)
+    write_results(bench.scratch / "full", stored, RUNS, SHARDS, in_full=True)
+    against_copy(bench, results, bench.scratch / "full")
     in_many_files(bench, stored)
     bench.drop("swept")

@@ -231,9 +231,12 @@ ttops_status ttops_load_results(ttops_db *db, ttops_result_set *set, ttops_shard
         summary->left_out_files += set->files.items[i].is_run_object || set->files.items[i].count > 0;
     summary->left_out_files -= load.files;
 
-    ttops_statement describe = ttops_statement_of_arrays(ttops_sql_loaded_sweep_runs, &summary->runs, &load.run_ids, 1);
+    const ttops_statement describe[] = {
+        {ttops_sql_prefer_hash_joins},
+        ttops_statement_of_arrays(ttops_sql_loaded_sweep_runs, &summary->runs, &load.run_ids, 1),
+    };
     if (status == TTOPS_OK)
-        status = ttops_db_run_one(db, &describe, err);
+        status = ttops_db_run(db, describe, TTOPS_COUNT(describe), err);
     ttops_arrays_free(&load.run_ids, 1);
     return status;
 }

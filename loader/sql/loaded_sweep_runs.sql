@@ -1,8 +1,9 @@
 -- Describes the runs $1 as they now stand.
-SELECT run_id, pipeline_id, run_contents, is_replay, git_branch, git_sha, counted.*
-FROM sweep_run r, LATERAL (
-    SELECT
+SELECT run_id, pipeline_id, run_contents, is_replay, git_branch, r.git_sha,
 \ir parts/result_counts.sql
-    FROM sweep_attempt JOIN resolved_test USING (test_id) WHERE run_id = r.run_id AND is_last) AS counted
-WHERE run_id = ANY ($1::integer[])
+FROM sweep_run r
+LEFT JOIN (SELECT run_id, outcome, match FROM sweep_attempt JOIN resolved_test USING (test_id)
+           WHERE run_id = ANY ($1::integer[]) AND is_last) AS results USING (run_id)
+WHERE run_id = ANY ($1)
+GROUP BY r.run_id
 ORDER BY run_id

@@ -1,6 +1,7 @@
 -- The last attempts of the run $6.
 , result AS MATERIALIZED (
-    SELECT t.*, a.attempt, a.outcome, a.status, a.duration, a.duration_metric, a.metrics,
+    SELECT t.test_id, t.suite_id, t.full_test_name, t.reported_hash, t.configuration_id, t.match,
+           a.attempt, a.outcome, a.status, a.duration, a.duration_metric, a.metrics,
            -- Addresses and backtraces differ between two failures of one cause.
            CASE WHEN outcome = 'failed' THEN coalesce(
                nullif(rtrim(regexp_replace(split_part(error_message, E'\nbacktrace:', 1), '0x[0-9a-fA-F]{6,}', '0x...', 'g'),
