@@ -17,6 +17,7 @@ static const char *variable(const char *name)
 static ttops_run_context context_of(const cli_args *args)
 {
     const char *pull_request_branch = variable("GITHUB_HEAD_REF");
+    const char *attempt = variable("GITHUB_RUN_ATTEMPT");
 
     return (ttops_run_context){
         .given = {.pipeline = unless_empty(args->values[OPT_RUN]),
@@ -28,6 +29,8 @@ static ttops_run_context context_of(const cli_args *args)
                 .branch = pull_request_branch ? pull_request_branch : variable("GITHUB_REF_NAME"),
                 .sha = variable("GITHUB_SHA")},
         .job_number = variable("GITHUB_RUN_NUMBER"),
+        .is_pull_request = pull_request_branch != NULL,
+        .is_run_again = attempt && strcmp(attempt, "1") != 0,
     };
 }
 

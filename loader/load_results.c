@@ -76,7 +76,8 @@ static ttops_run_anchor stored_anchor(const ttops_table *matches)
     return anchor;
 }
 
-/* A shard that died before its first result loads only what it found, and nothing can tell until another arrives. */
+/* A shard that died before its first result loads only what it found, and nothing can tell until another arrives. Only
+ * on a job's first attempt is it sure that they are not the run's own. */
 static ttops_status drop_stored_leftovers(results_load *load, const ttops_shard_group *group, ttops_table *matches,
                                           ttops_error *err)
 {
@@ -84,7 +85,7 @@ static ttops_status drop_stored_leftovers(results_load *load, const ttops_shard_
     ttops_array run = {0};
 
     stored.sha = NULL; /* it may be the job's, and not the files' */
-    if (ttops_table_is_true(matches, 0, "has_run_object") ||
+    if (!group->job.is_first_attempt || ttops_table_is_true(matches, 0, "has_run_object") ||
         !ttops_is_later_run(ttops_group_anchor(group, true), stored))
         return TTOPS_OK;
     ttops_notify(load->notices, TTOPS_WARNING,
@@ -102,6 +103,8 @@ static ttops_status drop_stored_leftovers(results_load *load, const ttops_shard_
 static ttops_status leave_out_leftovers(const results_load *load, ttops_shard_group *group, ttops_run_anchor stored,
                                         ttops_error *err)
 {
+    if (!stored.sha)
+        stored.sha = group->job.sha;
     if (group->given.sha)
         stored.sha = NULL;
     ttops_group_find_leftovers(group, stored);
@@ -109,13 +112,13 @@ static ttops_status leave_out_leftovers(const results_load *load, ttops_shard_gr
         const ttops_shard *shard = &group->shards.items[i];
 
         if (shard->is_leftover && shard->file->is_run_object && group->given.pipeline) {
-            ttops_error_set(err, TTOPS_INPUT, "--run names one run, but %s is from before the rest of the run %s",
+            ttops_error_set(err, TTOPS_INPUT, "--run names one run, but %s is of another day or commit than the run %s",
                             shard->file->name, group->facts.pipeline);
             ttops_error_hint(err, "load each run's files by themselves, under an id of its own");
             return TTOPS_INPUT;
         }
         if (shard->is_leftover)
-            ttops_notify(load->notices, TTOPS_WARNING, "left out %s, which is from before the run %s",
+            ttops_notify(load->notices, TTOPS_WARNING, "left out %s, which is of another day or commit than the run %s",
                          shard->file->name, group->facts.pipeline);
     }
     return TTOPS_OK;
@@ -158,13 +161,13 @@ static ttops_status describe_run(ttops_db *db, const char *run_id, const ttops_s
 
     (void)snprintf(start, sizeof start, "%lld", (long long)anchor.period.start);
 
-    ttops_statement statement = {ttops_sql_describe_sweep_run,
-                                 NULL,
-                                 11,
-                                 {run_id, facts->name, facts->workflow, totals->type, facts->branch,
-                                  facts->sha ? facts->sha : anchor.sha,
-                                  anchor.period.start == TTOPS_NO_TIME ? NULL : start, ttops_array_text(&totals->cards),
-                                  boolean(totals->has_run_object), group->given.branch, group->given.sha}};
+    ttops_statement statement = {
+        ttops_sql_describe_sweep_run,
+        NULL,
+        12,
+        {run_id, facts->name, facts->workflow, totals->type, facts->branch, facts->sha ? facts->sha : anchor.sha,
+         anchor.period.start == TTOPS_NO_TIME ? NULL : start, ttops_array_text(&totals->cards),
+         boolean(totals->has_run_object), group->given.branch, group->given.sha, group->job.pull_request}};
     return ttops_db_run_one(db, &statement, err);
 }
 
@@ -225,8 +228,10 @@ ttops_status ttops_load_results(ttops_db *db, ttops_result_set *set, ttops_shard
 
     for (size_t i = 0; status == TTOPS_OK && i < groups->count; i++)
         status = load_group(&load, &groups->items[i], err);
-    if (status == TTOPS_OK && load.files == 0)
+    if (status == TTOPS_OK && load.files == 0) {
         status = ttops_fail(err, TTOPS_INPUT, "all of the results are left over from earlier runs");
+        ttops_error_hint(err, "if the job tested another commit than GITHUB_SHA, name it with --sha");
+    }
     for (size_t i = 0; i < set->files.count; i++)
         summary->left_out_files += set->files.items[i].is_run_object || set->files.items[i].count > 0;
     summary->left_out_files -= load.files;

@@ -98,7 +98,7 @@ static ttops_status find_earlier_runs(ttops_db *db, const ttops_table *run, ttop
 
     for (size_t row = 0; row < ttops_table_rows(&runs); row++) {
         ttops_array_add(&earlier->searched, ttops_table_get(&runs, row, "run_id"));
-        if (ttops_table_is_true(&runs, row, "is_same_series") && expected++ < RUNS_TO_MISS_A_TEST)
+        if (ttops_table_is_true(&runs, row, "is_expected_again") && expected++ < RUNS_TO_MISS_A_TEST)
             ttops_array_add(&earlier->expected, ttops_table_get(&runs, row, "run_id"));
     }
 

@@ -1,9 +1,10 @@
 -- Every attempt at a test is kept. What is the same on every night is stored once, in sweep_suite and sweep_test.
 
 ALTER TABLE sweep_run
-    ADD workflow       text,                          -- which tells apart the runs that share a run number
-    ADD is_named       boolean NOT NULL DEFAULT true, -- else run_contents is a stand-in, until a shard brings a name
-    ADD has_run_object boolean NOT NULL DEFAULT true; -- else only arrays of records say when it ran
+    ADD workflow        text,                          -- which tells apart the runs that share a run number
+    ADD is_named        boolean NOT NULL DEFAULT true, -- else run_contents is a stand-in, until a shard brings a name
+    ADD has_run_object  boolean NOT NULL DEFAULT true, -- else only arrays of records say when it ran
+    ADD is_pull_request boolean NOT NULL DEFAULT false;
 
 -- A module's suite on one kind of runner. A null is a label that its files did not give, and is taken to match any.
 CREATE TABLE sweep_suite (
@@ -49,25 +50,26 @@ CREATE TABLE sweep_attempt (
 );
 
 
--- The stored results become first attempts, in no known suite.
+-- The stored results become first attempts, in no known suite. A digest is the same in either case, as in sweep/.
 
 INSERT INTO sweep_suite (full_test_name, card_type, runner_card)
 SELECT DISTINCT full_test_name, nullif(card_type, 'n/a'), nullif(runner_card, '') FROM sweep_result;
 
 CREATE VIEW suite_result AS
-SELECT s.suite_id, r.*
+SELECT s.suite_id, r.*, CASE WHEN vector_hash ~ '^[0-9a-fA-F]{32,}$' THEN lower(vector_hash) ELSE vector_hash END AS folded
 FROM sweep_result r
 JOIN sweep_suite s ON (s.full_test_name, coalesce(s.card_type, 'n/a'), coalesce(s.runner_card, ''))
                     = (r.full_test_name, r.card_type, r.runner_card);
 
 INSERT INTO sweep_test (test_id, suite_id, has_hash, vector_hash)
-SELECT row_number() OVER (), * FROM (SELECT DISTINCT suite_id, has_hash, vector_hash FROM suite_result) AS tests;
+SELECT row_number() OVER (), * FROM (SELECT DISTINCT suite_id, has_hash, folded FROM suite_result) AS tests;
 
 INSERT INTO sweep_attempt (run_id, test_id, attempt, is_last, outcome, finished_at, duration, duration_metric, status,
                            git_sha, error_message, error_hash, metrics)
-SELECT run_id, test_id, 1, true, outcome, finished_at, duration, duration_metric::duration_metric, status,
-       git_sha, error_message, error_hash, metrics
-FROM suite_result JOIN sweep_test USING (suite_id, has_hash, vector_hash)
+SELECT run_id, test_id, row_number() OVER spellings, lead(true) OVER spellings IS NULL, outcome, finished_at, duration,
+       duration_metric::duration_metric, status, git_sha, error_message, error_hash, metrics
+FROM suite_result r JOIN sweep_test t ON (t.suite_id, t.has_hash, t.vector_hash) = (r.suite_id, r.has_hash, r.folded)
+WINDOW spellings AS (PARTITION BY run_id, test_id ORDER BY finished_at NULLS FIRST, r.vector_hash)
 ORDER BY run_id, test_id;
 
 DROP VIEW suite_result;
@@ -122,6 +124,8 @@ RETURN jsonb_path_query_first(metrics -> metric::text, 'strict $.double() ? (@ >
 DROP VIEW sweep_run_order;
 CREATE VIEW sweep_run_order AS
 SELECT *, nullif(git_branch, 'HEAD') AS branch, -- the first release stored a detached checkout's HEAD
+       -- Whose history it is. A pull request may come from a fork's main, and no branch has a space in its name.
+       nullif(git_branch, 'HEAD') || CASE WHEN is_pull_request THEN ' (pull request)' ELSE '' END AS line,
        row_number() OVER (ORDER BY started_at, length(pipeline_id), pipeline_id, run_id) AS position
 FROM sweep_run;
 

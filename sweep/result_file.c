@@ -65,6 +65,9 @@ static ttops_status on_begin(void *ctx, ttops_json_stream *stream, const ttops_j
 {
     file_reader *reader = ctx;
 
+    if (step->depth == 0 && step->type != TTOPS_JSON_OBJECT && step->type != TTOPS_JSON_ARRAY)
+        return ttops_fail(err, TTOPS_INPUT, "%s is not a file of sweep results: it holds a single value",
+                          reader->file->name);
     if (step->depth == 0) {
         *action = TTOPS_JSON_ENTER;
         reader->file->is_run_object = step->type == TTOPS_JSON_OBJECT;

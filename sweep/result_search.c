@@ -53,7 +53,7 @@ static ttops_status read_found(const search *found, ttops_status opened, ttops_i
         opened == TTOPS_OK ? ttops_result_set_read(found->set, input, name, found->notices, &is_other, err) : opened;
 
     ttops_input_close(input);
-    return is_other && !is_named(name, "?(*/)oprun_+([!/])") ? skip(found, name) : status;
+    return is_other && !is_named(name, "?(*/)oprun_+([!/])") && !is_named(name, "*.zip") ? skip(found, name) : status;
 }
 
 static ttops_status visit_member(void *ctx, const ttops_zip_member *member, ttops_error *err)
@@ -77,10 +77,12 @@ static ttops_status visit_file(search *found, const FTSENT *entry, ttops_error *
 
     if (entry->fts_info == FTS_DEFAULT || entry->fts_name[0] == '.')
         return skip(found, entry->fts_path);
+    if (entry->fts_info == FTS_SLNONE)
+        return ttops_fail(err, TTOPS_INPUT, "%s is a link to nothing, and may have held results", entry->fts_path);
+    if ((may_hold_results(entry->fts_name) || is_named(entry->fts_name, UNMARKED)) && ttops_is_zip(entry->fts_path))
+        return ttops_zip_each(entry->fts_path, visit_member, found, err);
     if (!may_hold_results(entry->fts_name))
         return skip_unless_packed(found, entry->fts_name, entry->fts_path, err);
-    if (ttops_is_zip(entry->fts_path))
-        return ttops_zip_each(entry->fts_path, visit_member, found, err);
 
     ttops_status opened = ttops_input_open(entry->fts_path, &input, err);
     return read_found(found, opened, input, entry->fts_path, err);

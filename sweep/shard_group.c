@@ -55,15 +55,18 @@ static int latest_first(const void *left_item, const void *right_item)
 void ttops_group_find_leftovers(ttops_shard_group *group, ttops_run_anchor stored)
 {
     ttops_run_anchor run = join(ttops_group_anchor(group, true), stored);
+    const char *commit = run.sha;
 
     /* A long run reaches back from file to file. */
     ttops_list_sort(&group->shards, latest_first);
     for (size_t i = 0; i < group->shards.count; i++) {
         ttops_shard *shard = &group->shards.items[i];
+        ttops_run_anchor own = ttops_shard_anchor(shard);
 
-        shard->is_leftover = !ttops_shard_has_id(shard) && ttops_is_later_run(run, ttops_shard_anchor(shard));
+        shard->is_leftover =
+            !ttops_shard_has_id(shard) && (!may_be_one_commit(commit, own.sha) || ttops_is_later_run(run, own));
         if (!shard->is_leftover)
-            run = join(run, ttops_shard_anchor(shard));
+            run = join(run, own);
     }
 }
 

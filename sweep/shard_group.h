@@ -21,9 +21,17 @@ typedef struct {
     bool is_leftover;
 } ttops_shard;
 
+/* What a CI job knows of the run that it is. */
+typedef struct {
+    const char *sha;
+    const char *pull_request; /* its branch, if it tests one */
+    bool is_first_attempt;
+} ttops_job_facts;
+
 typedef struct {
     ttops_run_facts facts;
     ttops_run_facts given; /* those of them that the user gave, which also win over what is stored */
+    ttops_job_facts job;
     bool is_replay;
     TTOPS_LIST(ttops_shard) shards;
 } ttops_shard_group;
@@ -45,7 +53,8 @@ ttops_run_anchor ttops_shard_anchor(const ttops_shard *shard);
 /* Of the shards that are no leftovers, or of those among them that have an id. */
 ttops_run_anchor ttops_group_anchor(const ttops_shard_group *group, bool only_with_id);
 
-/* Marks the shards without an id that are from before the run. `stored` is what the database knows of it. */
+/* Marks the shards without an id that are from before the run, or of another commit. `stored` is what the database
+ * knows of it. */
 void ttops_group_find_leftovers(ttops_shard_group *group, ttops_run_anchor stored);
 
 /* Appends the attempts of all but leftovers, completed with what their files and the group know. A runner's card that

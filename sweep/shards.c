@@ -29,7 +29,8 @@ static bool is_replay(const placement *place)
 static void record_key(const ttops_attempt *attempt, ttops_buf *key)
 {
     ttops_buf_clear(key);
-    ttops_buf_printf(key, "%lld %s %s", (long long)attempt->finished, attempt->vector, attempt->test);
+    ttops_buf_printf(key, "%lld %s %s %s", (long long)attempt->finished, attempt->vector, attempt->test,
+                     first_of(attempt->card, ""));
 }
 
 /* Upstream writes a shard's records to arrays as it goes, and all of them again to the run object at the end. */
@@ -290,7 +291,8 @@ static ttops_status settle_facts(placement *place, const ttops_run_context *cont
 
     facts->pipeline = first_of(given->pipeline, first_of(facts->pipeline, job.pipeline));
     facts->name = first_of(given->name, facts->name);
-    facts->workflow = first_of(job.workflow, facts->workflow);
+    facts->workflow = is_same(facts->pipeline, job.pipeline) ? first_of(job.workflow, facts->workflow)
+                                                             : first_of(facts->workflow, job.workflow);
     facts->branch = first_of(given->branch, facts->branch);
     facts->sha = first_of(given->sha, facts->sha);
     if (facts->pipeline)
@@ -303,7 +305,7 @@ static ttops_status settle_facts(placement *place, const ttops_run_context *cont
 static ttops_status add_group(const placement *places, size_t count, const ttops_run_context *context,
                               ttops_shard_groups *groups, ttops_error *err)
 {
-    if (!ttops_list_push(groups, (ttops_shard_group){places->facts, context->given, is_replay(places)}))
+    if (!ttops_list_push(groups, (ttops_shard_group){places->facts, context->given, .is_replay = is_replay(places)}))
         return ttops_fail_memory(err);
 
     ttops_shard_group *group = &groups->items[groups->count - 1];
@@ -315,6 +317,11 @@ static ttops_status add_group(const placement *places, size_t count, const ttops
     if (!places->is_foreign || !context->job_number) {
         group->facts.branch = first_of(group->facts.branch, context->job.branch);
         group->facts.sha = first_of(group->facts.sha, context->job.sha);
+        group->job.pull_request = context->is_pull_request ? context->job.branch : NULL;
+    }
+    if (context->job_number && is_same(group->facts.pipeline, context->job.pipeline)) {
+        group->job.sha = context->job.sha;
+        group->job.is_first_attempt = !context->is_run_again;
     }
     return TTOPS_OK;
 }

@@ -9,6 +9,7 @@ typedef struct {
     ttops_run_facts given;  /* by the user; these win */
     ttops_run_facts job;    /* of the CI job that loads them; these fill gaps */
     const char *job_number; /* which upstream's runner writes in place of the job's id */
+    bool is_pull_request, is_run_again;
 } ttops_run_context;
 
 /* Start from {0}. Several groups may prove to be of one stored run; those that say most about it come first. */

@@ -4,7 +4,7 @@
 , result AS (
     SELECT * FROM attempt
     WHERE is_last AND NOT is_replay
-      AND git_branch IS NOT DISTINCT FROM (SELECT git_branch FROM attempt WHERE NOT is_replay ORDER BY position DESC LIMIT 1)
+      AND line IS NOT DISTINCT FROM (SELECT line FROM attempt WHERE NOT is_replay ORDER BY position DESC LIMIT 1)
 ), live_test AS (
     SELECT row_number() OVER (ORDER BY full_test_name, card_type, runner_card, suite) AS test, *
     FROM result latest

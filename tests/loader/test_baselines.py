@@ -3,7 +3,7 @@
 import pytest
 
 from support import model
-from support.results import FAIL, FW_DURATION, at, load_results, metrics, record, run, swept
+from support.results import FAIL, FW_DURATION, at, in_job, load_results, metrics, record, run, shard, swept
 from support.traces import config, configurations, execution, machine, trace, write
 
 UNMET, BAD_INPUT = 1, 3
@@ -225,6 +225,27 @@ def test_a_new_branch_continues_the_default_one(ttops, db, default, branch, expe
     load_results(
         ttops.on(db), *nights("PPP", git_branch_name=default), *other, *nights(branch, 5, git_branch_name="new")
     )
+    assert changes(ttops.on(db)) == expected
+
+
+@pytest.mark.parametrize("branch", ["topic", "main"])
+@pytest.mark.parametrize(
+    "history, expected",
+    [
+        ("Pff", [("new_failures", "9001")]),
+        ("PpFf", []),
+        ("Pp_", []),
+        ("-pf", [("new_failures", "9002")]),
+        ("PfF", [("new_failures", "9001")]),
+    ],
+)
+def test_a_pull_request_answers_to_the_default_branch_and_is_no_part_of_it(ttops, db, branch, history, expected):
+    """Capitals and dashes are the nights of main, and the rest are pushes to the pull request."""
+    status = {"P": "pass", "F": FAIL}
+    for day, letter in enumerate(history, 1):
+        records = [record(HASH, status[letter.upper()])] if letter.isalpha() else []
+        job = in_job(ttops.on(db), day, GITHUB_HEAD_REF=branch if letter in "pf_" else "")
+        load_results(job, *shard(day, STEADY, *records, git_branch_name="HEAD"))
     assert changes(ttops.on(db)) == expected
 
 

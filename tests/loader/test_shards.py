@@ -109,6 +109,7 @@ LEFTOVERS = {
     "the same, at the same commit": shard(1, record("old"), killed=True, git_sha="sha2"),
     "a whole earlier run": shard(1, record("old")),
     "the arrays of another commit, minutes before": shard(2, record("old"), killed=True, git_sha="other"),
+    "the arrays of another commit, meanwhile": shard(2, record("old"), killed=True, git_sha="other", minute=30),
     "an earlier run, minutes before": shard(2, record("old"), github_pipeline_id=41),
 }
 
@@ -128,8 +129,34 @@ def test_a_shard_that_brings_only_leftovers_fails(ttops, db):
     assert stored_results(db) == [("d", "pass")] and started(db) == [2]
 
 
+def test_a_job_that_finds_only_the_arrays_of_another_commit_fails(ttops, db):
+    files = shard(1, record("old"), killed=True)
+    assert "--sha" in load_results(in_job(ttops, 2), *files, status=BAD_INPUT).stderr
+    assert snapshot(db) == {}
+    load_results(in_job(ttops, 2), *files, options=["--sha", "sha1"])
+
+
+def test_what_a_killed_job_stored_stays_when_it_is_run_again_the_next_day(ttops, db):
+    load_results(in_job(ttops, 2), *SHARDS["killed"])
+    again = shard(3, record("a"), github_pipeline_id=42, git_sha="sha2")
+    load_results(in_job(ttops, 2, GITHUB_RUN_ATTEMPT=2), *again)
+    assert stored_results(db) == [("a", "pass"), ("e", FAIL)]
+
+
+def test_another_workflow_may_load_the_shards(ttops, db):
+    loader = in_job(ttops, 7, GITHUB_WORKFLOW="Publish")
+    load_results(loader, *SHARDS["add"], *SHARDS["killed"], options=["--run", 9002])
+    assert runs(db) == [("9002", WORKFLOW)]
+
+
+def test_two_cards_that_end_a_test_in_one_second_keep_their_own_arrays(ttops, db):
+    other = shard(2, record("a", FAIL, card_type="blackhole (P150b)"), card_type="blackhole")
+    load_results(in_job(ttops, 2), *shard(2, record("a")), *other)
+    assert stored_results(db, "runner_card, status") == [("blackhole", FAIL), ("wormhole_b0", "pass")]
+
+
 def test_leftovers_that_came_first_go_when_the_run_arrives(ttops, db):
-    load_results(in_job(ttops, 2), *shard(1, record("old"), killed=True))
+    load_results(in_job(ttops, 2), *shard(1, record("old"), killed=True, git_sha="sha2"))
     assert "removed" in load_results(in_job(ttops, 2), *SHARDS["whole"]).stderr
     assert stored_results(db) == [("d", "pass")] and started(db) == [2]
 

@@ -65,3 +65,13 @@ def test_a_previous_hash_that_two_runs_brought_is_migrated_once(ttops, db):
     )
     assert db.value("SELECT count(*) FROM ttnn_ops.previous_hash WHERE hash = 'shared'") > 1
     assert exported(ttops.on(db)).count('"shared"') == 1
+
+
+def test_a_digest_that_was_stored_in_upper_case_finds_its_configuration(ttops, db):
+    restore(db, 2)
+    matches = "SELECT run_id, reported_hash, match FROM ttnn_ops.sweep_results ORDER BY 1, 2"
+    before = db.sql(matches)
+    db.sql("UPDATE ttnn_ops.sweep_result SET vector_hash = upper(vector_hash)")
+    assert db.sql(matches) != before
+    ttops.on(db)("db", "init")
+    assert db.sql(matches) == before

@@ -142,10 +142,10 @@ ARTIFACT = zip_of(
 )
 
 
-@pytest.mark.parametrize("path", ["out", "out/results.zip"])
-def test_an_artifact_is_read_in_its_zip(ttops, db, path):
+@pytest.mark.parametrize("path, name", [("out", "results.zip"), ("out/results.zip", "results.zip"), ("out", "zip")])
+def test_an_artifact_is_read_in_its_zip(ttops, db, path, name):
     Path("out").mkdir()
-    Path("out/results.zip").write_bytes(ARTIFACT)
+    Path("out", name).write_bytes(ARTIFACT)
     assert ttops("load-results", path, "--json").json()["skipped_files"] == 2
     assert stored_results(db) == [("b", "pass")]
 
@@ -154,6 +154,8 @@ UNREADABLE = {
     "empty.json": b"",
     "broken.json": b"{oops",
     "nul.json": bytes(4096),
+    "null.json": b"null",
+    "no_archive.zip": b'{"message": "Not Found"}',
     "lines.jsonl": (json.dumps(record("b")) + "\n").encode() * 2,
     "oprun_other.json": b'{"exit_code": 0}',
     "shard.json.xz": lzma.compress(b"[]"),
@@ -173,6 +175,13 @@ def test_what_may_be_a_shard_and_cannot_be_read_stores_nothing(ttops, db, name):
     Path("out", name).write_bytes(UNREADABLE[name])
     assert name in ttops("load-results", "out", status=BAD_INPUT).stderr
     assert snapshot(db) == {}
+
+
+def test_a_link_to_a_shard_that_is_gone_is_refused(ttops):
+    Path("out").mkdir()
+    write("out/a.json", run(1, record("a")))
+    Path("out/shard").symlink_to("gone")
+    assert "out/shard is a link to nothing" in ttops("load-results", "out", status=BAD_INPUT).stderr
 
 
 def test_a_whole_number_may_be_written_with_a_point(ttops):

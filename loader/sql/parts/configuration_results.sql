@@ -7,7 +7,7 @@ WITH hashes AS (
       AND NOT EXISTS (SELECT FROM previous_hash other WHERE other.hash = p.hash AND other.configuration_id <> $1)
       AND NOT EXISTS (SELECT FROM ttnn_configuration WHERE config_hash = p.hash)
 ), attempt AS (
-    SELECT r.position, r.pipeline_id, r.run_contents, r.is_replay, r.branch AS git_branch, r.started_at,
+    SELECT r.position, r.pipeline_id, r.run_contents, r.is_replay, r.branch AS git_branch, r.line, r.started_at,
            coalesce(a.git_sha, r.git_sha) AS git_sha, s.full_test_name, s.suite, s.runner_card,
            coalesce(s.card_type, s.runner_card, 'n/a') AS card_type, a.attempt, a.is_last, a.outcome, a.status, a.error_message
     FROM sweep_attempt a

@@ -302,7 +302,8 @@ CREATE TABLE ttnn_ops.sweep_run (
     loaded_at timestamp with time zone DEFAULT now() NOT NULL,
     workflow text,
     is_named boolean DEFAULT true NOT NULL,
-    has_run_object boolean DEFAULT true NOT NULL
+    has_run_object boolean DEFAULT true NOT NULL,
+    is_pull_request boolean DEFAULT false NOT NULL
 );
 CREATE VIEW ttnn_ops.sweep_attempts AS
  SELECT a.run_id,
@@ -374,7 +375,13 @@ CREATE VIEW ttnn_ops.sweep_run_order AS
     sweep_run.workflow,
     sweep_run.is_named,
     sweep_run.has_run_object,
+    sweep_run.is_pull_request,
     NULLIF(sweep_run.git_branch, 'HEAD'::text) AS branch,
+    (NULLIF(sweep_run.git_branch, 'HEAD'::text) ||
+        CASE
+            WHEN sweep_run.is_pull_request THEN ' (pull request)'::text
+            ELSE ''::text
+        END) AS line,
     row_number() OVER (ORDER BY sweep_run.started_at, (length(sweep_run.pipeline_id)), sweep_run.pipeline_id, sweep_run.run_id) AS "position"
    FROM ttnn_ops.sweep_run;
 ALTER TABLE ttnn_ops.sweep_run ALTER COLUMN run_id ADD GENERATED ALWAYS AS IDENTITY (
@@ -682,55 +689,54 @@ INSERT INTO ttnn_ops.signature_layout VALUES
 	(14, 1, 1, 'arg0', true, 1, 4, 'DataType.BFLOAT16', 'Layout.TILE', 'StorageType.DEVICE', 'TensorMemoryLayout.INTERLEAVED', 'BufferType.DRAM', NULL, NULL, NULL, '[''PlacementReplicate'', ''PlacementShard(3)'']', '{"distribution_shape":"[2, 4]","mesh_device_shape":"[2, 4]","placement":"[''PlacementReplicate'', ''PlacementShard(3)'']"}'),
 	(14, 2, 4, 'memory_config', false, NULL, NULL, NULL, NULL, NULL, 'TensorMemoryLayout.INTERLEAVED', 'BufferType.DRAM', NULL, NULL, NULL, NULL, NULL);
 INSERT INTO ttnn_ops.stored_run VALUES
-	(1, '6513270e-269e-4d37-b2a7-4de452e6b438', NULL, '2026-12-29 16:16:56.351207+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
-	(2, 'd23f0824-128b-4f33-8c5c-7fd0a6a3a450', NULL, '2026-12-29 16:16:56.351207+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
-	(3, '9531985d-5d9d-49f8-9818-e811892f902b', NULL, '2026-12-29 16:16:56.351207+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
-	(4, '36f675cc-81e7-4ef5-a8e2-5d940ed90475', NULL, '2026-12-29 16:16:56.351207+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
-	(5, '90c192cf-d3ac-44af-8f21-ddb66cad4a26', NULL, '2026-12-29 16:16:56.351207+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
-	(6, 'ae97ba94-d0ed-482f-8f6d-05584ef8aa38', NULL, '2026-12-29 16:16:56.351207+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}');
+	(1, '6513270e-269e-4d37-b2a7-4de452e6b438', NULL, '2026-12-25 17:32:38.425116+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
+	(2, 'd23f0824-128b-4f33-8c5c-7fd0a6a3a450', NULL, '2026-12-25 17:32:38.425116+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
+	(3, '9531985d-5d9d-49f8-9818-e811892f902b', NULL, '2026-12-25 17:32:38.425116+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
+	(4, '36f675cc-81e7-4ef5-a8e2-5d940ed90475', NULL, '2026-12-25 17:32:38.425116+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
+	(5, '90c192cf-d3ac-44af-8f21-ddb66cad4a26', NULL, '2026-12-25 17:32:38.425116+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
+	(6, 'ae97ba94-d0ed-482f-8f6d-05584ef8aa38', NULL, '2026-12-25 17:32:38.425116+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}');
 INSERT INTO ttnn_ops.sweep_attempt VALUES
-	(1, 1, 1, true, 'passed', '2026-04-01 02:00:20+00', '2026-04-01 02:00:24+00', 41200, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', '4f2a9c1e', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 41200.0}'),
-	(1, 2, 1, true, 'passed', '2026-04-01 02:00:25+00', '2026-04-01 02:00:29+00', 88400, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', '4f2a9c1e', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 88400.0}'),
-	(1, 3, 1, true, 'passed', '2026-04-01 02:00:30+00', '2026-04-01 02:00:34+00', 120500, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', '4f2a9c1e', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 120500.0}'),
-	(1, 4, 1, true, 'passed', '2026-04-01 02:00:35+00', '2026-04-01 02:00:39+00', 3050, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', '4f2a9c1e', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 3050.0}'),
-	(1, 5, 1, true, 'passed', '2026-04-01 02:00:40+00', '2026-04-01 02:00:44+00', 5900, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', '4f2a9c1e', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 5900.0}'),
-	(1, 6, 1, true, 'failed', '2026-04-01 02:00:45+00', '2026-04-01 02:00:49+00', NULL, NULL, 'fail_assert_exception', 'n300-1', '4f2a9c1e', 'TT_FATAL: Shard width 96 must be a multiple of the tile width', 'd3626d3732f4412e7c080f46b1f8183dbde3594b86bd922ff095f5e56b3ee171', 'TT_FATAL: Shard width 96 must be a multiple of the tile width', NULL),
-	(1, 7, 1, true, 'passed', '2026-04-01 02:00:50+00', '2026-04-01 02:00:54+00', 14800, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', '4f2a9c1e', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 14800.0}'),
-	(1, 8, 1, true, 'passed', '2026-04-01 02:00:55+00', '2026-04-01 02:00:59+00', 64000, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', '4f2a9c1e', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 64000.0}'),
-	(1, 9, 1, true, 'skipped', '2026-04-01 02:01:00+00', '2026-04-01 02:01:04+00', NULL, NULL, 'skipped', 'n300-1', '4f2a9c1e', NULL, NULL, 'INVALID VECTOR: padding must be whole tiles', NULL),
-	(1, 10, 1, true, 'passed', '2026-04-01 02:00:50+00', '2026-04-01 02:00:54+00', 9100, 'device_DEVICE FW DURATION [ns]', 'pass', 'p150-1', '4f2a9c1e', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 9100.0}'),
-	(2, 10, 1, true, 'passed', '2026-04-02 02:00:50+00', '2026-04-02 02:00:54+00', 9150, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, 'b7d03e58', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 9150.0}'),
-	(2, 1, 1, true, 'passed', '2026-04-02 02:00:20+00', '2026-04-02 02:00:24+00', 40900, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', 'b7d03e58', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 40900.0}'),
-	(2, 2, 1, true, 'passed', '2026-04-02 02:00:25+00', '2026-04-02 02:00:29+00', 112300, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', 'b7d03e58', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 112300.0}'),
-	(2, 3, 1, true, 'failed', '2026-04-02 02:00:30+00', '2026-04-02 02:00:34+00', NULL, NULL, 'fail_l1_out_of_mem', 'n300-1', 'b7d03e58', 'Out of Memory: Not enough space to allocate 3670016 B L1 buffer across 8 banks', '08f83203b928c15212b38bb06c2ff7f392762945ed343f13553d45dbc0429fdb', 'Out of Memory: Not enough space to allocate 3670016 B L1 buffer across 8 banks', NULL),
-	(2, 4, 1, true, 'passed', '2026-04-02 02:00:35+00', '2026-04-02 02:00:39+00', 3080, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', 'b7d03e58', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 3080.0}'),
-	(2, 5, 1, true, 'passed', '2026-04-02 02:00:40+00', '2026-04-02 02:00:44+00', 5850, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', 'b7d03e58', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 5850.0}'),
-	(2, 6, 1, true, 'passed', '2026-04-02 02:00:45+00', '2026-04-02 02:00:49+00', 7400, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', 'b7d03e58', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 7400.0}'),
-	(2, 7, 1, true, 'passed', '2026-04-02 02:00:50+00', '2026-04-02 02:00:54+00', 14950, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', 'b7d03e58', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 14950.0}'),
-	(2, 8, 1, true, 'passed', '2026-04-02 02:00:55+00', '2026-04-02 02:00:59+00', 65100, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', 'b7d03e58', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 65100.0}'),
-	(2, 9, 1, true, 'skipped', '2026-04-02 02:01:00+00', '2026-04-02 02:01:04+00', NULL, NULL, 'skipped', 'n300-1', 'b7d03e58', NULL, NULL, 'INVALID VECTOR: padding must be whole tiles', NULL);
+	(1, 1, 1, true, 'passed', NULL, '2026-04-01 02:00:00+00', 64000, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, '4f2a9c1e', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 64000}'),
+	(1, 2, 1, true, 'passed', NULL, '2026-04-01 02:00:00+00', 5900, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, '4f2a9c1e', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 5900}'),
+	(1, 3, 1, true, 'passed', NULL, '2026-04-01 02:00:00+00', 3050, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, '4f2a9c1e', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 3050}'),
+	(1, 4, 1, true, 'skipped', NULL, '2026-04-01 02:00:00+00', NULL, NULL, 'skipped', NULL, '4f2a9c1e', NULL, NULL, NULL, NULL),
+	(1, 5, 1, true, 'passed', NULL, '2026-04-01 02:00:00+00', 120500, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, '4f2a9c1e', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 120500}'),
+	(1, 6, 1, true, 'failed', NULL, '2026-04-01 02:00:00+00', NULL, NULL, 'fail_assert_exception', NULL, '4f2a9c1e', 'TT_FATAL: Shard width 96 must be a multiple of the tile width', NULL, NULL, NULL),
+	(1, 7, 1, true, 'passed', NULL, '2026-04-01 02:00:00+00', 14800, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, '4f2a9c1e', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 14800}'),
+	(1, 8, 1, true, 'passed', NULL, '2026-04-01 02:00:00+00', 88400, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, '4f2a9c1e', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 88400}'),
+	(1, 9, 1, true, 'passed', NULL, '2026-04-01 02:00:00+00', 41200, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, '4f2a9c1e', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 41200}'),
+	(1, 10, 1, true, 'passed', NULL, '2026-04-01 02:00:00+00', 9100, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, '4f2a9c1e', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 9100}'),
+	(2, 1, 1, true, 'passed', NULL, '2026-04-02 02:00:30+00', 65100, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, 'b7d03e58', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 65100}'),
+	(2, 2, 1, true, 'passed', NULL, '2026-04-02 02:00:30+00', 5850, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, 'b7d03e58', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 5850}'),
+	(2, 3, 1, true, 'passed', NULL, '2026-04-02 02:00:00+00', 3080, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, 'b7d03e58', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 3080}'),
+	(2, 4, 1, true, 'skipped', NULL, '2026-04-02 02:00:30+00', NULL, NULL, 'skipped', NULL, 'b7d03e58', NULL, NULL, NULL, NULL),
+	(2, 5, 1, true, 'failed', NULL, '2026-04-02 02:00:00+00', NULL, NULL, 'fail_l1_out_of_mem', NULL, 'b7d03e58', 'Out of Memory: Not enough space to allocate 3670016 B L1 buffer across 8 banks', NULL, NULL, NULL),
+	(2, 6, 1, true, 'passed', NULL, '2026-04-02 02:00:30+00', 7400, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, 'b7d03e58', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 7400}'),
+	(2, 7, 1, true, 'passed', NULL, '2026-04-02 02:00:30+00', 14950, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, 'b7d03e58', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 14950}'),
+	(2, 8, 1, true, 'passed', NULL, '2026-04-02 02:00:00+00', 112300, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, 'b7d03e58', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 112300}'),
+	(2, 9, 1, true, 'passed', NULL, '2026-04-02 02:00:00+00', 40900, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, 'b7d03e58', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 40900}'),
+	(2, 10, 1, true, 'passed', NULL, '2026-04-02 02:00:00+00', 9150, 'device_DEVICE FW DURATION [ns]', 'pass', NULL, 'b7d03e58', NULL, NULL, NULL, '{"device_DEVICE FW DURATION [ns]": 9150}');
 INSERT INTO ttnn_ops.sweep_run OVERRIDING SYSTEM VALUE VALUES
-	(1, '1001', 'nightly', 'sweeps', DEFAULT, 'main', '4f2a9c1e', '{blackhole,wormhole_b0}', '2026-04-01 02:00:00+00', '2026-12-29 16:16:56.441669+00', 'nightly', false, true),
-	(2, '1002', 'nightly', 'sweeps', DEFAULT, 'main', 'b7d03e58', '{blackhole,wormhole_b0}', '2026-04-02 02:00:00+00', '2026-12-29 16:16:56.441669+00', 'nightly', false, true);
+	(1, '1001', 'nightly', NULL, DEFAULT, 'main', '4f2a9c1e', '{wormhole_b0}', '2026-04-01 02:00:00+00', '2026-12-25 17:32:38.572308+00', NULL, true, true, false),
+	(2, '1002', 'nightly', NULL, DEFAULT, 'main', 'b7d03e58', '{wormhole_b0}', '2026-04-02 02:00:00+00', '2026-12-25 17:32:38.572308+00', NULL, true, true, false);
 INSERT INTO ttnn_ops.sweep_suite OVERRIDING SYSTEM VALUE VALUES
-	(1, 'model_traced.matmul_model_traced', 'model_traced', 'wormhole_b0 (N300)', 'wormhole_b0'),
-	(2, 'model_traced.linear_model_traced', 'model_traced', 'wormhole_b0 (N300)', 'wormhole_b0'),
-	(3, 'model_traced.add_model_traced', 'model_traced', 'wormhole_b0 (N300)', 'wormhole_b0'),
-	(4, 'model_traced.rms_norm_model_traced', 'model_traced', 'wormhole_b0 (N300)', 'wormhole_b0'),
-	(5, 'model_traced.all_gather_async_model_traced', 'model_traced', 'wormhole_b0 (N300)', 'wormhole_b0'),
-	(6, 'model_traced.pad_model_traced', 'model_traced', 'wormhole_b0 (N300)', 'wormhole_b0'),
-	(7, 'model_traced.matmul_model_traced', 'model_traced', 'blackhole (P150b)', 'blackhole');
+	(1, 'model_traced.all_gather_async_model_traced', NULL, 'wormhole_b0', 'wormhole_b0'),
+	(2, 'model_traced.add_model_traced', NULL, 'wormhole_b0', 'wormhole_b0'),
+	(3, 'model_traced.pad_model_traced', NULL, 'wormhole_b0', 'wormhole_b0'),
+	(4, 'model_traced.linear_model_traced', NULL, 'wormhole_b0', 'wormhole_b0'),
+	(5, 'model_traced.rms_norm_model_traced', NULL, 'wormhole_b0', 'wormhole_b0'),
+	(6, 'model_traced.matmul_model_traced', NULL, 'wormhole_b0', 'wormhole_b0');
 INSERT INTO ttnn_ops.sweep_test VALUES
-	(1, 1, true, false, 'df9bf9a089bc02c7618fa1cef234b642e2e3a3b551b2bf29784ba1ef89dc3535'),
-	(2, 1, true, false, '2db769f552f7904f24a447f625b51b1391898e240efc35c356651fbe766af9b1'),
-	(3, 2, true, false, 'cddf2a4d3c6e3e5f79c5ad7565f262ee9edfe4ca06a8c29dd0b6b5dd98606fb7'),
-	(4, 3, true, false, '2c961cfeb2926560f996d0b8a441f8e316b8acc990cf1b20fde9f39fabe9b31c'),
-	(5, 3, true, false, '251ab255d0b3bf7aae1db5c8befaec214b76e33c1b15c2f1be8424f290e74084'),
-	(6, 4, true, false, '9f750898800596e0bfb337b341953d402297d741b6d7b1412036466111dd67ba'),
-	(7, 4, true, false, 'a93cad37c66d2fa423c2f4e7ba47c87dacf90764d97e968bb40143f2a76f8ccb'),
-	(8, 5, true, false, '25b87e5defc5a0b1be6aa4d30788cf050c8ff2d63e49b6d38b4c3f6604b40ace'),
-	(9, 6, true, false, '62a1dad42cc1064041f49cef151e67b3e90bf1ae5ef8627f337d084dada5320a'),
-	(10, 7, true, false, 'e2e55b10452eaf1b3c7f774dfb9023874120f446f3193f06b5a2c1b71ef47541');
+	(1, 1, true, false, '25b87e5defc5a0b1be6aa4d30788cf050c8ff2d63e49b6d38b4c3f6604b40ace'),
+	(2, 2, true, false, '251ab255d0b3bf7aae1db5c8befaec214b76e33c1b15c2f1be8424f290e74084'),
+	(3, 2, true, false, '2c961cfeb2926560f996d0b8a441f8e316b8acc990cf1b20fde9f39fabe9b31c'),
+	(4, 3, true, false, '62a1dad42cc1064041f49cef151e67b3e90bf1ae5ef8627f337d084dada5320a'),
+	(5, 4, true, false, 'cddf2a4d3c6e3e5f79c5ad7565f262ee9edfe4ca06a8c29dd0b6b5dd98606fb7'),
+	(6, 5, true, false, '9f750898800596e0bfb337b341953d402297d741b6d7b1412036466111dd67ba'),
+	(7, 5, true, false, 'a93cad37c66d2fa423c2f4e7ba47c87dacf90764d97e968bb40143f2a76f8ccb'),
+	(8, 6, true, false, '2db769f552f7904f24a447f625b51b1391898e240efc35c356651fbe766af9b1'),
+	(9, 6, true, false, 'df9bf9a089bc02c7618fa1cef234b642e2e3a3b551b2bf29784ba1ef89dc3535'),
+	(10, 6, true, false, 'e2e55b10452eaf1b3c7f774dfb9023874120f446f3193f06b5a2c1b71ef47541');
 INSERT INTO ttnn_ops.ttnn_configuration VALUES
 	(1, 1, 1, 1, 1, 'df9bf9a089bc02c7618fa1cef234b642e2e3a3b551b2bf29784ba1ef89dc3535', '{1,1,32,3072,1,1,3072,4096}', '{"arguments":{"arg0":{"layout":"Layout.TILE","memory_config":{"buffer_type":"BufferType.DRAM","hash":65267604761565002,"interleaved":true,"is_sharded":false,"memory_layout":"TensorMemoryLayout.INTERLEAVED","shard_spec":null},"original_dtype":"DataType.BFLOAT16","original_shape":[1,1,32,3072],"storage_type":"StorageType.DEVICE","tensor_placement":{"distribution_shape":"[2]","mesh_device_shape":"[1, 2]","placement":"[''PlacementReplicate'']"},"type":"ttnn.Tensor"},"arg1":{"layout":"Layout.TILE","memory_config":{"buffer_type":"BufferType.DRAM","hash":65267604761565002,"interleaved":true,"is_sharded":false,"memory_layout":"TensorMemoryLayout.INTERLEAVED","shard_spec":null},"original_dtype":"DataType.BFLOAT8_B","original_shape":[1,1,3072,4096],"storage_type":"StorageType.DEVICE","tensor_placement":{"distribution_shape":"[2]","mesh_device_shape":"[1, 2]","placement":"[''PlacementShard(-1)'']"},"type":"ttnn.Tensor"},"compute_kernel_config":{"dst_full_sync_en":false,"fp32_dest_acc_en":false,"math_approx_mode":"False","math_fidelity":"MathFidelity.HiFi2","packer_l1_acc":true,"throttle_level":"ThrottleLevel.NO_THROTTLE"}}}'),
 	(2, 1, 2, 2, 2, '2db769f552f7904f24a447f625b51b1391898e240efc35c356651fbe766af9b1', '{1,1,32,3584,1,1,3584,5120}', '{"arguments":{"arg0":{"layout":"Layout.TILE","memory_config":{"buffer_type":"BufferType.DRAM","hash":65267604761565002,"interleaved":true,"is_sharded":false,"memory_layout":"TensorMemoryLayout.INTERLEAVED","shard_spec":null},"original_dtype":"DataType.BFLOAT16","original_shape":[1,1,32,3584],"storage_type":"StorageType.DEVICE","tensor_placement":{"distribution_shape":"[2, 4]","mesh_device_shape":"[2, 4]","placement":"[''PlacementShard(3)'', ''PlacementReplicate'']"},"type":"ttnn.Tensor"},"arg1":{"layout":"Layout.TILE","memory_config":{"buffer_type":"BufferType.DRAM","hash":65267604761565002,"interleaved":true,"is_sharded":false,"memory_layout":"TensorMemoryLayout.INTERLEAVED","shard_spec":null},"original_dtype":"DataType.BFLOAT4_B","original_shape":[1,1,3584,5120],"storage_type":"StorageType.DEVICE","tensor_placement":{"distribution_shape":"[2, 4]","mesh_device_shape":"[2, 4]","placement":"[''PlacementShard(2)'', ''PlacementShard(3)'']"},"type":"ttnn.Tensor"},"compute_kernel_config":{"dst_full_sync_en":false,"fp32_dest_acc_en":false,"math_approx_mode":"False","math_fidelity":"MathFidelity.LoFi","packer_l1_acc":true,"throttle_level":"ThrottleLevel.NO_THROTTLE"}}}'),
@@ -769,16 +775,16 @@ INSERT INTO ttnn_ops.ttnn_operation OVERRIDING SYSTEM VALUE VALUES
 	(7, 'ttnn.pad', DEFAULT),
 	(8, 'ttnn.experimental.all_gather_async', DEFAULT);
 INSERT INTO ttnn_ops.ttops_migration VALUES
-	(1, '001_traces', '2026-12-29 16:16:56.351207+00'),
-	(2, '002_sweeps', '2026-12-29 16:16:56.351207+00'),
-	(3, '003_attempts', '2026-12-29 16:16:56.351207+00');
+	(1, '001_traces', '2026-12-25 17:32:38.425116+00'),
+	(2, '002_sweeps', '2026-12-25 17:32:38.425116+00'),
+	(3, '003_attempts', '2026-12-29 16:43:01.287898+00');
 INSERT INTO ttnn_ops.ttops_state VALUES
 	(true, 'G5', 6);
 SELECT pg_catalog.setval('ttnn_ops.execution_spelling_spelling_id_seq', 6, true);
 SELECT pg_catalog.setval('ttnn_ops.run_source_run_source_id_seq', 6, true);
 SELECT pg_catalog.setval('ttnn_ops.signature_signature_id_seq', 14, true);
 SELECT pg_catalog.setval('ttnn_ops.sweep_run_run_id_seq', 2, true);
-SELECT pg_catalog.setval('ttnn_ops.sweep_suite_suite_id_seq', 7, true);
+SELECT pg_catalog.setval('ttnn_ops.sweep_suite_suite_id_seq', 6, true);
 SELECT pg_catalog.setval('ttnn_ops.ttnn_hardware_ttnn_hardware_id_seq', 3, true);
 SELECT pg_catalog.setval('ttnn_ops.ttnn_mesh_config_ttnn_mesh_config_id_seq', 4, true);
 SELECT pg_catalog.setval('ttnn_ops.ttnn_model_ttnn_model_id_seq', 3, true);
