@@ -76,17 +76,19 @@ endif()
 
 # One library for each folder, made of all the C files in it. It links to just the folders that it may use.
 function(ttops_library folder)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/${folder}/*.c)
     foreach(backend IN LISTS left_out)
-        list(FILTER sources EXCLUDE REGEX "/hal/${backend}/[^/]*$")
+        list(FILTER sources EXCLUDE REGEX "^hal/${backend}/")
     endforeach()
+    list(FILTER sources EXCLUDE REGEX "^cli/(main\\.c|manual/)") # programs of their own
     add_library(ttops_${folder} STATIC ${sources})
     target_link_libraries(ttops_${folder} PUBLIC ${ARGN})
 endfunction()
 
-ttops_library(base PkgConfig::YAJL PkgConfig::CRYPTO PkgConfig::ZIP PkgConfig::ZLIB PkgConfig::ZSTD Threads::Threads m)
+ttops_library(base PkgConfig::YAJL PkgConfig::YAML PkgConfig::CRYPTO PkgConfig::ZIP PkgConfig::ZLIB PkgConfig::ZSTD
+              Threads::Threads m)
 ttops_library(tracer ttops_base)
-ttops_library(sweep ttops_tracer PkgConfig::YAML)
+ttops_library(sweep ttops_tracer)
 ttops_library(loader ttops_sweep PkgConfig::PQ)
 ttops_library(hal ttops_base)
 if(NOT coral IN_LIST left_out)
@@ -121,14 +123,11 @@ endfunction()
 
 ttops_embed(ttops_loader ttops_schema schema sql)
 ttops_embed(ttops_loader ttops_queries queries sql)
-ttops_embed(ttops_loader ttops_sql loader/sql sql)
-ttops_embed(ttops_sweep ttops_page sweep/report html css js)
+ttops_embed(ttops_loader ttops_sql loader/*/sql sql)
+ttops_embed(ttops_sweep ttops_page sweep/report/page html css js)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
-add_library(ttops_cli STATIC ${cli_sources})
+ttops_library(cli ttops_loader ttops_replay)
 target_compile_definitions(ttops_cli PUBLIC TTOPS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ttops_cli PUBLIC ttops_loader ttops_replay)
 
 add_executable(ttops cli/main.c)
 target_link_libraries(ttops PRIVATE ttops_cli)

@@ -2,9 +2,9 @@
 #ifndef TTOPS_HAL_BACKEND_H
 #define TTOPS_HAL_BACKEND_H
 
-#include "hal/engine.h"
-#include "hal/listener.h"
-#include "hal/survey.h"
+#include "hal/device/engine.h"
+#include "hal/device/listener.h"
+#include "hal/device/survey.h"
 
 typedef struct {
     const char *sysroot;      /* goes before /sys, /dev and /proc; "" for the real ones */

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "base/json_write.h"
+#include "base/json/write.h"
 #include "base/list.h"
-#include "tracer/layout.h"
-#include "tracer/names.h"
+#include "tracer/identity/names.h"
+#include "tracer/read/layout.h"
 
 enum { MOST_RANK = 6 };
 

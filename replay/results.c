@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "base/json_text.h"
-#include "base/json_write.h"
-#include "sweep/result.h"
+#include "base/json/text.h"
+#include "base/json/write.h"
+#include "sweep/results/record.h"
 
 enum { MICROSECONDS = 1000000 };
 

@@ -2,10 +2,10 @@
 #ifndef TTOPS_REPLAY_WORKLOAD_H
 #define TTOPS_REPLAY_WORKLOAD_H
 
-#include "hal/engine.h"
+#include "hal/device/engine.h"
 #include "replay/check.h"
 #include "replay/problem.h"
-#include "tracer/entry.h"
+#include "tracer/identity/entry.h"
 
 typedef enum {
     TTOPS_JOB_PLANNED,

@@ -31,7 +31,7 @@ endforeach()
 
 # For pytest, which knows where the real templates are.
 if(NOT coral IN_LIST left_out)
-    add_executable(coral-repack hal/tools/coral_repack.c)
+    add_executable(coral-repack hal/coral/repack.c)
     target_link_libraries(coral-repack PRIVATE ttops_hal)
 endif()
 
@@ -42,23 +42,23 @@ function(ttops_suite suite library)
     set_tests_properties(${suite} PROPERTIES ENVIRONMENT CK_TAP_LOG_FILE_NAME=${results}/${suite}.tap)
 endfunction()
 
-# Each tests/FOLDER/NAME.c is one Check suite, linked to that folder's library.
+# Each test_NAME.c is one Check suite, linked to the library of its top folder.
 pkg_check_modules(CHECK IMPORTED_TARGET check>=0.15)
 if(CHECK_FOUND)
     add_library(unit_runner STATIC support/unit.c)
     target_link_libraries(unit_runner PUBLIC PkgConfig::CHECK)
 
-    file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
-    list(FILTER suites EXCLUDE REGEX "^(fuzz|support)/")
+    file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
     foreach(backend IN LISTS left_out)
-        list(FILTER suites EXCLUDE REGEX "^hal/test_${backend}_")
+        list(FILTER suites EXCLUDE REGEX "^hal/${backend}/")
     endforeach()
     foreach(source IN LISTS suites)
-        get_filename_component(folder ${source} DIRECTORY)
-        get_filename_component(name ${source} NAME_WE)
-        ttops_suite(${folder}.${name} ttops_${folder} ${source})
+        string(REGEX MATCH "^[a-z]+" folder ${source})
+        string(REGEX REPLACE "\\.c$" "" name ${source})
+        string(REPLACE "/" "." name ${name})
+        ttops_suite(${name} ttops_${folder} ${source})
         if(folder STREQUAL hal)
-            target_link_libraries(hal.${name} PRIVATE ${fake_libraries})
+            target_link_libraries(${name} PRIVATE ${fake_libraries})
         endif()
     endforeach()
 

@@ -10,7 +10,7 @@ GENERATED = {"ttops_schema.h": "schema", "ttops_queries.h": "queries", "ttops_sq
 LIBRARIES = {
     "libpq": "loader/",
     "yajl/": "base/",
-    "yaml.h": "sweep/",
+    "yaml.h": "base/formats/",
     "libusb": "hal/coral/",
     "level_zero/": "hal/intel/",
 }
@@ -49,8 +49,8 @@ def test_each_folder_uses_only_what_it_may_and_only_cli_prints():
 @pytest.mark.parametrize(
     "path, source",
     [
-        ("base/a.c", '#include "tracer/config.h"'),
-        ("hal/a.c", '#include "tracer/config.h"'),
+        ("base/a.c", '#include "tracer/read/config.h"'),
+        ("hal/a.c", '#include "tracer/read/config.h"'),
         ("tracer/a.c", '#include "../loader/db.h"'),
         ("sweep/a.c", '#include "ttops_sql.h"'),
         ("cli/a.c", "#include <libpq-fe.h>"),

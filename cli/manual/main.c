@@ -1,8 +1,8 @@
 /* Writes the manual's files into the working directory. Only the build runs it. */
-#include "base/output.h"
+#include "base/io/output.h"
 #include "cli/manual/manual.h"
-#include "cli/print.h"
-#include "loader/query.h"
+#include "cli/output/print.h"
+#include "loader/read/query.h"
 
 static ttops_status list_queries(ttops_buf *names, ttops_error *err)
 {

@@ -2,8 +2,8 @@
 #ifndef TTOPS_HAL_CORAL_LAYER_H
 #define TTOPS_HAL_CORAL_LAYER_H
 
-#include "hal/coral/usb.h"
-#include "hal/coral/weights.h"
+#include "hal/coral/model/weights.h"
+#include "hal/coral/usb/usb.h"
 
 typedef struct {
     ttops_coral_usb *usb;

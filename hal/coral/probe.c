@@ -2,8 +2,8 @@
 #include "hal/coral/probe.h"
 
 #include "hal/coral/engine.h"
-#include "hal/coral/port.h"
-#include "hal/fit.h"
+#include "hal/coral/usb/port.h"
+#include "hal/device/fit.h"
 
 static const char backend[] = "coral";
 

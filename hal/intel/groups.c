@@ -1,6 +1,6 @@
 #include "hal/intel/groups.h"
 
-#include "hal/fit.h"
+#include "hal/device/fit.h"
 
 enum { MAX_PARTS = 256 };
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "hal/fit.h"
+#include "hal/device/fit.h"
 #include "hal/intel/groups.h"
 
 enum { LISTEN_MS = 1000 };

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "hal/fit.h"
+#include "hal/device/fit.h"
 
 #define LOADER "libze_loader.so.1"
 

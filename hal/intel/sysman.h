@@ -4,7 +4,7 @@
 
 #include <level_zero/zes_api.h>
 
-#include "hal/survey.h"
+#include "hal/device/survey.h"
 
 /* All that is ever asked of a device. None of these can change a setting. */
 #define TTOPS_ZE_FUNCTIONS(X)            \

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "hal/tenstorrent/readings.h"
-#include "hal/tenstorrent/sysfs.h"
+#include "hal/tenstorrent/host/sysfs.h"
+#include "hal/tenstorrent/readings/readings.h"
 #include "hal/tenstorrent/visit.h"
 
 typedef struct {

@@ -1,13 +1,13 @@
 /* A chip on PCIe: first what can be read, then, if that is wanted, one message to its firmware. */
 #include "hal/tenstorrent/visit.h"
 
-#include "hal/isolate.h"
-#include "hal/tenstorrent/arc_queue.h"
-#include "hal/tenstorrent/fabric_image.h"
-#include "hal/tenstorrent/links.h"
-#include "hal/tenstorrent/mailbox.h"
-#include "hal/tenstorrent/node.h"
-#include "hal/tenstorrent/readings.h"
+#include "hal/device/isolate.h"
+#include "hal/tenstorrent/chip/arc_queue.h"
+#include "hal/tenstorrent/chip/links.h"
+#include "hal/tenstorrent/chip/mailbox.h"
+#include "hal/tenstorrent/chip/node.h"
+#include "hal/tenstorrent/readings/readings.h"
+#include "hal/tenstorrent/remote/fabric_image.h"
 
 static const char telemetry_reading[] = "telemetry", answers_reading[] = "firmware_answers";
 

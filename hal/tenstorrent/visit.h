@@ -3,7 +3,7 @@
 #define TTOPS_HAL_TENSTORRENT_VISIT_H
 
 #include "hal/backend.h"
-#include "hal/tenstorrent/telemetry.h"
+#include "hal/tenstorrent/readings/telemetry.h"
 
 /* A chip on PCIe. */
 typedef struct {

@@ -4,12 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "hal/isolate.h"
-#include "hal/tenstorrent/arc.h"
-#include "hal/tenstorrent/eth_queue.h"
-#include "hal/tenstorrent/fabric.h"
-#include "hal/tenstorrent/node.h"
-#include "hal/tenstorrent/readings.h"
+#include "hal/device/isolate.h"
+#include "hal/tenstorrent/chip/arc.h"
+#include "hal/tenstorrent/chip/node.h"
+#include "hal/tenstorrent/readings/readings.h"
+#include "hal/tenstorrent/remote/eth_queue.h"
+#include "hal/tenstorrent/remote/fabric.h"
 
 static const char remote_reading[] = "remote_chip", telemetry_reading[] = "telemetry";
 

@@ -1,5 +1,5 @@
 /* Decoding: the text does not depend on the sizes of the reads, nor on whether the file was compressed. */
-#include "base/input_sniff.h"
+#include "base/io/sniff.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { LONGEST_TEXT = 1 << 16 }; /* a few compressed bytes can stand for far more */

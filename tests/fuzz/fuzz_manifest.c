@@ -1,6 +1,6 @@
 /* Manifests: one that is taken can be resolved, and adding a draft to it changes nothing else. */
-#include "sweep/drafts.h"
-#include "sweep/resolve.h"
+#include "sweep/manifest/drafts.h"
+#include "sweep/manifest/resolve.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { DRAFT_ID = 77 };

@@ -1,8 +1,8 @@
 /* Raw files: the quick way reads one as the parser alone does, and a call that is taken is fit for a master. */
-#include "base/json_read.h"
+#include "base/json/read.h"
 #include "tests/fuzz/fuzz.h"
-#include "tracer/config.h"
-#include "tracer/raw_tally.h"
+#include "tracer/capture/tally.h"
+#include "tracer/read/config.h"
 
 static void require_fit(const ttops_raw_call *call)
 {

@@ -1,7 +1,7 @@
 /* Coral templates: one that is taken stays within its file and its buffers, gives back the weights packed into it, and
  * has a plan whose data fits the wire. */
+#include "hal/coral/model/weights.h"
 #include "hal/coral/tiling.h"
-#include "hal/coral/weights.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool is_within(ttops_bytes file, const uint8_t *start, size_t size)

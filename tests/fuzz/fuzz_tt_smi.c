@@ -2,10 +2,10 @@
  */
 #include <math.h>
 
-#include "hal/tenstorrent/machine_info.h"
-#include "hal/tenstorrent/tt_smi.h"
+#include "hal/tenstorrent/host/machine_info.h"
+#include "hal/tenstorrent/host/tt_smi.h"
 #include "tests/fuzz/fuzz.h"
-#include "tracer/machine.h"
+#include "tracer/identity/machine.h"
 
 static void check_device(const ttops_device *device)
 {

@@ -1,0 +1,57 @@
+#include "base/io/path.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/text.h"
+
+const char *ttops_path_in(ttops_arena *arena, const char *folder, const char *name)
+{
+    char *path = ttops_arena_alloc(arena, strlen(folder) + strlen(name) + sizeof "/");
+
+    if (!path)
+        return "";
+    (void)stpcpy(stpcpy(stpcpy(path, folder), ttops_ends_with(folder, "/") ? "" : "/"), name);
+    return path;
+}
+
+const char *ttops_path_from(const char *folder, const char *path)
+{
+    size_t size = strlen(folder);
+
+    return ttops_starts_with(path, folder) && path[size] == '/' && path[size + 1] != '\0' ? path + size + 1 : path;
+}
+
+bool ttops_is_same_file(const char *path, const char *other)
+{
+    char real[PATH_MAX];
+    char real_other[PATH_MAX];
+
+    return realpath(path, real) && realpath(other, real_other) && strcmp(real, real_other) == 0;
+}
+
+bool ttops_is_folder(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+ttops_status ttops_make_folders(const char *path, ttops_error *err)
+{
+    ttops_status status = TTOPS_OK;
+
+    for (const char *end = path; status == TTOPS_OK && *end != '\0';) {
+        end = strchrnul(end + 1, '/');
+
+        char *part = strndup(path, (size_t)(end - path));
+        if (!part)
+            return ttops_fail_memory(err);
+        if (mkdir(part, 0777) != 0 && errno != EEXIST)
+            status = ttops_fail_errno(err, TTOPS_IO, "cannot create '%s'", part);
+        free(part);
+    }
+    return status;
+}

@@ -1,0 +1,283 @@
+#include <inttypes.h>
+
+#include "base/io/input.h"
+#include "base/json/write.h"
+#include "cli/args/command.h"
+#include "cli/args/numbers.h"
+#include "cli/operands/reading.h"
+#include "cli/output/print.h"
+#include "cli/output/table.h"
+#include "tracer/compare/diff_summary.h"
+
+enum { DEFAULT_LIMIT = 10, LONGEST_SHOWN = 160 };
+
+typedef struct {
+    const char *before, *after; /* the names of the files */
+    size_t limit;
+    ttops_diff diff;
+    ttops_table operations, arguments;
+    size_t argument_count; /* with those past the limit */
+} comparison;
+
+static void add_shortened(ttops_buf *line, const char *text)
+{
+    size_t size = strnlen(text, LONGEST_SHOWN);
+
+    while (ttops_utf8_continues(text[size]))
+        size++;
+    ttops_buf_add(line, text, size);
+    ttops_buf_add_text(line, text[size] != '\0' ? "..." : "");
+}
+
+/* Prints the line, and frees it. */
+static void finish(ttops_buf *line)
+{
+    ttops_buf safe = {.failed = line->failed};
+
+    (void)cli_add_visible(&safe, ttops_buf_text(line));
+    ttops_buf_add_char(&safe, '\n');
+    cli_print_raw(&safe);
+    ttops_buf_free(line);
+}
+
+static void print_rest(const char *indent, size_t count, size_t limit, const char *noun)
+{
+    if (count > limit)
+        cli_line("%sand %zu more %s%s; see --limit", indent, count - limit, noun, ttops_plural(count - limit));
+}
+
+static void add_side(ttops_buf *line, const char *separator, const char *file, const ttops_change_side *side)
+{
+    if (side->origin.line > 0)
+        ttops_buf_printf(line, "%s%s:%" PRIu32 " (%.12s)", separator, file, side->origin.line,
+                         ttops_digest_hex(&side->hash).text);
+}
+
+static void print_value(const ttops_value_change *value)
+{
+    ttops_buf line = {0};
+
+    ttops_buf_printf(&line, "    %s: ", value->path);
+    add_shortened(&line, value->before ? value->before : "(absent)");
+    ttops_buf_add_text(&line, " -> ");
+    add_shortened(&line, value->after ? value->after : "(absent)");
+    finish(&line);
+}
+
+static void add_count(ttops_buf *line, int64_t count)
+{
+    if (count == TTOPS_UNUSED)
+        ttops_buf_add_text(line, "(absent)");
+    else
+        ttops_buf_add_integer(line, count);
+}
+
+static void print_count(const ttops_count_change *count)
+{
+    ttops_buf line = {0};
+
+    ttops_buf_printf(&line, "    count for %s: ", count->source ? count->source : "no source");
+    add_count(&line, count->before);
+    ttops_buf_add_text(&line, " -> ");
+    add_count(&line, count->after);
+    finish(&line);
+}
+
+static void print_change(const comparison *result, const ttops_change *change)
+{
+    ttops_buf line = {0};
+
+    ttops_buf_printf(&line, "  %s", ttops_change_kind_name(change->kind));
+    add_side(&line, " ", result->before, &change->before);
+    add_side(&line, change->kind == TTOPS_CHANGE_ADDED ? " " : " -> ", result->after, &change->after);
+    finish(&line);
+
+    ttops_buf_add_text(&line, "    (");
+    add_shortened(&line, change->call);
+    ttops_buf_add_char(&line, ')');
+    finish(&line);
+
+    for (size_t i = 0; i < change->values.count && i < result->limit; i++)
+        print_value(&result->diff.values.items[change->values.first + i]);
+    print_rest("    ", change->values.count, result->limit, "value");
+    for (size_t i = 0; i < change->counts.count && i < result->limit; i++)
+        print_count(&result->diff.counts.items[change->counts.first + i]);
+    print_rest("    ", change->counts.count, result->limit, "count");
+}
+
+/* The changes are in the order of the table's rows and columns. */
+static void print_changes(const comparison *result)
+{
+    const ttops_change *next = result->diff.changes.items;
+
+    for (size_t row = 0; row < ttops_table_rows(&result->operations); row++) {
+        cli_heading("%s", next->operation);
+        for (ttops_change_kind kind = 0; kind < TTOPS_CHANGE_NONE; kind++) {
+            size_t count = (size_t)ttops_table_get_integer(&result->operations, row, ttops_change_kind_name(kind));
+            for (size_t i = 0; i < count && i < result->limit; i++)
+                print_change(result, &next[i]);
+            print_rest("  ", count, result->limit, "such configuration");
+            next += count;
+        }
+    }
+}
+
+static void print_text(const comparison *result)
+{
+    const size_t *totals = result->diff.totals;
+
+    if (result->diff.changes.count == 0) {
+        cli_line("%s and %s have the same %zu configuration%s and counts", result->before, result->after,
+                 totals[TTOPS_CHANGE_NONE], ttops_plural(totals[TTOPS_CHANGE_NONE]));
+        return;
+    }
+    cli_line("%s -> %s: %zu changed, %zu added, %zu removed, %zu recounted, %zu unchanged", result->before,
+             result->after, totals[TTOPS_CHANGE_CHANGED], totals[TTOPS_CHANGE_ADDED], totals[TTOPS_CHANGE_REMOVED],
+             totals[TTOPS_CHANGE_RECOUNTED], totals[TTOPS_CHANGE_NONE]);
+    cli_blank_line();
+    cli_print_table(&result->operations, 2);
+    if (result->limit == 0)
+        return;
+    if (result->argument_count > 0) {
+        cli_heading("Arguments that changed most");
+        cli_print_table(&result->arguments, 2);
+        print_rest("  ", result->argument_count, result->limit, "argument");
+    }
+    print_changes(result);
+}
+
+static void put_side(ttops_buf *json, const char *key, const ttops_change_side *side)
+{
+    ttops_json_put_raw(json, key, side->origin.line > 0 ? "{" : "null");
+    if (side->origin.line == 0)
+        return;
+    ttops_json_put_string(json, "config_hash", ttops_digest_hex(&side->hash).text);
+    ttops_json_put_integer(json, "line", side->origin.line);
+    ttops_json_put_integer(json, "index", side->origin.configuration);
+    ttops_buf_add_char(json, '}');
+}
+
+static void put_value(ttops_buf *json, const ttops_value_change *value)
+{
+    ttops_json_put_raw(json, NULL, "{");
+    ttops_json_put_string(json, "argument", value->argument);
+    ttops_json_put_string(json, "path", value->path);
+    if (value->before)
+        ttops_json_put_raw(json, "before", value->before);
+    if (value->after)
+        ttops_json_put_raw(json, "after", value->after);
+    ttops_buf_add_char(json, '}');
+}
+
+static void put_count(ttops_buf *json, const ttops_count_change *count)
+{
+    ttops_json_put_raw(json, NULL, "{");
+    ttops_json_put_string(json, "source", count->source);
+    if (count->before != TTOPS_UNUSED)
+        ttops_json_put_integer(json, "before", count->before);
+    if (count->after != TTOPS_UNUSED)
+        ttops_json_put_integer(json, "after", count->after);
+    ttops_buf_add_char(json, '}');
+}
+
+static void put_change(ttops_buf *json, const ttops_diff *diff, const ttops_change *change)
+{
+    ttops_json_put_raw(json, NULL, "{");
+    ttops_json_put_string(json, "kind", ttops_change_kind_name(change->kind));
+    ttops_json_put_string(json, "operation", change->operation);
+    ttops_json_put_string(json, "call", change->call);
+    put_side(json, "before", &change->before);
+    put_side(json, "after", &change->after);
+    ttops_json_put_raw(json, "values", "[");
+    for (size_t i = 0; i < change->values.count; i++)
+        put_value(json, &diff->values.items[change->values.first + i]);
+    ttops_buf_add_char(json, ']');
+    ttops_json_put_raw(json, "counts", "[");
+    for (size_t i = 0; i < change->counts.count; i++)
+        put_count(json, &diff->counts.items[change->counts.first + i]);
+    ttops_buf_add_text(json, "]}");
+}
+
+static void print_json(const comparison *result)
+{
+    const ttops_diff *diff = &result->diff;
+    ttops_buf json = {0};
+
+    ttops_buf_add_char(&json, '{');
+    ttops_json_put_boolean(&json, "same", diff->changes.count == 0);
+    for (ttops_change_kind kind = 0; kind <= TTOPS_CHANGE_NONE; kind++)
+        ttops_json_put_integer(&json, ttops_change_kind_name(kind), (int64_t)diff->totals[kind]);
+    ttops_json_put_boolean(&json, "cut_short", diff->cut_short);
+    ttops_table_put_json(&json, "operations", &result->operations);
+    ttops_table_put_json(&json, "arguments", &result->arguments);
+    ttops_json_put_raw(&json, "changes", "[");
+    for (size_t i = 0; i < diff->changes.count; i++)
+        put_change(&json, diff, &diff->changes.items[i]);
+    ttops_buf_add_text(&json, "]}");
+    cli_print_json(&json);
+}
+
+static ttops_status read_limit(const cli_args *args, size_t *limit, ttops_error *err)
+{
+    int64_t rows = DEFAULT_LIMIT;
+
+    if (cli_integer(args, OPT_LIMIT, 0, INT64_MAX, &rows, err) != TTOPS_OK)
+        return err->status;
+    *limit = cli_has(args, OPT_JSON) ? SIZE_MAX : (size_t)rows;
+    return TTOPS_OK;
+}
+
+static ttops_status report(const cli_args *args, comparison *result, ttops_error *err)
+{
+    const ttops_diff *diff = &result->diff;
+
+    if (ttops_diff_by_operation(diff, &result->operations, err) != TTOPS_OK ||
+        ttops_diff_by_argument(diff, result->limit, &result->arguments, &result->argument_count, err) != TTOPS_OK)
+        return err->status;
+    if (cli_has(args, OPT_JSON))
+        print_json(result);
+    else
+        print_text(result);
+    if (diff->cut_short)
+        ttops_notify(&cli_notices, TTOPS_WARNING,
+                     "so much differs that some changed configurations may be listed as removed and added");
+    return diff->changes.count > 0 ? TTOPS_UNMET : TTOPS_OK;
+}
+
+static ttops_status run_diff(const cli_args *args, ttops_error *err)
+{
+    const ttops_read_options reading = {.notices = &cli_notices};
+    comparison result = {ttops_input_name(args->operands[0]), ttops_input_name(args->operands[1])};
+    ttops_corpus before = {0};
+    ttops_corpus after = {0};
+    ttops_status status = read_limit(args, &result.limit, err);
+
+    if (status == TTOPS_OK)
+        status = cli_read_corpus(&args->operands[0], 1, &reading, &before, err);
+    if (status == TTOPS_OK)
+        status = cli_read_corpus(&args->operands[1], 1, &reading, &after, err);
+    if (status == TTOPS_OK)
+        status = ttops_diff_corpora(&before, &after, &result.diff, err);
+    if (status == TTOPS_OK)
+        status = report(args, &result, err);
+
+    ttops_table_free(&result.operations);
+    ttops_table_free(&result.arguments);
+    ttops_diff_free(&result.diff);
+    ttops_corpus_free(&before);
+    ttops_corpus_free(&after);
+    return status;
+}
+
+const cli_command cli_diff = {
+    .name = "diff",
+    .operands = "A B",
+    .summary = "Tell what changed between two traces, by operation and argument",
+    .details =
+        "Lists the configurations that were changed, added or removed, and those whose counts differ. Uids, recorded hashes and spellings are ignored; 'verify' compares those. Exits 1 if the traces differ.",
+    .example = "ttops diff march.json april.json --limit 3",
+    .min_operands = 2,
+    .max_operands = 2,
+    .options = {OPT_LIMIT},
+    .run = run_diff,
+};

@@ -1,0 +1,132 @@
+#include "cli/operands/file_kind.h"
+
+#include <strings.h>
+
+#include "base/io/input.h"
+#include "tracer/read/scan.h"
+
+enum { HEAD_SIZE = 64 * 1024 };
+
+/* With which a callback ends a read that has shown enough. */
+static const ttops_status SEEN_ENOUGH = TTOPS_UNMET;
+
+const char *cli_file_kind_name(cli_file_kind kind)
+{
+    static const char *const names[] = {
+        [CLI_FILE_BLANK] = "nothing",
+        [CLI_FILE_TRACE] = "a trace",
+        [CLI_FILE_RESULTS] = "sweep results",
+        [CLI_FILE_MANIFEST] = "a manifest",
+        [CLI_FILE_IDS] = "trace ids",
+        [CLI_FILE_PAGE] = "a web page",
+        [CLI_FILE_VALIDATION] = "a validation report",
+        [CLI_FILE_OTHER] = "other data",
+    };
+
+    return names[kind];
+}
+
+/* JSON */
+
+typedef struct {
+    bool has_configuration, has_metadata, is_export;
+} trace_signs;
+
+static ttops_status note_record(void *ctx, const ttops_record *record, ttops_error *err)
+{
+    trace_signs *signs = ctx;
+
+    if (record->operation) {
+        signs->has_configuration = true;
+    } else {
+        signs->has_metadata = true;
+        signs->is_export =
+            ttops_json_get(record->value, "total_configurations") && !ttops_json_get(record->value, "last_updated");
+    }
+    return signs->has_configuration && signs->has_metadata ? ttops_fail(err, SEEN_ENOUGH, "a trace") : TTOPS_OK;
+}
+
+/* Results are a run object with its tests, or an array of their records. */
+static ttops_status seek_results(void *ctx, ttops_json_stream *stream, const ttops_json_step *step,
+                                 ttops_json_action *action, ttops_error *err)
+{
+    bool is_tests = step->depth == 1 && step->type == TTOPS_JSON_ARRAY && ttops_text_order(step->key, "tests") == 0;
+    bool is_in_record = step->depth == 2 && ttops_text_order(step->key, "full_test_name") == 0;
+
+    if (!step->key && step->depth < 2)
+        *action = TTOPS_JSON_ENTER;
+    return is_tests || is_in_record ? ttops_fail(err, SEEN_ENOUGH, "results") : TTOPS_OK;
+}
+
+static ttops_status identify_json(const char *path, cli_file_content *content, ttops_error *err)
+{
+    trace_signs signs = {0};
+    ttops_status status = ttops_trace_scan(path, note_record, &signs, NULL, err);
+
+    if (status == TTOPS_OK || signs.has_configuration) {
+        *content = (cli_file_content){CLI_FILE_TRACE, signs.is_export};
+        return TTOPS_OK;
+    }
+    if (status == TTOPS_INPUT)
+        status = ttops_json_read_file(path, &(ttops_json_visitor){.begin = seek_results}, NULL, err);
+    if (status == SEEN_ENOUGH)
+        content->kind = CLI_FILE_RESULTS;
+    return status == TTOPS_IO ? status : TTOPS_OK;
+}
+
+/* Text */
+
+static bool has_line_that_starts(const char *text, const char *start)
+{
+    for (const char *found = text; (found = strstr(found, start)) != NULL; found++)
+        if (found == text || found[-1] == '\n')
+            return true;
+    return false;
+}
+
+static cli_file_kind kind_of_text(const char *text, bool is_whole)
+{
+    static const char doctype[] = "<!doctype html";
+
+    if (is_whole && text[0] == '\0')
+        return CLI_FILE_BLANK;
+    if (is_whole && ttops_made_of(text, TTOPS_DIGITS "\r\n"))
+        return CLI_FILE_IDS;
+    if (strncasecmp(text, doctype, strlen(doctype)) == 0)
+        return CLI_FILE_PAGE;
+    if (ttops_starts_with(text, "# Sweep Trace Validation Report"))
+        return CLI_FILE_VALIDATION;
+    if (has_line_that_starts(text, "targets:") || has_line_that_starts(text, "registry:"))
+        return CLI_FILE_MANIFEST;
+    return CLI_FILE_OTHER;
+}
+
+/* Leaves a C string in `head`, also if it fails. */
+static ttops_status read_head(const char *path, char head[HEAD_SIZE + 1], bool *is_whole, ttops_error *err)
+{
+    ttops_input *input = NULL;
+    ttops_status status = ttops_input_open_any_text(path, &input, err);
+    size_t size = 0;
+
+    for (size_t got = 1; status == TTOPS_OK && got > 0 && size < HEAD_SIZE;) {
+        status = ttops_input_read(input, head + size, HEAD_SIZE - size, &got, err);
+        size += status == TTOPS_OK ? got : 0;
+    }
+    ttops_input_close(input);
+    head[size] = '\0';
+    *is_whole = status == TTOPS_OK && size < HEAD_SIZE && strlen(head) == size;
+    return status;
+}
+
+ttops_status cli_identify_file(const char *path, cli_file_content *content, ttops_error *err)
+{
+    char head[HEAD_SIZE + 1];
+    bool is_whole = false;
+
+    if (read_head(path, head, &is_whole, err) == TTOPS_IO)
+        return TTOPS_IO;
+
+    const char *text = head + strspn(head, TTOPS_SPACES);
+    *content = (cli_file_content){.kind = kind_of_text(text, is_whole)};
+    return text[0] == '{' || text[0] == '[' ? identify_json(path, content, err) : TTOPS_OK;
+}

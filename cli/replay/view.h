@@ -1,0 +1,11 @@
+/* A replay or its plan, as tables, CSV or JSON. */
+#ifndef TTOPS_CLI_REPLAY_VIEW_H
+#define TTOPS_CLI_REPLAY_VIEW_H
+
+#include "cli/args/options.h"
+#include "replay/replay.h"
+
+/* `run_id` is that of the results that were written, or NULL. */
+ttops_status cli_print_replay(const cli_args *args, const ttops_replay *replay, const char *run_id, ttops_error *err);
+
+#endif

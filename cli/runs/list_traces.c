@@ -1,0 +1,113 @@
+#include "cli/args/command.h"
+#include "cli/output/print.h"
+#include "cli/output/table.h"
+#include "loader/runs/runs.h"
+
+static bool is_shown(const ttops_table *table, size_t column, const char *const *hidden)
+{
+    bool has_value = false;
+
+    for (; *hidden; hidden++)
+        if (strcmp(*hidden, table->columns.items[column].name) == 0)
+            return false;
+    for (size_t row = 0; !has_value && row < ttops_table_rows(table); row++)
+        has_value = ttops_table_cell(table, row, column) != NULL;
+    return has_value;
+}
+
+/* To fit a terminal, the text form leaves out the `hidden` columns and the empty ones. */
+static ttops_status print_list(const cli_args *args, const ttops_table *table, const char *const *hidden,
+                               ttops_error *err)
+{
+    TTOPS_LIST(size_t) shown = {0};
+    ttops_table narrow = {0};
+
+    if (cli_has(args, OPT_JSON) || cli_has(args, OPT_CSV)) {
+        cli_print_rows(args, table);
+        return TTOPS_OK;
+    }
+    for (size_t column = 0; column < table->columns.count; column++) {
+        if (!is_shown(table, column, hidden))
+            continue;
+        narrow.texts.failed |= !ttops_list_push(&shown, column);
+        ttops_table_add_column(&narrow, table->columns.items[column].name, table->columns.items[column].kind);
+    }
+    for (size_t row = 0; row < ttops_table_rows(table); row++)
+        for (size_t i = 0; i < shown.count; i++)
+            ttops_table_add(&narrow, ttops_table_cell(table, row, shown.items[i]));
+
+    ttops_status status = ttops_table_status(&narrow, err);
+    if (status == TTOPS_OK && shown.count > 0)
+        cli_print_table(&narrow, 0);
+    ttops_list_free(&shown);
+    ttops_table_free(&narrow);
+    return status;
+}
+
+static ttops_status run_list_traces(const cli_args *args, ttops_error *err)
+{
+    static const char *const hidden[] = {"trace_uid",   "board_type", "device_series", "card_count", "loaded_at",
+                                         "pytest_args", NULL};
+    ttops_filter filter = {.models = args->values[OPT_MODEL], .model_files = cli_operand(args, 0, NULL)};
+    ttops_selection selection = {0};
+    ttops_table runs = {0};
+    ttops_db *db = NULL;
+    ttops_status status = cli_begin(args, TTOPS_DB_READ, &db, err);
+
+    if (status == TTOPS_OK)
+        status = ttops_select(db, &filter, &selection, err);
+    if (status == TTOPS_OK)
+        status = ttops_list_runs(db, &selection, &runs, err);
+    if (status == TTOPS_OK && ttops_table_rows(&runs) == 0)
+        ttops_notify(&cli_notices, TTOPS_NOTE, "there are no such trace runs");
+    if (status == TTOPS_OK)
+        status = print_list(args, &runs, hidden, err);
+    ttops_table_free(&runs);
+    ttops_selection_free(&selection);
+    ttops_db_close(db);
+    return status;
+}
+
+static ttops_status run_list_variants(const cli_args *args, ttops_error *err)
+{
+    static const char *const hidden[] = {"hf_model_identifier", NULL};
+    ttops_table variants = {0};
+    ttops_db *db = NULL;
+    ttops_status status = cli_begin(args, TTOPS_DB_READ, &db, err);
+
+    if (status == TTOPS_OK)
+        status = ttops_list_variants(db, args->operands[0], &variants, err);
+    if (status == TTOPS_OK && ttops_table_rows(&variants) == 0)
+        ttops_notify(&cli_notices, TTOPS_NOTE, "no model matches '%s'", args->operands[0]);
+    if (status == TTOPS_OK)
+        status = print_list(args, &variants, hidden, err);
+    ttops_table_free(&variants);
+    ttops_db_close(db);
+    return status;
+}
+
+const cli_command cli_list_traces = {
+    .name = "list-traces",
+    .operands = "[MODELS]",
+    .summary = "List the trace runs, newest first",
+    .details = "MODELS is a list, with commas, of parts of source files. --json and --csv have more columns.",
+    .example = "ttops list-traces whisper,llama",
+    .max_operands = 1,
+    .uses_database = true,
+    .options = {OPT_MODEL, OPT_CSV},
+    .run = run_list_traces,
+};
+
+const cli_command cli_list_variants = {
+    .name = "list-variants",
+    .operands = "PATTERN",
+    .summary = "List the hardware and pytest arguments with which a model was traced",
+    .details =
+        "PATTERN is part of a source file, Hugging Face id or model name, in any case; or, with a % in it, a LIKE pattern for the whole.",
+    .example = "ttops list-variants flux1",
+    .min_operands = 1,
+    .max_operands = 1,
+    .uses_database = true,
+    .options = {OPT_CSV},
+    .run = run_list_variants,
+};

@@ -1,0 +1,112 @@
+#include "loader/read/show.h"
+#include "base/json/write.h"
+#include "cli/args/command.h"
+#include "cli/output/print.h"
+#include "cli/output/table.h"
+#include "loader/read/selection.h"
+
+static void print_section(const char *title, const ttops_table *table)
+{
+    if (ttops_table_rows(table) == 0)
+        return;
+    cli_heading("%s", title);
+    cli_print_table(table, 2);
+}
+
+static void print_portrait(const ttops_portrait *portrait)
+{
+    const ttops_table *facts = &portrait->configuration;
+    const char *hardware = ttops_table_get(facts, 0, "hardware");
+    const char *mesh = ttops_table_get(facts, 0, "mesh");
+    const char *previous = ttops_table_get(facts, 0, "previous_hashes");
+    const char *last_passing = ttops_table_get(&portrait->bisection, 0, "last_passing_sha");
+    const char *first_failing = ttops_table_get(&portrait->bisection, 0, "first_failing_sha");
+    ttops_buf hashes = {0};
+
+    cli_line("%s %s", ttops_table_get(facts, 0, "operation"), ttops_table_get(facts, 0, "config_hash"));
+    if (hardware)
+        cli_field("hardware", "%s %s", ttops_table_get(facts, 0, "board_type"), hardware);
+    else
+        cli_field("hardware", "unknown");
+    cli_field("mesh", "%s", mesh ? mesh : "unknown");
+    if (strcmp(previous, "[]") != 0) {
+        cli_add_readable_cell(&hashes, &(ttops_column){"", TTOPS_COLUMN_JSON}, previous);
+        cli_field("previous hashes", "%s", ttops_buf_text(&hashes));
+    }
+    if (last_passing)
+        cli_field("last passing", "%s", last_passing);
+    if (first_failing)
+        cli_field("first failing", "%s", first_failing);
+    print_section("Arguments", &portrait->arguments);
+    print_section("Models", &portrait->models);
+    print_section("Trace runs", &portrait->runs);
+    print_section("Latest results", &portrait->results);
+    ttops_buf_free(&hashes);
+}
+
+static void put_portrait(ttops_buf *json, const ttops_portrait *portrait)
+{
+    ttops_json_put_raw(json, NULL, "{");
+    ttops_table_put_members(json, &portrait->configuration, 0);
+    ttops_table_put_json(json, "models", &portrait->models);
+    ttops_table_put_json(json, "trace_runs", &portrait->runs);
+    ttops_table_put_members(json, &portrait->bisection, 0);
+    ttops_table_put_json(json, "results", &portrait->results);
+    ttops_buf_add_char(json, '}');
+}
+
+static ttops_status show_all(const cli_args *args, ttops_db *db, const ttops_table *found, ttops_error *err)
+{
+    size_t count = ttops_table_rows(found);
+    ttops_status status = TTOPS_OK;
+    ttops_buf json = {0};
+
+    if (count > 1)
+        ttops_notify(&cli_notices, TTOPS_NOTE,
+                     "%zu configurations have this previous hash, since older recipes tell less apart", count);
+    ttops_buf_add_text(&json, "{\"configurations\":[");
+    for (size_t row = 0; status == TTOPS_OK && row < count; row++) {
+        ttops_portrait portrait = {0};
+        status = ttops_portray(db, ttops_table_get(found, row, "id"), &portrait, err);
+        if (status == TTOPS_OK && cli_has(args, OPT_JSON)) {
+            put_portrait(&json, &portrait);
+        } else if (status == TTOPS_OK) {
+            if (row > 0)
+                cli_blank_line();
+            print_portrait(&portrait);
+        }
+        ttops_portrait_free(&portrait);
+    }
+    ttops_buf_add_text(&json, "]}");
+    if (status == TTOPS_OK && cli_has(args, OPT_JSON))
+        cli_print_json(&json);
+    ttops_buf_free(&json);
+    return status;
+}
+
+static ttops_status run_show(const cli_args *args, ttops_error *err)
+{
+    ttops_table found = {0};
+    ttops_db *db = NULL;
+    ttops_status status = cli_begin(args, TTOPS_DB_READ, &db, err);
+
+    if (status == TTOPS_OK)
+        status = ttops_find_hash(db, args->operands[0], &found, err);
+    if (status == TTOPS_OK)
+        status = show_all(args, db, &found, err);
+    ttops_table_free(&found);
+    ttops_db_close(db);
+    return status;
+}
+
+const cli_command cli_show = {
+    .name = "show",
+    .operands = "HASH",
+    .summary = "Describe one configuration, with its models, runs and results",
+    .details = "HASH is a current hash, a previous one, or an unambiguous prefix of either.",
+    .example = "ttops show 84a891f3",
+    .min_operands = 1,
+    .max_operands = 1,
+    .uses_database = true,
+    .run = run_show,
+};

@@ -1,0 +1,146 @@
+/* delete-run and prune, which differ only in how they choose. */
+#include "base/json/write.h"
+#include "cli/args/command.h"
+#include "cli/args/numbers.h"
+#include "cli/output/confirm.h"
+#include "cli/output/print.h"
+#include "cli/output/table.h"
+#include "loader/results/expiry.h"
+
+static int64_t total(const ttops_table *runs, const char *column)
+{
+    int64_t sum = 0;
+
+    for (size_t row = 0; row < ttops_table_rows(runs); row++)
+        sum += ttops_table_get_integer(runs, row, column);
+    return sum;
+}
+
+static void print_runs(const char *verb, const ttops_table *runs, const ttops_db *db)
+{
+    size_t count = ttops_table_rows(runs);
+    int64_t results = total(runs, "results");
+
+    cli_line("%s %zu sweep run%s with %lld result%s", verb, count, ttops_plural(count), (long long)results,
+             ttops_plural((uint64_t)results));
+    if (count > 0)
+        cli_print_table(runs, 2);
+    cli_print_database(db);
+}
+
+static void print_json(const cli_args *args, const ttops_table *runs, const ttops_db *db, bool deleted)
+{
+    ttops_buf json = {0};
+
+    ttops_buf_add_char(&json, '{');
+    ttops_table_put_json(&json, "sweep_runs", runs);
+    ttops_json_put_boolean(&json, "deleted", deleted);
+    ttops_json_put_boolean(&json, "dry_run", cli_has(args, OPT_DRY_RUN));
+    cli_put_database(&json, db);
+    ttops_buf_add_char(&json, '}');
+    cli_print_json(&json);
+}
+
+/* Ends its transaction before it asks, so that nobody waits for a person. */
+static ttops_status preview(const cli_args *args, ttops_db *db, const ttops_expiry *expiry, ttops_table *runs,
+                            ttops_error *err)
+{
+    bool dry_run = cli_has(args, OPT_DRY_RUN);
+
+    if (ttops_db_begin(db, TTOPS_DB_READ, err) != TTOPS_OK ||
+        ttops_weigh_sweep_runs(db, expiry, runs, err) != TTOPS_OK || ttops_db_commit(db, err) != TTOPS_OK)
+        return err->status;
+    if (ttops_table_rows(runs) == 0 && !dry_run)
+        return TTOPS_OK;
+    if (!cli_has(args, OPT_JSON))
+        print_runs(dry_run ? "Dry run, nothing deleted: would delete" : "About to delete", runs, db);
+
+    size_t count = ttops_table_rows(runs);
+    ttops_status status = dry_run ? TTOPS_OK : cli_confirm(err, "Delete %zu sweep run%s?", count, ttops_plural(count));
+    if (cli_has(args, OPT_JSON) && (status == TTOPS_UNMET || dry_run))
+        print_json(args, runs, db, false);
+    return status;
+}
+
+static bool is_as_agreed(const ttops_table *agreed, const ttops_table *runs)
+{
+    for (size_t row = 0; row < ttops_table_rows(runs); row++)
+        if (ttops_table_get_integer(runs, row, "run_id") != ttops_table_get_integer(agreed, row, "run_id"))
+            return false;
+    return total(runs, "attempts") <= total(agreed, "attempts");
+}
+
+static ttops_status delete_runs(const cli_args *args, ttops_db *db, const ttops_expiry *expiry,
+                                const ttops_table *agreed, ttops_error *err)
+{
+    ttops_table runs = {0};
+    ttops_status status = ttops_db_begin(db, TTOPS_DB_CHANGE, err);
+
+    if (status == TTOPS_OK)
+        status = ttops_weigh_sweep_runs(db, expiry, &runs, err);
+    if (status == TTOPS_OK && !cli_has(args, OPT_YES) && !is_as_agreed(agreed, &runs))
+        status = cli_fail_more_than_agreed(err);
+    if (status == TTOPS_OK && ttops_table_rows(&runs) > 0)
+        status = ttops_delete_sweep_runs(db, &runs, err);
+    if (status == TTOPS_OK)
+        status = ttops_db_commit(db, err);
+    if (status == TTOPS_OK && cli_has(args, OPT_JSON))
+        print_json(args, &runs, db, true);
+    else if (status == TTOPS_OK)
+        print_runs("Deleted", &runs, db);
+    ttops_table_free(&runs);
+    return status;
+}
+
+static ttops_status expire(const cli_args *args, const ttops_expiry *expiry, ttops_error *err)
+{
+    ttops_table agreed = {0};
+    ttops_db *db = NULL;
+    ttops_status status = cli_open_db(args, &db, err);
+
+    if (status == TTOPS_OK && (cli_has(args, OPT_DRY_RUN) || !cli_has(args, OPT_YES)))
+        status = preview(args, db, expiry, &agreed, err);
+    if (status == TTOPS_OK && !cli_has(args, OPT_DRY_RUN))
+        status = delete_runs(args, db, expiry, &agreed, err);
+    ttops_table_free(&agreed);
+    ttops_db_close(db);
+    return status;
+}
+
+static ttops_status run_delete_run(const cli_args *args, ttops_error *err)
+{
+    return expire(args, &(ttops_expiry){.name = {args->operands[0], args->values[OPT_CONTENTS]}}, err);
+}
+
+static ttops_status run_prune(const cli_args *args, ttops_error *err)
+{
+    ttops_expiry expiry = {0};
+
+    if (!cli_has(args, OPT_KEEP))
+        return ttops_fail(err, TTOPS_USAGE, "prune needs to know what to keep, such as --keep 180d");
+    return cli_days(args, OPT_KEEP, &expiry.days_to_keep, err) == TTOPS_OK ? expire(args, &expiry, err) : err->status;
+}
+
+const cli_command cli_delete_run = {
+    .name = "delete-run",
+    .operands = "RUN",
+    .summary = "Delete a sweep run with its results",
+    .details = "RUN is a pipeline id, as 'ttops query sweep-runs' lists them. It says what would go, and asks.",
+    .example = "ttops delete-run 1001 --yes",
+    .min_operands = 1,
+    .max_operands = 1,
+    .uses_database = true,
+    .options = {OPT_CONTENTS, OPT_YES, OPT_DRY_RUN},
+    .run = run_delete_run,
+};
+
+const cli_command cli_prune = {
+    .name = "prune",
+    .operands = "",
+    .summary = "Delete the sweep runs that are older than --keep",
+    .details = "A run's age counts from its start. It says what would go, and asks. Traces are not touched.",
+    .example = "ttops prune --keep 180d --yes",
+    .uses_database = true,
+    .options = {OPT_KEEP, OPT_YES, OPT_DRY_RUN},
+    .run = run_prune,
+};

@@ -1,0 +1,88 @@
+#include "sweep/report/report.h"
+#include "base/io/output.h"
+#include "base/json/write.h"
+#include "base/text.h"
+#include "cli/database/selection.h"
+#include "cli/operands/destination.h"
+#include "cli/output/print.h"
+#include "loader/results/sweep_runs.h"
+
+static void print_json(const char *path, size_t bytes, const ttops_correlation *correlation)
+{
+    ttops_buf json = {0};
+
+    ttops_buf_add_char(&json, '{');
+    ttops_json_put_string(&json, "path", path);
+    ttops_json_put_integer(&json, "bytes", (int64_t)bytes);
+    ttops_table_put_row(&json, "run", &correlation->run, 0);
+    ttops_table_put_row(&json, "baseline", &correlation->baseline, 0);
+    ttops_table_put_row(&json, "total", &correlation->sections[TTOPS_SECTION_COVERAGE], 0);
+    ttops_json_put_integer(&json, "regressions", (int64_t)ttops_correlation_regressions(correlation));
+    ttops_buf_add_char(&json, '}');
+    cli_print_json(&json);
+}
+
+static void print_summary(const cli_args *args, const char *path, size_t bytes, const ttops_correlation *correlation)
+{
+    size_t configurations = ttops_table_rows(&correlation->sections[TTOPS_SECTION_CONFIGURATIONS]);
+    size_t regressions = ttops_correlation_regressions(correlation);
+    bool to_stdout = ttops_output_is_standard(path);
+
+    if (to_stdout)
+        cli_print_to_stderr();
+    if (configurations == 0)
+        ttops_notify(&cli_notices, TTOPS_WARNING, "the selection is empty");
+    if (cli_has(args, OPT_JSON))
+        print_json(path, bytes, correlation);
+    else
+        cli_line("Wrote the report of run %s, with %zu configuration%s and %zu regression%s, to %s",
+                 ttops_table_get(&correlation->run, 0, "pipeline_id"), configurations, ttops_plural(configurations),
+                 regressions, ttops_plural(regressions), to_stdout ? "standard output" : path);
+}
+
+static ttops_status write_report(const cli_args *args, const char *path, ttops_error *err)
+{
+    ttops_report_selection selection = {args->values[OPT_MANIFEST], args->values[OPT_SCOPE],
+                                        args->values[OPT_EXPECTED]};
+    ttops_correlation correlation;
+    ttops_buf page = {0};
+    /* No list of the untested: the page has every configuration. */
+    ttops_status status = cli_read_correlation(args, true, 0, &correlation, err);
+
+    if (status == TTOPS_OK)
+        status = ttops_refuse_replay(&correlation.run, "a report", err);
+    if (status == TTOPS_OK)
+        status = ttops_report_write(&page, &correlation, &selection, err);
+    if (status == TTOPS_OK)
+        status = ttops_output_save(path, &page, err);
+    if (status == TTOPS_OK)
+        print_summary(args, path, page.size, &correlation);
+    ttops_buf_free(&page);
+    ttops_correlation_free(&correlation);
+    return status;
+}
+
+static ttops_status run_report(const cli_args *args, ttops_error *err)
+{
+    const char *path = cli_take_destination(args, &(size_t){0}, NULL);
+
+    if (!path)
+        return ttops_fail(err, TTOPS_USAGE, "report needs a file to write: ttops report OUT.html");
+    if (cli_check_destination(args, path, CLI_FILE_PAGE, NULL, err) != TTOPS_OK)
+        return err->status;
+    return write_report(args, path, err);
+}
+
+const cli_command cli_report = {
+    .name = "report",
+    .operands = "OUT.html",
+    .summary = "Write a sweep run's coverage and regressions as one web page",
+    .details =
+        "The page has a heat map of operation by model, the pass rate across runs, regressions, failures by error, and a "
+        "table of every configuration. It needs no network and no other file. The options are those of 'ttops correlate'.",
+    .example = "ttops report nightly.html --manifest manifest.yaml --scope lead_models",
+    .max_operands = 1,
+    .uses_database = true,
+    .options = {OPT_OUT, CLI_CORRELATION_OPTIONS},
+    .run = run_report,
+};

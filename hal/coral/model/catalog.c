@@ -1,0 +1,88 @@
+#include "hal/coral/model/catalog.h"
+
+#include <dirent.h>
+#include <errno.h>
+
+#include "base/buf.h"
+#include "base/text.h"
+#include "hal/device/small_file.h"
+
+enum { MAX_FILE_SIZE = 64 << 20 };
+
+static ttops_status add_file(ttops_coral_catalog *catalog, const char *path, ttops_error *err)
+{
+    const char *slash = strrchr(path, '/');
+    ttops_coral_entry entry = {ttops_arena_text(&catalog->arena, slash ? slash + 1 : path)};
+    ttops_bytes file;
+    ttops_status status;
+
+    if ((status = ttops_read_small_file(path, MAX_FILE_SIZE, &catalog->arena, &file, err)) != TTOPS_OK ||
+        (status = ttops_coral_template_read(file, &entry.template, err)) != TTOPS_OK) {
+        ttops_error_prefix(err, "cannot use '%s' as a template", path);
+        return status;
+    }
+    if (entry.name && ttops_list_push(&catalog->entries, entry))
+        return TTOPS_OK;
+    ttops_coral_template_free(&entry.template);
+    return ttops_fail_memory(err);
+}
+
+static ttops_status add_if_usable(ttops_coral_catalog *catalog, const char *directory, const char *name,
+                                  const ttops_notices *notices, ttops_error *err)
+{
+    ttops_buf path = {0};
+
+    ttops_buf_printf(&path, "%s%s%s", directory, ttops_ends_with(directory, "/") ? "" : "/", name);
+    ttops_status status = path.failed ? ttops_fail_memory(err) : add_file(catalog, ttops_buf_text(&path), err);
+    ttops_buf_free(&path);
+    if (status != TTOPS_INPUT)
+        return status;
+    ttops_notify(notices, TTOPS_NOTE, "%s", err->message);
+    return TTOPS_OK;
+}
+
+static int is_model(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && ttops_ends_with(entry->d_name, ".tflite");
+}
+
+static ttops_status add_path(ttops_coral_catalog *catalog, const char *path, const ttops_notices *notices,
+                             ttops_error *err)
+{
+    struct dirent **names = NULL;
+    int count = scandir(path, &names, is_model, alphasort);
+    ttops_status status = TTOPS_OK;
+
+    if (count < 0 && errno == ENOTDIR)
+        return add_file(catalog, path, err);
+    if (count < 0)
+        return ttops_fail_errno(err, TTOPS_INPUT, "cannot read templates from '%s'", path);
+    for (int i = 0; i < count; i++) {
+        if (status == TTOPS_OK)
+            status = add_if_usable(catalog, path, names[i]->d_name, notices, err);
+        free(names[i]);
+    }
+    free((void *)names);
+    if (status == TTOPS_OK && catalog->entries.count == 0)
+        return ttops_fail(err, TTOPS_INPUT, "'%s' has no .tflite file that is a template", path);
+    return status;
+}
+
+ttops_status ttops_coral_catalog_read(const char *path, const ttops_notices *notices, ttops_coral_catalog *catalog,
+                                      ttops_error *err)
+{
+    ttops_status status = add_path(catalog, path, notices, err);
+
+    if (status == TTOPS_INPUT)
+        ttops_error_hint(err, "a template is one Dense layer without a bias, compiled by edgetpu_compiler; "
+                              "docs/coral.md says where to get some");
+    return status;
+}
+
+void ttops_coral_catalog_free(ttops_coral_catalog *catalog)
+{
+    for (size_t i = 0; i < catalog->entries.count; i++)
+        ttops_coral_template_free(&catalog->entries.items[i].template);
+    ttops_list_free(&catalog->entries);
+    ttops_arena_free(&catalog->arena);
+}

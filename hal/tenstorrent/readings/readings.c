@@ -1,0 +1,242 @@
+#include "hal/tenstorrent/readings/readings.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { GS = 1 << TTOPS_TT_GRAYSKULL, WH = 1 << TTOPS_TT_WORMHOLE, BH = 1 << TTOPS_TT_BLACKHOLE };
+enum { FEW = 0, ALL = GS | WH | BH };
+enum { MAY_BE_ZERO, NEVER_ZERO };
+
+static const struct {
+    const char *name;
+    int expected_of; /* others list it only if they give it */
+    ttops_unit unit;
+    int zero; /* firmware leaves a zero where it has no sensor or limit */
+} catalogue[] = {
+    [TTOPS_TT_ARCHITECTURE] = {"architecture", ALL},
+    [TTOPS_TT_SERIES] = {"series", ALL},
+    [TTOPS_TT_BOARD_ID] = {"board_id", ALL},
+    [TTOPS_TT_ASIC_ID] = {"asic_id", WH | BH},
+    [TTOPS_TT_ASIC_LOCATION] = {"asic_location", BH},
+    [TTOPS_TT_DRIVER] = {"driver", ALL},
+    [TTOPS_TT_FIRMWARE_BUNDLE] = {"firmware.bundle", ALL},
+    [TTOPS_TT_FIRMWARE_ARC] = {"firmware.arc", ALL},
+    [TTOPS_TT_FIRMWARE_ETHERNET] = {"firmware.ethernet", WH | BH},
+    [TTOPS_TT_FIRMWARE_BOARD] = {"firmware.board", WH | BH},
+    [TTOPS_TT_FIRMWARE_BOOTLOADER] = {"firmware.bootloader", WH | BH},
+    [TTOPS_TT_FIRMWARE_MEMORY] = {"firmware.memory", BH},
+    [TTOPS_TT_FIRMWARE_FLASH_TOOL] = {"firmware.flash_tool", ALL},
+    [TTOPS_TT_FIRMWARE_DATE] = {"firmware.date", GS | WH},
+    [TTOPS_TT_TEMPERATURE_ASIC] = {"temperature.asic", ALL, TTOPS_UNIT_CELSIUS},
+    [TTOPS_TT_TEMPERATURE_ASIC_LIMIT] = {"temperature.asic_limit", ALL, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
+    [TTOPS_TT_TEMPERATURE_ASIC_SHUTDOWN] = {"temperature.asic_shutdown", ALL, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
+    [TTOPS_TT_TEMPERATURE_REGULATOR] = {"temperature.regulator", GS | WH, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
+    [TTOPS_TT_TEMPERATURE_INLET] = {"temperature.inlet", WH, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
+    [TTOPS_TT_TEMPERATURE_OUTLET1] = {"temperature.outlet1", WH, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
+    [TTOPS_TT_TEMPERATURE_OUTLET2] = {"temperature.outlet2", WH, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
+    [TTOPS_TT_TEMPERATURE_MEMORY] = {"temperature.memory", BH, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
+    [TTOPS_TT_TEMPERATURE_SHUTDOWNS] = {"temperature.shutdowns", BH},
+    [TTOPS_TT_POWER_CORE] = {"power.core", ALL, TTOPS_UNIT_WATTS},
+    [TTOPS_TT_POWER_CORE_LIMIT] = {"power.core_limit", ALL, TTOPS_UNIT_WATTS, NEVER_ZERO},
+    [TTOPS_TT_POWER_CORE_SHARE] = {"power.core_share", ALL, TTOPS_UNIT_PERCENT},
+    [TTOPS_TT_POWER_BOARD] = {"power.board", BH, TTOPS_UNIT_WATTS, NEVER_ZERO},
+    [TTOPS_TT_POWER_BOARD_LIMIT] = {"power.board_limit", BH, TTOPS_UNIT_WATTS, NEVER_ZERO},
+    [TTOPS_TT_POWER_BOARD_RATING] = {"power.board_rating", ALL, TTOPS_UNIT_WATTS, NEVER_ZERO},
+    [TTOPS_TT_CURRENT_CORE] = {"current.core", ALL, TTOPS_UNIT_AMPERES},
+    [TTOPS_TT_CURRENT_CORE_LIMIT] = {"current.core_limit", ALL, TTOPS_UNIT_AMPERES, NEVER_ZERO},
+    [TTOPS_TT_VOLTAGE_CORE] = {"voltage.core", ALL, TTOPS_UNIT_VOLTS},
+    [TTOPS_TT_VOLTAGE_CORE_MIN] = {"voltage.core_min", ALL, TTOPS_UNIT_VOLTS, NEVER_ZERO},
+    [TTOPS_TT_VOLTAGE_CORE_MAX] = {"voltage.core_max", ALL, TTOPS_UNIT_VOLTS, NEVER_ZERO},
+    [TTOPS_TT_CLOCK_AI] = {"clock.ai", ALL, TTOPS_UNIT_MHZ},
+    [TTOPS_TT_CLOCK_AI_LIMIT] = {"clock.ai_limit", ALL, TTOPS_UNIT_MHZ, NEVER_ZERO},
+    [TTOPS_TT_CLOCK_AXI] = {"clock.axi", ALL, TTOPS_UNIT_MHZ},
+    [TTOPS_TT_CLOCK_ARC] = {"clock.arc", ALL, TTOPS_UNIT_MHZ},
+    [TTOPS_TT_FAN_SPEED] = {"fan.speed", ALL, TTOPS_UNIT_RPM},
+    [TTOPS_TT_FAN_SECOND_SPEED] = {"fan.second_speed", FEW, TTOPS_UNIT_RPM},
+    [TTOPS_TT_FAN_DUTY] = {"fan.duty", BH, TTOPS_UNIT_PERCENT},
+    [TTOPS_TT_MEMORY_SIZE] = {"memory.size", ALL, TTOPS_UNIT_BYTES, NEVER_ZERO},
+    [TTOPS_TT_MEMORY_USED] = {"memory.used", ALL, TTOPS_UNIT_BYTES},
+    [TTOPS_TT_MEMORY_SPEED] = {"memory.speed", ALL, TTOPS_UNIT_MEGATRANSFERS, NEVER_ZERO},
+    [TTOPS_TT_MEMORY_TRAINED] = {"memory.trained", WH | BH},
+    [TTOPS_TT_MEMORY_STATUS] = {"memory.status", ALL},
+    [TTOPS_TT_PCIE_SPEED] = {"pcie.speed", ALL, TTOPS_UNIT_MEGATRANSFERS, NEVER_ZERO},
+    [TTOPS_TT_PCIE_SPEED_LIMIT] = {"pcie.speed_limit", ALL, TTOPS_UNIT_MEGATRANSFERS, NEVER_ZERO},
+    [TTOPS_TT_PCIE_WIDTH] = {"pcie.width", ALL, TTOPS_UNIT_NONE, NEVER_ZERO},
+    [TTOPS_TT_PCIE_WIDTH_LIMIT] = {"pcie.width_limit", ALL, TTOPS_UNIT_NONE, NEVER_ZERO},
+    [TTOPS_TT_PCIE_STATUS] = {"pcie.status", GS | WH},
+    [TTOPS_TT_ETHERNET_STATUS] = {"ethernet.status", WH},
+    [TTOPS_TT_ETHERNET_CORES_ALIVE] = {"ethernet.cores_alive", BH},
+    [TTOPS_TT_ETHERNET_LINKS_UP] = {"ethernet.links_up", BH},
+    [TTOPS_TT_FAULTS] = {"faults", GS | WH},
+    [TTOPS_TT_HEARTBEAT] = {"heartbeat", ALL},
+    [TTOPS_TT_UTILISATION] = {"utilisation", ALL, TTOPS_UNIT_PERCENT},
+};
+
+static bool is_identity(ttops_tt_reading reading)
+{
+    return reading < TTOPS_TT_TEMPERATURE_ASIC;
+}
+
+static bool is_plausible(ttops_unit unit, double number)
+{
+    switch (unit) {
+    case TTOPS_UNIT_CELSIUS:
+        return number >= -100 && number <= 200;
+    case TTOPS_UNIT_VOLTS:
+        return number >= 0 && number <= 20;
+    case TTOPS_UNIT_PERCENT:
+        return number >= 0 && number <= 100;
+    case TTOPS_UNIT_NONE:
+    case TTOPS_UNIT_BYTES:
+        return number >= 0;
+    default:
+        return number >= 0 && number < UINT16_MAX;
+    }
+}
+
+void ttops_tt_set_missing(ttops_device *device, ttops_tt_reading reading, const char *reason)
+{
+    if (is_identity(reading))
+        ttops_device_unidentified(device, catalogue[reading].name, "%s", reason);
+    else
+        ttops_device_unavailable(device, catalogue[reading].name, catalogue[reading].unit, "%s", reason);
+}
+
+void ttops_tt_set_number(ttops_device *device, ttops_tt_reading reading, double number)
+{
+    if (!is_plausible(catalogue[reading].unit, number))
+        ttops_tt_set_missing(device, reading, TTOPS_TT_NO_VALUE);
+    else if (number == 0 && catalogue[reading].zero == NEVER_ZERO)
+        ttops_tt_set_missing(device, reading, TTOPS_TT_NOT_SET);
+    else
+        ttops_device_number(device, catalogue[reading].name, catalogue[reading].unit, number);
+}
+
+void ttops_tt_set_flag(ttops_device *device, ttops_tt_reading reading, bool flag)
+{
+    ttops_device_flag(device, catalogue[reading].name, flag);
+}
+
+void ttops_tt_set_text(ttops_device *device, ttops_tt_reading reading, const char *format, ...)
+{
+    char text[sizeof device->readings->text];
+    va_list arguments;
+
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (is_identity(reading))
+        ttops_device_identify(device, catalogue[reading].name, "%s", text);
+    else
+        ttops_device_text(device, catalogue[reading].name, "%s", text);
+}
+
+void ttops_tt_set_series(ttops_device *device, const char *series)
+{
+    const char *architecture = ttops_tt_get_text(device, TTOPS_TT_ARCHITECTURE);
+
+    ttops_tt_set_text(device, TTOPS_TT_SERIES, "%s", series);
+    if (device->model[0] == '\0')
+        ttops_device_set_model(device, "%s%s%s", architecture ? architecture : "", architecture ? " " : "", series);
+}
+
+void ttops_tt_set_board_id(ttops_device *device, uint64_t board_id)
+{
+    const ttops_tt_board *board = ttops_tt_board_of_id(board_id);
+
+    if (board_id == 0 || board_id >> 32 == UINT32_MAX) {
+        ttops_tt_set_missing(device, TTOPS_TT_BOARD_ID, TTOPS_TT_NO_VALUE);
+        return;
+    }
+    ttops_tt_set_text(device, TTOPS_TT_BOARD_ID, "%016" PRIx64, board_id);
+    if (board)
+        ttops_tt_set_series(device, board->series);
+    else
+        ttops_tt_set_missing(device, TTOPS_TT_SERIES, "the board id is of no board that ttops knows");
+}
+
+const ttops_reading *ttops_tt_get(const ttops_device *device, ttops_tt_reading reading)
+{
+    return ttops_device_find(device, catalogue[reading].name);
+}
+
+const char *ttops_tt_get_text(const ttops_device *device, ttops_tt_reading reading)
+{
+    const ttops_reading *found = ttops_tt_get(device, reading);
+
+    return found ? found->text : NULL;
+}
+
+const ttops_tt_board *ttops_tt_get_board(const ttops_device *device)
+{
+    const char *series = ttops_tt_get_text(device, TTOPS_TT_SERIES);
+
+    return series ? ttops_tt_board_named(series) : NULL;
+}
+
+static bool is_listed(const ttops_device *device, ttops_tt_reading reading)
+{
+    for (size_t i = 0; i < device->count; i++)
+        if (strcmp(device->readings[i].name, catalogue[reading].name) == 0)
+            return true;
+    return false;
+}
+
+void ttops_tt_introduce(ttops_device *device, ttops_tt_arch arch)
+{
+    char source[sizeof device->source];
+
+    ttops_tt_set_text(device, TTOPS_TT_ARCHITECTURE, "%s", ttops_tt_arch_name(arch));
+    memcpy(source, device->source, sizeof source);
+    ttops_device_set_source(device, "");
+    for (ttops_tt_reading reading = 0; reading < TTOPS_COUNT(catalogue); reading++)
+        if ((catalogue[reading].expected_of & 1 << arch) && !is_listed(device, reading))
+            ttops_tt_set_missing(device, reading, "no source that could be read gives it");
+    ttops_device_set_source(device, source);
+}
+
+/* Telemetry's power is that of one chip's core, so the board's rating is nothing to compare it with. */
+static void derive_power_share(ttops_device *device)
+{
+    const ttops_reading *power = ttops_tt_get(device, TTOPS_TT_POWER_CORE);
+    const ttops_reading *limit = ttops_tt_get(device, TTOPS_TT_POWER_CORE_LIMIT);
+
+    if (power && limit) /* it may pass 100 */
+        ttops_device_number(device, catalogue[TTOPS_TT_POWER_CORE_SHARE].name, TTOPS_UNIT_PERCENT,
+                            100 * power->number / limit->number);
+    else
+        ttops_tt_set_missing(device, TTOPS_TT_POWER_CORE_SHARE,
+                             power ? "the device's own limit is not known" : "the power is not known");
+}
+
+static void add_published(ttops_device *device, ttops_tt_reading reading, double figure)
+{
+    if (figure > 0)
+        ttops_tt_set_number(device, reading, figure);
+    else
+        ttops_tt_set_missing(device, reading, "ttops has no figure for this board");
+}
+
+void ttops_tt_conclude(ttops_device *device)
+{
+    const ttops_tt_board *board = ttops_tt_get_board(device);
+    const char *architecture = ttops_tt_get_text(device, TTOPS_TT_ARCHITECTURE);
+
+    if (device->model[0] == '\0' && architecture)
+        ttops_device_set_model(device, "%s", architecture);
+    ttops_device_set_source(device, "board table");
+    if (board) {
+        add_published(device, TTOPS_TT_MEMORY_SIZE, board->chip_memory_gib * TTOPS_TT_GIB);
+        add_published(device, TTOPS_TT_POWER_BOARD_RATING, board->board_watts);
+    }
+    ttops_device_set_source(device, "derived");
+    derive_power_share(device);
+    ttops_device_set_source(device, "");
+    ttops_tt_set_missing(device, TTOPS_TT_MEMORY_USED, "neither the driver nor the firmware measures it");
+    ttops_tt_set_missing(device, TTOPS_TT_UTILISATION, "neither the driver nor the firmware measures it");
+    if (!ttops_device_find(device, TTOPS_TT_REACHED_THROUGH))
+        return;
+    for (ttops_tt_reading reading = TTOPS_TT_PCIE_SPEED; reading <= TTOPS_TT_PCIE_STATUS; reading++)
+        ttops_tt_set_missing(device, reading, "this chip is not on PCIe");
+}

@@ -1,0 +1,96 @@
+/* All that can be known of a Tenstorrent chip. Every source records through here, so that a reading has one name, one
+ * unit and one test of plausibility. docs/tenstorrent.md explains each. */
+#ifndef TTOPS_HAL_TENSTORRENT_READINGS_READINGS_H
+#define TTOPS_HAL_TENSTORRENT_READINGS_READINGS_H
+
+#include "hal/tenstorrent/readings/boards.h"
+
+#define TTOPS_TT_BACKEND "tenstorrent"
+#define TTOPS_TT_REACHED_THROUGH "reached_through" /* an identity that only a chip off PCIe has */
+#define TTOPS_TT_GIB 1073741824.0
+
+/* Reasons for having no value. */
+#define TTOPS_TT_NO_VALUE "the firmware gave no valid value"
+#define TTOPS_TT_NOT_SET "the firmware leaves it at zero"
+
+typedef enum {
+    TTOPS_TT_ARCHITECTURE,
+    TTOPS_TT_SERIES,
+    TTOPS_TT_BOARD_ID,
+    TTOPS_TT_ASIC_ID,
+    TTOPS_TT_ASIC_LOCATION,
+    TTOPS_TT_DRIVER,
+    TTOPS_TT_FIRMWARE_BUNDLE,
+    TTOPS_TT_FIRMWARE_ARC,
+    TTOPS_TT_FIRMWARE_ETHERNET,
+    TTOPS_TT_FIRMWARE_BOARD,
+    TTOPS_TT_FIRMWARE_BOOTLOADER,
+    TTOPS_TT_FIRMWARE_MEMORY,
+    TTOPS_TT_FIRMWARE_FLASH_TOOL,
+    TTOPS_TT_FIRMWARE_DATE,
+    /* Those above are identity. */
+    TTOPS_TT_TEMPERATURE_ASIC,
+    TTOPS_TT_TEMPERATURE_ASIC_LIMIT,
+    TTOPS_TT_TEMPERATURE_ASIC_SHUTDOWN,
+    TTOPS_TT_TEMPERATURE_REGULATOR,
+    TTOPS_TT_TEMPERATURE_INLET,
+    TTOPS_TT_TEMPERATURE_OUTLET1,
+    TTOPS_TT_TEMPERATURE_OUTLET2,
+    TTOPS_TT_TEMPERATURE_MEMORY,
+    TTOPS_TT_TEMPERATURE_SHUTDOWNS,
+    TTOPS_TT_POWER_CORE,
+    TTOPS_TT_POWER_CORE_LIMIT,
+    TTOPS_TT_POWER_CORE_SHARE,
+    TTOPS_TT_POWER_BOARD,
+    TTOPS_TT_POWER_BOARD_LIMIT,
+    TTOPS_TT_POWER_BOARD_RATING,
+    TTOPS_TT_CURRENT_CORE,
+    TTOPS_TT_CURRENT_CORE_LIMIT,
+    TTOPS_TT_VOLTAGE_CORE,
+    TTOPS_TT_VOLTAGE_CORE_MIN,
+    TTOPS_TT_VOLTAGE_CORE_MAX,
+    TTOPS_TT_CLOCK_AI,
+    TTOPS_TT_CLOCK_AI_LIMIT,
+    TTOPS_TT_CLOCK_AXI,
+    TTOPS_TT_CLOCK_ARC,
+    TTOPS_TT_FAN_SPEED,
+    TTOPS_TT_FAN_SECOND_SPEED,
+    TTOPS_TT_FAN_DUTY,
+    TTOPS_TT_MEMORY_SIZE,
+    TTOPS_TT_MEMORY_USED,
+    TTOPS_TT_MEMORY_SPEED,
+    TTOPS_TT_MEMORY_TRAINED,
+    TTOPS_TT_MEMORY_STATUS,
+    TTOPS_TT_PCIE_SPEED,
+    TTOPS_TT_PCIE_SPEED_LIMIT,
+    TTOPS_TT_PCIE_WIDTH,
+    TTOPS_TT_PCIE_WIDTH_LIMIT,
+    TTOPS_TT_PCIE_STATUS,
+    TTOPS_TT_ETHERNET_STATUS,
+    TTOPS_TT_ETHERNET_CORES_ALIVE,
+    TTOPS_TT_ETHERNET_LINKS_UP,
+    TTOPS_TT_FAULTS,
+    TTOPS_TT_HEARTBEAT,
+    TTOPS_TT_UTILISATION,
+} ttops_tt_reading;
+
+/* Records the architecture, and lists what such a chip may report as not read yet. It may be called again. */
+void ttops_tt_introduce(ttops_device *device, ttops_tt_arch arch);
+/* After the last source: adds what follows from the readings and from the kind of board. */
+void ttops_tt_conclude(ttops_device *device);
+
+/* A number that no working chip could give, as firmware's marks of failure are, makes the reading unavailable. */
+void ttops_tt_set_number(ttops_device *device, ttops_tt_reading reading, double number);
+void ttops_tt_set_flag(ttops_device *device, ttops_tt_reading reading, bool flag);
+void ttops_tt_set_text(ttops_device *device, ttops_tt_reading reading, const char *format, ...) TTOPS_PRINTF(3, 4);
+void ttops_tt_set_missing(ttops_device *device, ttops_tt_reading reading, const char *reason);
+/* Both also set the model, if it is not known yet. */
+void ttops_tt_set_series(ttops_device *device, const char *series);
+void ttops_tt_set_board_id(ttops_device *device, uint64_t board_id);
+
+/* Each gives NULL unless it is known. */
+const ttops_reading *ttops_tt_get(const ttops_device *device, ttops_tt_reading reading);
+const char *ttops_tt_get_text(const ttops_device *device, ttops_tt_reading reading);
+const ttops_tt_board *ttops_tt_get_board(const ttops_device *device);
+
+#endif

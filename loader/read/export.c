@@ -1,0 +1,149 @@
+#include "loader/read/export.h"
+
+#include "base/json/read.h"
+#include "base/json/write.h"
+#include "loader/read/fetch.h"
+#include "tracer/corpus/writer.h"
+#include "ttops_sql.h"
+
+typedef struct {
+    const ttops_db *db;
+    ttops_writer *writer;
+    ttops_export_summary *summary;
+} exporter;
+
+static ttops_status list_contents(const ttops_fetch *fetch, ttops_contents *contents, ttops_error *err)
+{
+    const ttops_table *operations = &fetch->operations;
+    uint32_t number = 0;
+
+    for (size_t row = 0; row < ttops_table_rows(operations); row++)
+        if (ttops_contents_add_operation(contents, ttops_table_get(operations, row, "operation_name"),
+                                         (size_t)ttops_table_get_integer(operations, row, "configurations"),
+                                         err) != TTOPS_OK)
+            return err->status;
+    for (size_t row = 0; row < ttops_table_rows(&fetch->sources.rows); row++) {
+        const char *source = ttops_table_get(&fetch->sources.rows, row, "source");
+        if (source && ttops_intern_add_text(&contents->sources, source, &number, err) != TTOPS_OK)
+            return err->status;
+    }
+    return TTOPS_OK;
+}
+
+static ttops_status list_runs(const ttops_fetch *fetch, ttops_contents *contents, ttops_error *err)
+{
+    ttops_array ids = {0};
+    ttops_table runs = {0};
+
+    for (size_t row = 0; row < ttops_table_rows(&fetch->sources.rows); row++)
+        ttops_array_add(&ids, ttops_table_get(&fetch->sources.rows, row, "trace_run_id"));
+
+    ttops_statement statement = ttops_statement_of_arrays(ttops_sql_export_runs, &runs, &ids, 1);
+    ttops_status status = ttops_db_run_one(fetch->db, &statement, err);
+    for (size_t row = 0; status == TTOPS_OK && row < ttops_table_rows(&runs); row++)
+        status = ttops_contents_add_run(
+            contents, ttops_table_get(&runs, row, "trace_uid"), ttops_table_get_integer(&runs, row, "anonymous") != 0,
+            ttops_table_get(&runs, row, "metadata"), ttops_table_get(&runs, row, "tt_metal_sha"), err);
+    ttops_table_free(&runs);
+    ttops_arrays_free(&ids, 1);
+    return status;
+}
+
+static ttops_status put_run(ttops_db *db, const char *id, ttops_buf *members, ttops_error *err)
+{
+    ttops_array ids = {0};
+    ttops_table run = {0};
+
+    ttops_array_add(&ids, id);
+
+    ttops_statement statement = ttops_statement_of_arrays(ttops_sql_export_run, &run, &ids, 1);
+    ttops_status status = ttops_db_run_one(db, &statement, err);
+    if (status == TTOPS_OK && ttops_table_rows(&run) > 0)
+        ttops_table_put_members(members, &run, 0);
+    ttops_table_free(&run);
+    ttops_arrays_free(&ids, 1);
+    return status;
+}
+
+/* The sources come in the order of their runs. */
+static void put_run_ids(const ttops_table *sources, ttops_buf *members)
+{
+    int64_t last = 0;
+
+    ttops_json_put_raw(members, "trace_run_ids", "[");
+    for (size_t row = 0; row < ttops_table_rows(sources); row++) {
+        int64_t id = ttops_table_get_integer(sources, row, "trace_run_id");
+        if (id != last)
+            ttops_json_put_integer(members, NULL, id);
+        last = id;
+    }
+    ttops_buf_add_char(members, ']');
+}
+
+static ttops_status describe_runs(const ttops_fetch *fetch, const ttops_export_options *options, ttops_arena *arena,
+                                  ttops_json *metadata, ttops_error *err)
+{
+    ttops_json added = ttops_json_make_null();
+    ttops_status status = TTOPS_OK;
+    ttops_buf text = {0};
+
+    ttops_buf_add_char(&text, '{');
+    if (options->kind == TTOPS_EXPORT_TRACE)
+        status = put_run(fetch->db, options->trace_run_id, &text, err);
+    else
+        put_run_ids(&fetch->sources.rows, &text);
+    ttops_buf_add_char(&text, '}');
+    if (status == TTOPS_OK)
+        status = text.failed ? ttops_fail_memory(err)
+                             : ttops_json_parse(arena, "a stored run", (ttops_span){text.data, text.size}, &added, err);
+    for (size_t i = 0; status == TTOPS_OK && i < ttops_json_count(&added); i++)
+        *metadata = ttops_json_with(arena, metadata, added.items[i].key, added.items[i]);
+    ttops_buf_free(&text);
+    return status == TTOPS_OK ? ttops_arena_status(arena, err) : status;
+}
+
+static ttops_status write_entry(void *ctx, const ttops_fetched *fetched, ttops_error *err)
+{
+    exporter *state = ctx;
+
+    if (strcmp(fetched->stored_hash, ttops_digest_hex(&fetched->entry.hash).text) != 0)
+        return ttops_fail(err, TTOPS_DATABASE, "%s is damaged: '%s' is not a config_hash", ttops_db_name(state->db),
+                          fetched->stored_hash);
+    state->summary->executions += fetched->entry.executions.count;
+    return ttops_writer_add(state->writer, &fetched->entry, err);
+}
+
+ttops_status ttops_export(ttops_db *db, const ttops_export_options *options, ttops_export_summary *summary,
+                          ttops_error *err)
+{
+    ttops_fetch fetch = {.db = db, .selection = options->selection};
+    exporter state = {.db = db, .summary = summary};
+    ttops_contents contents = {0};
+    bool for_sweeps = options->kind != TTOPS_EXPORT_PLAIN;
+    ttops_json metadata;
+    ttops_status status = ttops_fetch_prepare(&fetch, err);
+
+    if (status == TTOPS_OK)
+        status = list_contents(&fetch, &contents, err);
+    if (status == TTOPS_OK && options->kind != TTOPS_EXPORT_TRACE) /* whose own metadata describes its run */
+        status = list_runs(&fetch, &contents, err);
+    *summary =
+        (ttops_export_summary){.configurations = contents.configurations, .operations = contents.operations.count};
+    if (status == TTOPS_OK)
+        status = ttops_contents_metadata(&contents, &metadata, err);
+    if (status == TTOPS_OK && for_sweeps)
+        status = describe_runs(&fetch, options, &contents.arena, &metadata, err);
+    if (status == TTOPS_OK)
+        status = ttops_writer_open(options->path, &metadata,
+                                   (ttops_writer_style){options->recipe, for_sweeps, contents.names_runs},
+                                   &state.writer, err);
+    if (status == TTOPS_OK)
+        status = ttops_fetch_each(&fetch, write_entry, &state, err);
+    if (status == TTOPS_OK)
+        status = ttops_writer_commit(state.writer, db->notices, err);
+
+    ttops_writer_close(state.writer);
+    ttops_contents_free(&contents);
+    ttops_fetch_free(&fetch);
+    return status;
+}

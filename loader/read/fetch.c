@@ -1,0 +1,142 @@
+#include "loader/read/fetch.h"
+
+#include "base/json/read.h"
+#include "ttops_sql.h"
+
+/* The columns of export_configurations.sql and export_sources.sql. */
+enum { OPERATION, HASH, BODY, EXECUTIONS, PREVIOUS_HASHES, HARDWARE_ID, MESH_ID, SIGNATURE_ID, EXTENTS };
+enum { SOURCE = 1, SCOPE, MEMBERS, RUN_NAME };
+
+typedef struct {
+    const ttops_fetch *fetch;
+    ttops_fetched_fn *receive;
+    void *ctx;
+    ttops_fetched fetched;
+    ttops_arena arena;
+} row_reader;
+
+ttops_statement ttops_selection_statement(const char *sql, ttops_table *rows, const ttops_selection *selection)
+{
+    ttops_statement statement = {.sql = sql, .rows = rows, .count = TTOPS_SELECTORS};
+
+    memcpy((void *)statement.parameters, (const void *)selection->arrays, sizeof selection->arrays);
+    return statement;
+}
+
+ttops_status ttops_fetch_prepare(ttops_fetch *fetch, ttops_error *err)
+{
+    const ttops_statement statements[] = {
+        ttops_selection_statement(ttops_sql_export_operations, &fetch->operations, fetch->selection),
+        {.sql = ttops_sql_prefer_index_scans},
+        ttops_selection_statement(ttops_sql_export_sources, &fetch->sources.rows, fetch->selection),
+    };
+
+    if (ttops_db_run(fetch->db, statements, TTOPS_COUNT(statements), err) != TTOPS_OK)
+        return err->status;
+    return ttops_lookup_index(&fetch->sources, err);
+}
+
+/* Takes the next number off an array literal such as {{1,0,2},{3,0,4}}. */
+static bool next_number(const char **text, int64_t *number)
+{
+    ttops_span digits = {*text + strspn(*text, "{},"), 0};
+
+    digits.size = strcspn(digits.data, "{},");
+    *text = digits.data + digits.size;
+    return ttops_parse_integer(digits, number);
+}
+
+static ttops_status read_executions(row_reader *reader, const char *triples, ttops_error *err)
+{
+    const ttops_fetch *fetch = reader->fetch;
+    ttops_entry *entry = &reader->fetched.entry;
+    int64_t source_id = 0;
+    int64_t machine = 0;
+    int64_t count = 0;
+
+    entry->counted.count = 0;
+    while (next_number(&triples, &source_id) && next_number(&triples, &machine) && next_number(&triples, &count)) {
+        uint32_t source = ttops_lookup_find(&fetch->sources, source_id);
+        if (source == TTOPS_NONE)
+            return ttops_fail(err, TTOPS_DATABASE, "%s is damaged: an execution of %s refers to a row that is gone",
+                              ttops_db_name(fetch->db), ttops_digest_hex(&entry->hash).text);
+
+        ttops_entry_execution execution = {
+            .key = {ttops_table_cell(&fetch->sources.rows, source, SOURCE),
+                    ttops_table_cell(&fetch->sources.rows, source, SCOPE)},
+            .machine = (uint32_t)machine,
+            .spelling = ttops_table_cell(&fetch->sources.rows, source, MEMBERS),
+            .count = count,
+            .run = ttops_table_cell(&fetch->sources.rows, source, RUN_NAME),
+            .arrival = ttops_table_get_integer(&fetch->sources.rows, source, "trace_run_id"),
+        };
+        if (!ttops_list_push(&entry->counted, execution))
+            return ttops_fail_memory(err);
+    }
+    return TTOPS_OK;
+}
+
+static ttops_status read_previous_hashes(ttops_arena *arena, const char *json, ttops_entry *entry, ttops_error *err)
+{
+    ttops_json hashes = ttops_json_make_null();
+
+    entry->previous.count = 0;
+    if (strcmp(json, "[]") != 0 &&
+        ttops_json_parse(arena, "stored hashes", ttops_span_of(json), &hashes, err) != TTOPS_OK)
+        return err->status;
+    for (size_t i = 0; i < ttops_json_count(&hashes); i++)
+        if (!ttops_list_push(&entry->previous, (ttops_previous_hash){.text = hashes.items[i].text}))
+            return ttops_fail_memory(err);
+    return TTOPS_OK;
+}
+
+static int64_t id_in(const PGresult *row, int column)
+{
+    int64_t id = 0;
+
+    return ttops_parse_integer(ttops_span_of(PQgetvalue(row, 0, column)), &id) ? id : 0;
+}
+
+static ttops_status read_row(void *ctx, const PGresult *row, ttops_error *err)
+{
+    row_reader *reader = ctx;
+    ttops_fetched *fetched = &reader->fetched;
+    ttops_entry *entry = &fetched->entry;
+
+    ttops_arena_reset(&reader->arena);
+    fetched->stored_hash = PQgetvalue(row, 0, HASH);
+    fetched->hardware_id = id_in(row, HARDWARE_ID);
+    fetched->mesh_id = id_in(row, MESH_ID);
+    fetched->signature_id = id_in(row, SIGNATURE_ID);
+    fetched->extents = PQgetvalue(row, 0, EXTENTS);
+    entry->operation = PQgetvalue(row, 0, OPERATION);
+    entry->body = (ttops_span){PQgetvalue(row, 0, BODY), (size_t)PQgetlength(row, 0, BODY)};
+    if (!ttops_digest_parse(fetched->stored_hash, &entry->hash))
+        entry->hash = (ttops_digest){{0}};
+
+    if (read_executions(reader, PQgetvalue(row, 0, EXECUTIONS), err) != TTOPS_OK ||
+        read_previous_hashes(&reader->arena, PQgetvalue(row, 0, PREVIOUS_HASHES), entry, err) != TTOPS_OK ||
+        ttops_entry_settle(entry, err) != TTOPS_OK)
+        return err->status;
+    return reader->receive(reader->ctx, fetched, err);
+}
+
+ttops_status ttops_fetch_each(const ttops_fetch *fetch, ttops_fetched_fn *receive, void *ctx, ttops_error *err)
+{
+    ttops_statement statement = ttops_selection_statement(ttops_sql_export_configurations, NULL, fetch->selection);
+    row_reader reader = {.fetch = fetch, .receive = receive, .ctx = ctx};
+
+    statement.parameters[statement.count++] = fetch->wants_extents ? "true" : "false";
+
+    ttops_status status = ttops_db_each_row(fetch->db, &statement, read_row, &reader, err);
+
+    ttops_entry_free(&reader.fetched.entry);
+    ttops_arena_free(&reader.arena);
+    return status;
+}
+
+void ttops_fetch_free(ttops_fetch *fetch)
+{
+    ttops_table_free(&fetch->operations);
+    ttops_lookup_free(&fetch->sources);
+}

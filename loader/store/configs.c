@@ -1,0 +1,288 @@
+#include "loader/store/configs.h"
+
+#include <pthread.h>
+
+#include "base/json/write.h"
+#include "loader/db/copy.h"
+#include "loader/store/signature.h"
+#include "ttops_sql.h"
+
+/* Each batch costs three round trips. The first is a single configuration, which gets the server connected and the
+ * schema made. The next are small so that it soon has work, and so is the last, for which nothing else is left to do.
+ */
+static const unsigned char batch_at_percent[] = {0, 5, 15, 29, 45, 61, 77, 91};
+enum { BATCHES = sizeof batch_at_percent + 1 };
+
+/* A batch of less than this is not worth its round trips. */
+enum { FEWEST_BYTES = 4 << 20, FEWEST_ROWS = 2000 };
+
+/* The small tables that a configuration refers to, in the order of its columns. */
+enum { OPERATION, HARDWARE, MESH, SIGNATURE, DICTIONARIES };
+
+static const char *const dictionary_sql[DICTIONARIES] = {ttops_sql_add_operations, ttops_sql_add_hardware,
+                                                         ttops_sql_add_meshes, ttops_sql_add_signatures};
+
+/* What a row needs besides what the corpus has. */
+typedef struct {
+    uint32_t entries[DICTIONARIES]; /* TTOPS_NONE for null */
+    const int32_t *extents;
+    size_t extent_count;
+} row_detail;
+
+typedef struct {
+    row_detail detail;
+    ttops_digest hash;
+    ttops_extent body;
+} batch_row;
+
+struct ttops_config_store {
+    /* The reading thread's. */
+    ttops_corpus *corpus;
+    ttops_intern dictionaries[DICTIONARIES];
+    TTOPS_LIST(row_detail) details;
+    ttops_arena extents;
+    ttops_signature signature;
+    ttops_buf text;
+    uint64_t input_size, bytes_read, bytes_sent, position;
+    size_t batches, rows_sent, entries_sent[DICTIONARIES];
+    pthread_t thread;
+    bool running;
+
+    /* The batch's, while it runs. */
+    ttops_db *db;
+    const ttops_spool *bodies;
+    TTOPS_LIST(batch_row) rows;
+    ttops_array new_entries[DICTIONARIES];
+    size_t new_entry_counts[DICTIONARIES];
+    ttops_ids entry_ids[DICTIONARIES];
+    ttops_stored_configs stored;
+    bool has_begun;
+    ttops_status status;
+    ttops_error error;
+};
+
+/* One round trip that stores the new dictionary entries, and asks which hashes are known. */
+static ttops_status exchange_ids(ttops_config_store *store, ttops_error *err)
+{
+    enum { KNOWN = DICTIONARIES, LAST, RESULTS };
+    ttops_table results[RESULTS] = {0};
+    ttops_statement statements[RESULTS];
+    ttops_array hashes = {0};
+    bool may_be_known = !store->has_begun || store->stored.last_known > 0;
+    size_t asked = may_be_known ? store->rows.count : 0;
+    size_t count = 0;
+
+    for (size_t i = 0; i < asked; i++)
+        ttops_array_add(&hashes, ttops_digest_hex(&store->rows.items[i].hash).text);
+    for (size_t i = 0; i < DICTIONARIES; i++)
+        if (store->new_entry_counts[i] > 0)
+            statements[count++] = ttops_statement_of_arrays(dictionary_sql[i], &results[i], &store->new_entries[i], 1);
+    statements[count++] = ttops_statement_of_arrays(ttops_sql_known_configurations, &results[KNOWN], &hashes, 1);
+    if (!store->has_begun)
+        statements[count++] = (ttops_statement){.sql = ttops_sql_last_configuration, .rows = &results[LAST]};
+
+    ttops_status status = ttops_db_run(store->db, statements, count, err);
+    for (size_t i = 0; status == TTOPS_OK && i < DICTIONARIES; i++)
+        status = ttops_ids_take(&store->entry_ids[i], &results[i], store->new_entry_counts[i], err);
+    if (status == TTOPS_OK)
+        status = ttops_ids_take(&store->stored.ids, &results[KNOWN], asked, err);
+    for (size_t i = asked; status == TTOPS_OK && i < store->rows.count; i++)
+        status = ttops_list_push(&store->stored.ids, 0) ? TTOPS_OK : ttops_fail_memory(err);
+    if (!store->has_begun)
+        store->stored.last_known = ttops_table_get_integer(&results[LAST], 0, "id");
+
+    for (size_t i = 0; i < RESULTS; i++)
+        ttops_table_free(&results[i]);
+    ttops_arrays_free(&hashes, 1);
+    return status;
+}
+
+static ttops_status copy_row(const ttops_config_store *store, ttops_copy *copy, const batch_row *row, int64_t id,
+                             ttops_buf *body, ttops_error *err)
+{
+    if (ttops_spool_read(store->bodies, row->body, body, err) != TTOPS_OK || ttops_copy_row(copy, 8, err) != TTOPS_OK)
+        return err->status;
+    ttops_copy_int64(copy, id);
+    for (size_t i = 0; i < DICTIONARIES; i++) {
+        if (row->detail.entries[i] == TTOPS_NONE)
+            ttops_copy_null(copy);
+        else
+            ttops_copy_int32(copy, (int32_t)store->entry_ids[i].items[row->detail.entries[i]]);
+    }
+    ttops_copy_text(copy, ttops_digest_hex(&row->hash).text, TTOPS_DIGEST_DIGITS);
+    ttops_copy_int32_array(copy, row->detail.extents, row->detail.extent_count);
+    ttops_copy_text(copy, body->data, body->size);
+    return TTOPS_OK;
+}
+
+static ttops_status copy_new_rows(ttops_config_store *store, ttops_error *err)
+{
+    ttops_stored_configs *stored = &store->stored;
+    size_t first = stored->ids.count - store->rows.count;
+    ttops_copy copy = {.db = store->db, .sql = ttops_sql_copy_configurations};
+    ttops_buf body = {0};
+    ttops_status status = TTOPS_OK;
+
+    for (size_t i = 0; status == TTOPS_OK && i < store->rows.count; i++) {
+        int64_t *id = &stored->ids.items[first + i];
+        if (*id != 0)
+            continue;
+        *id = stored->last_known + (int64_t)++stored->added;
+        status = copy_row(store, &copy, &store->rows.items[i], *id, &body, err);
+    }
+    ttops_buf_free(&body);
+    return ttops_copy_end(&copy, status, err);
+}
+
+static void *run_batch(void *ctx)
+{
+    ttops_config_store *store = ctx;
+    ttops_error *err = &store->error;
+    ttops_status status = store->has_begun ? TTOPS_OK : ttops_db_begin(store->db, TTOPS_DB_CREATE, err);
+
+    if (status == TTOPS_OK)
+        status = exchange_ids(store, err);
+    store->has_begun = true;
+    store->status = status == TTOPS_OK ? copy_new_rows(store, err) : status;
+    return NULL;
+}
+
+static ttops_status await_batch(ttops_config_store *store, ttops_error *err)
+{
+    if (store->running)
+        (void)pthread_join(store->thread, NULL);
+    store->running = false;
+    if (store->status != TTOPS_OK)
+        *err = store->error;
+    return store->status;
+}
+
+/* Makes the next `count` configurations the batch. */
+static ttops_status prepare_batch(ttops_config_store *store, size_t count, ttops_error *err)
+{
+    const ttops_corpus *corpus = store->corpus;
+
+    if (await_batch(store, err) != TTOPS_OK || ttops_spool_flush(corpus->bodies, err) != TTOPS_OK)
+        return err->status;
+    store->bodies = corpus->bodies;
+    store->batches++;
+
+    for (store->rows.count = 0; store->rows.count < count; store->rows_sent++) {
+        batch_row row = {.detail = store->details.items[store->rows_sent],
+                         .body = corpus->configs.items[store->rows_sent].body};
+        memcpy(row.hash.bytes, ttops_intern_text(&corpus->hashes, store->rows_sent), sizeof row.hash.bytes);
+        if (!ttops_list_push(&store->rows, row))
+            return ttops_fail_memory(err);
+    }
+    ttops_arrays_free(store->new_entries, DICTIONARIES);
+    for (size_t i = 0; i < DICTIONARIES; i++) {
+        ttops_array_add_set(&store->new_entries[i], &store->dictionaries[i], store->entries_sent[i]);
+        store->new_entry_counts[i] = ttops_intern_count(&store->dictionaries[i]) - store->entries_sent[i];
+        store->entries_sent[i] += store->new_entry_counts[i];
+    }
+    return TTOPS_OK;
+}
+
+static ttops_status on_progress(void *ctx, uint64_t position, ttops_error *err)
+{
+    ttops_config_store *store = ctx;
+
+    store->bytes_read +=
+        position >= store->position ? position - store->position : position; /* or the next file began */
+    store->position = position;
+    if (store->input_size < FEWEST_BYTES || store->batches == BATCHES - 1 ||
+        (store->batches > 0 && store->bytes_read - store->bytes_sent < FEWEST_BYTES) ||
+        store->bytes_read < store->input_size / 100 * batch_at_percent[store->batches])
+        return TTOPS_OK;
+
+    store->bytes_sent = store->bytes_read;
+    if (prepare_batch(store, store->details.count - store->rows_sent, err) != TTOPS_OK)
+        return err->status;
+    store->running = pthread_create(&store->thread, NULL, run_batch, store) == 0;
+    if (!store->running)
+        (void)run_batch(store);
+    return TTOPS_OK;
+}
+
+static ttops_status add_unless_null(ttops_intern *dictionary, ttops_buf *json, uint32_t *entry, ttops_error *err)
+{
+    *entry = TTOPS_NONE;
+    return strcmp(ttops_buf_text(json), "null") == 0 ? TTOPS_OK : ttops_intern_add_buf(dictionary, json, entry, err);
+}
+
+static ttops_status on_added(void *ctx, const ttops_config *config, const ttops_identity *identity, ttops_error *err)
+{
+    ttops_config_store *store = ctx;
+    ttops_intern *dictionaries = store->dictionaries;
+    ttops_signature *signature = &store->signature;
+    row_detail detail;
+
+    (void)ttops_json_spell(&store->text, &identity->platform.hardware, TTOPS_JSON_COMPACT);
+    if (add_unless_null(&dictionaries[HARDWARE], &store->text, &detail.entries[HARDWARE], err) != TTOPS_OK)
+        return err->status;
+    ttops_buf_clear(&store->text);
+    ttops_platform_write_mesh(&store->text, &identity->platform);
+    if (add_unless_null(&dictionaries[MESH], &store->text, &detail.entries[MESH], err) != TTOPS_OK ||
+        ttops_intern_add_text(&dictionaries[OPERATION], config->record->operation, &detail.entries[OPERATION], err) !=
+            TTOPS_OK ||
+        ttops_signature_of(signature, config->record->arena, config->arguments, err) != TTOPS_OK ||
+        ttops_intern_add_buf(&dictionaries[SIGNATURE], &signature->definition, &detail.entries[SIGNATURE], err) !=
+            TTOPS_OK)
+        return err->status;
+
+    detail.extent_count = signature->extents.count;
+    detail.extents = (const void *)ttops_arena_copy(&store->extents, signature->extents.items,
+                                                    detail.extent_count * sizeof(int32_t));
+    return detail.extents && ttops_list_push(&store->details, detail) ? TTOPS_OK : ttops_fail_memory(err);
+}
+
+ttops_status ttops_config_store_open(ttops_db *db, ttops_corpus *corpus, uint64_t input_size, ttops_config_store **out,
+                                     ttops_error *err)
+{
+    *out = calloc(1, sizeof **out);
+    if (!*out)
+        return ttops_fail_memory(err);
+    (*out)->db = db;
+    (*out)->corpus = corpus;
+    (*out)->input_size = input_size;
+    return TTOPS_OK;
+}
+
+ttops_corpus_watcher ttops_config_store_watcher(ttops_config_store *store)
+{
+    return (ttops_corpus_watcher){on_added, on_progress, store};
+}
+
+ttops_status ttops_config_store_finish(ttops_config_store *store, const ttops_stored_configs **stored, ttops_error *err)
+{
+    do {
+        size_t left = store->details.count - store->rows_sent;
+        size_t share = left / (BATCHES - store->batches);
+        if (prepare_batch(store, share >= FEWEST_ROWS ? share : left, err) != TTOPS_OK)
+            return err->status;
+        (void)run_batch(store);
+    } while (store->rows_sent < store->details.count);
+    *stored = &store->stored;
+    return await_batch(store, err);
+}
+
+void ttops_config_store_close(ttops_config_store *store)
+{
+    ttops_error ignored;
+
+    if (!store)
+        return;
+    (void)await_batch(store, &ignored);
+    for (size_t i = 0; i < DICTIONARIES; i++) {
+        ttops_intern_free(&store->dictionaries[i]);
+        ttops_list_free(&store->entry_ids[i]);
+    }
+    ttops_arrays_free(store->new_entries, DICTIONARIES);
+    ttops_list_free(&store->details);
+    ttops_arena_free(&store->extents);
+    ttops_signature_free(&store->signature);
+    ttops_buf_free(&store->text);
+    ttops_list_free(&store->rows);
+    ttops_list_free(&store->stored.ids);
+    free(store);
+}

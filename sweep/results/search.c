@@ -1,0 +1,136 @@
+#include "sweep/results/search.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <fts.h>
+#include <sys/stat.h>
+
+#include "base/io/zip.h"
+
+/* Names, before any compression's ending. One with no ending of its own may be anything. */
+#define RESULTS "*.@(json|jsonl|ndjson|zip)"
+#define UNMARKED "+([!.])"
+#define ARCHIVE "*.@(tar|tgz|txz|tbz2|7z|rar)"
+
+typedef struct {
+    ttops_result_set *set;
+    const ttops_notices *notices;
+} search;
+
+static bool is_named(const char *name, const char *pattern)
+{
+    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+static bool may_hold_results(const char *name)
+{
+    return is_named(name, RESULTS "?(.gz|.zst)") || is_named(name, UNMARKED ".@(gz|zst)");
+}
+
+static ttops_status skip(const search *found, const char *name)
+{
+    ttops_notify(found->notices, TTOPS_NOTE, "skipped: %s is not a file of sweep results", name);
+    found->set->skipped_files++;
+    return TTOPS_OK;
+}
+
+static ttops_status skip_unless_packed(const search *found, const char *file_name, const char *path, ttops_error *err)
+{
+    if (!is_named(file_name, ARCHIVE "?(.*)") &&
+        !is_named(file_name, "@(" RESULTS "|" UNMARKED ").@(xz|bz2|lz4|lzma|br|z)"))
+        return skip(found, path);
+    ttops_error_set(err, TTOPS_INPUT, "%s may hold results, but only zip, gzip and zstd are unpacked", path);
+    ttops_error_hint(err, "unpack it, or move it out of the folder");
+    return TTOPS_INPUT;
+}
+
+/* `opened` is the outcome of opening `input`, which this closes. */
+static ttops_status read_found(const search *found, ttops_status opened, ttops_input *input, const char *name,
+                               ttops_error *err)
+{
+    bool is_other = false;
+    ttops_status status =
+        opened == TTOPS_OK ? ttops_result_set_read(found->set, input, name, found->notices, &is_other, err) : opened;
+
+    ttops_input_close(input);
+    return is_other && !is_named(name, "?(*/)oprun_+([!/])") && !is_named(name, "*.zip") ? skip(found, name) : status;
+}
+
+static ttops_status visit_member(void *ctx, const ttops_zip_member *member, ttops_error *err)
+{
+    const char *slash = strrchr(member->path, '/');
+    const char *file_name = slash ? slash + 1 : member->path;
+    ttops_input *input = NULL;
+
+    if (is_named(member->path, "?(*/).[!./]*"))
+        return skip(ctx, member->name);
+    if (!may_hold_results(file_name))
+        return skip_unless_packed(ctx, file_name, member->name, err);
+
+    ttops_status opened = ttops_zip_open_member(member, &input, err);
+    return read_found(ctx, opened, input, member->name, err);
+}
+
+static ttops_status visit_file(search *found, const FTSENT *entry, ttops_error *err)
+{
+    ttops_input *input = NULL;
+
+    if (entry->fts_info == FTS_DEFAULT || entry->fts_name[0] == '.')
+        return skip(found, entry->fts_path);
+    if (entry->fts_info == FTS_SLNONE)
+        return ttops_fail(err, TTOPS_INPUT, "%s is a link to nothing, and may have held results", entry->fts_path);
+    if ((may_hold_results(entry->fts_name) || is_named(entry->fts_name, UNMARKED)) && ttops_is_zip(entry->fts_path))
+        return ttops_zip_each(entry->fts_path, visit_member, found, err);
+    if (!may_hold_results(entry->fts_name))
+        return skip_unless_packed(found, entry->fts_name, entry->fts_path, err);
+
+    ttops_status opened = ttops_input_open(entry->fts_path, &input, err);
+    return read_found(found, opened, input, entry->fts_path, err);
+}
+
+static int by_name(const FTSENT **left, const FTSENT **right)
+{
+    return strcmp((*left)->fts_name, (*right)->fts_name);
+}
+
+static ttops_status search_directory(search *found, const char *path, ttops_error *err)
+{
+    char *roots[] = {ttops_arena_text(&found->set->texts, path), NULL};
+    FTS *tree = roots[0] ? fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name) : NULL;
+    ttops_status status = tree ? TTOPS_OK : ttops_fail_errno(err, TTOPS_IO, "cannot read '%s'", path);
+    FTSENT *entry = NULL;
+
+    while (status == TTOPS_OK && (entry = fts_read(tree)) != NULL) {
+        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
+            status = ttops_fail(err, TTOPS_IO, "cannot read '%s': %s", entry->fts_path, strerror(entry->fts_errno));
+        else if (entry->fts_info == FTS_D && entry->fts_level > 0 && entry->fts_name[0] == '.')
+            (void)fts_set(tree, entry, FTS_SKIP);
+        else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP && entry->fts_info != FTS_DC)
+            status = visit_file(found, entry, err);
+    }
+    if (status == TTOPS_OK && errno != 0) /* fts_read() clears it at the true end */
+        status = ttops_fail_errno(err, TTOPS_IO, "cannot read '%s'", path);
+    if (tree)
+        (void)fts_close(tree);
+    return status;
+}
+
+ttops_status ttops_search_results(ttops_result_set *set, const char *path, const ttops_notices *notices,
+                                  ttops_error *err)
+{
+    search found = {set, notices};
+    ttops_input *input = NULL;
+    bool is_other = false;
+    struct stat info;
+
+    if (strcmp(path, "-") != 0 && stat(path, &info) == 0 && S_ISDIR(info.st_mode))
+        return search_directory(&found, path, err);
+    if (ttops_is_zip(path))
+        return ttops_zip_each(path, visit_member, &found, err);
+
+    ttops_status status = ttops_input_open(path, &input, err);
+    if (status == TTOPS_OK)
+        status = ttops_result_set_read(set, input, ttops_input_name(path), notices, &is_other, err);
+    ttops_input_close(input);
+    return status;
+}

@@ -1,0 +1,24 @@
+/* One of the files that ttnn writes for each call, as a master has it. docs/trace.md gives the rules. */
+#ifndef TTOPS_TRACER_CAPTURE_CALL_H
+#define TTOPS_TRACER_CAPTURE_CALL_H
+
+#include "tracer/capture/filter.h"
+#include "tracer/identity/machine.h"
+
+/* Lives in the arena. */
+typedef struct {
+    ttops_raw_fate fate;   /* unless it is taken, only `operation` is set besides */
+    const char *operation; /* empty if the file names none */
+    ttops_json body;       /* `arguments`, and any `sweep_source_hash` */
+    ttops_json mesh;       /* the members of machine_info that its first tensor gives; an empty object without one */
+} ttops_raw_call;
+
+/* What it takes, ttops_config_read() takes too. No address in a string has any bearing on the result.
+ * Ask ttops_arena_status() before believing the result. */
+TTOPS_MUST_CHECK bool ttops_raw_convert(ttops_arena *arena, const ttops_json *document, const ttops_raw_filter *filter,
+                                        ttops_raw_call *call, ttops_misfit *misfit);
+
+/* The machine_info of a call on `host`. Only a tensor can give it a mesh shape. */
+ttops_json ttops_raw_machine(ttops_arena *arena, const ttops_json *host, const ttops_json *mesh);
+
+#endif

@@ -1,0 +1,192 @@
+#include "tracer/capture/master.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "base/io/lock.h"
+#include "base/io/output.h"
+#include "base/timestamp.h"
+#include "tracer/corpus/write.h"
+
+typedef struct {
+    const char *path;
+    ttops_corpus corpus;
+    TTOPS_LIST(int64_t) ids; /* numbered as the corpus's configurations; 0 for one that has none yet */
+    int64_t largest_id;
+    ttops_arena arena;
+} master;
+
+static int64_t id_of(const ttops_record *record)
+{
+    int64_t id = 0;
+
+    return ttops_json_integer(ttops_json_get(record->value, "config_id"), &id) && id > 0 && id <= TTOPS_MAX_COUNT ? id
+                                                                                                                  : 0;
+}
+
+static ttops_status inspect(void *ctx, const ttops_record *record, ttops_error *err)
+{
+    master *file = ctx;
+
+    if (!record->operation)
+        return TTOPS_OK;
+    if (ttops_is_v1(record->value)) {
+        ttops_json_error_at(record->stream, NULL, err, "this master is V1, and converting it cannot be undone");
+        ttops_error_hint(err, "convert it with 'ttops upgrade', or name another master with -o");
+        return TTOPS_INPUT;
+    }
+    if (id_of(record) > file->largest_id)
+        file->largest_id = id_of(record);
+    return TTOPS_OK;
+}
+
+/* Of the parts of a configuration that is split, the first keeps the id. */
+static ttops_status keep_id(void *ctx, const ttops_config *config, const ttops_identity *identity, ttops_error *err)
+{
+    master *file = ctx;
+
+    return ttops_list_push(&file->ids, identity == config->identities ? id_of(config->record) : 0)
+               ? TTOPS_OK
+               : ttops_fail_memory(err);
+}
+
+static ttops_status read_master(master *file, const ttops_notices *notices, ttops_error *err)
+{
+    ttops_read_options options = {
+        .notices = notices, .inspect = inspect, .inspector = file, .refuses_other_keys = true};
+    struct stat status;
+
+    file->corpus.claim_policy = TTOPS_CLAIMS_APART;
+    if (ttops_output_is_stream(file->path))
+        return TTOPS_OK;
+    if (stat(file->path, &status) != 0)
+        return errno == ENOENT ? TTOPS_OK : ttops_fail_errno(err, TTOPS_IO, "cannot read '%s'", file->path);
+    if (!S_ISREG(status.st_mode))
+        return ttops_fail(err, TTOPS_INPUT, "the master '%s' is not a regular file", file->path);
+    if (status.st_size == 0)
+        return TTOPS_OK;
+    return ttops_corpus_add_file(&file->corpus, file->path, &options,
+                                 &(ttops_corpus_watcher){.added = keep_id, .ctx = file}, err);
+}
+
+static void free_master(master *file)
+{
+    ttops_corpus_free(&file->corpus);
+    ttops_list_free(&file->ids);
+    ttops_arena_free(&file->arena);
+}
+
+ttops_status ttops_master_check(const char *path, ttops_error *err)
+{
+    master file = {.path = path};
+    ttops_output *output = NULL;
+    ttops_status status = read_master(&file, NULL, err);
+
+    if (status == TTOPS_OK)
+        status = ttops_output_open(path, &output, err);
+    ttops_output_close(output);
+    free_master(&file);
+    return status;
+}
+
+static ttops_status make_record(const void *ctx, size_t index, ttops_record *record, ttops_error *err)
+{
+    const ttops_master_addition *addition = ctx;
+    const ttops_raw_count *counted = &addition->tally->calls.items[index];
+    ttops_arena *arena = record->arena;
+    ttops_json *configuration = ttops_arena_alloc(arena, sizeof *configuration);
+    ttops_json *execution = NULL;
+    ttops_json executions = ttops_json_make_container(arena, TTOPS_JSON_ARRAY, 1, &execution);
+    ttops_raw_call call;
+
+    if (!configuration || !execution)
+        return ttops_fail_memory(err);
+    if (ttops_raw_tally_call(counted, arena, &call, err) != TTOPS_OK)
+        return err->status;
+    *execution = ttops_json_with(arena, addition->execution, "count", ttops_json_make_integer(arena, counted->count));
+    *execution =
+        ttops_json_with(arena, execution, "machine_info", ttops_raw_machine(arena, addition->host, &call.mesh));
+    *configuration = ttops_json_with(arena, &call.body, "executions", executions);
+    record->operation = call.operation;
+    record->value = configuration;
+    return ttops_arena_status(arena, err);
+}
+
+static ttops_status give_ids(master *file, ttops_error *err)
+{
+    while (file->ids.count < file->corpus.configs.count)
+        if (!ttops_list_push(&file->ids, 0))
+            return ttops_fail_memory(err);
+    for (size_t i = 0; i < file->ids.count; i++)
+        if (file->ids.items[i] == 0)
+            file->ids.items[i] = ++file->largest_id;
+    return TTOPS_OK;
+}
+
+static ttops_status write_master(master *file, const ttops_master_addition *addition, const ttops_notices *notices,
+                                 ttops_error *err)
+{
+    ttops_arena *arena = &file->arena;
+    ttops_time_text now = ttops_local_time(TTOPS_TIME_PLAIN);
+    ttops_json metadata;
+
+    if (ttops_header_metadata(&file->corpus.header, arena, &metadata, err) != TTOPS_OK)
+        return err->status;
+    metadata = ttops_json_with(arena, &metadata, "last_updated", ttops_json_make_string(now.text));
+    /* The file's uid has moved into its executions, and must not claim new ones that have none. */
+    if (!ttops_json_get_string(addition->execution, "trace_uid"))
+        metadata = ttops_json_without(arena, &metadata, "trace_uid");
+    if (arena->failed)
+        return ttops_fail_memory(err);
+    return ttops_corpus_write_master(&file->corpus, file->path, &metadata, file->ids.items, notices, err);
+}
+
+static void note_changes(const master *file, size_t earlier_configurations, const ttops_notices *notices)
+{
+    const size_t *recorded = file->corpus.recorded;
+    size_t rehashed = recorded[TTOPS_RECIPE_UNKNOWN];
+
+    for (ttops_recipe recipe = TTOPS_RECIPE_G1; recipe < TTOPS_RECIPE_CURRENT; recipe++)
+        rehashed += recorded[recipe];
+    if (rehashed > 0)
+        ttops_notify(notices, TTOPS_NOTE,
+                     "%s: %zu configuration%s had a hash of another recipe, which is now under previous_hashes",
+                     file->path, rehashed, ttops_plural(rehashed));
+    if (earlier_configurations != file->corpus.header.configurations)
+        ttops_notify(notices, TTOPS_NOTE, "%s: its %zu earlier configuration%s became %zu, one for each identity",
+                     file->path, file->corpus.header.configurations, ttops_plural(file->corpus.header.configurations),
+                     earlier_configurations);
+}
+
+static ttops_status merge(master *file, const ttops_master_addition *addition, const ttops_notices *notices,
+                          ttops_master_summary *summary, ttops_error *err)
+{
+    ttops_corpus *corpus = &file->corpus;
+
+    if (read_master(file, notices, err) != TTOPS_OK)
+        return err->status;
+
+    size_t earlier = corpus->configs.count;
+    if (ttops_corpus_add_made(corpus, addition->tally->calls.count, make_record, addition, err) != TTOPS_OK ||
+        ttops_corpus_finish(corpus, err) != TTOPS_OK || give_ids(file, err) != TTOPS_OK ||
+        write_master(file, addition, notices, err) != TTOPS_OK)
+        return err->status;
+    note_changes(file, earlier, notices);
+    *summary = (ttops_master_summary){corpus->configs.count - earlier, corpus->configs.count,
+                                      ttops_intern_count(&corpus->operations)};
+    return TTOPS_OK;
+}
+
+ttops_status ttops_master_merge(const char *path, const ttops_master_addition *addition, const ttops_notices *notices,
+                                ttops_master_summary *summary, ttops_error *err)
+{
+    master file = {.path = path};
+    ttops_lock lock = {0};
+    ttops_status status = ttops_output_is_stream(path) ? TTOPS_OK : ttops_lock_file(path, notices, &lock, err);
+
+    if (status == TTOPS_OK)
+        status = merge(&file, addition, notices, summary, err);
+    ttops_lock_release(&lock);
+    free_master(&file);
+    return status;
+}

@@ -1,0 +1,16 @@
+/* A model's command line as it may be stored or shown: with *** for each token, key, secret or password.
+ * They are known by their names, which docs/trace.md lists. */
+#ifndef TTOPS_TRACER_CAPTURE_SECRETS_H
+#define TTOPS_TRACER_CAPTURE_SECRETS_H
+
+#include "base/arena.h"
+
+/* The words, joined by spaces. Both give NULL for an empty result, and when the arena fails. */
+const char *ttops_mask_words(ttops_arena *arena, const char *const *words, size_t count);
+/* For words that are joined already, or NULL. Their ends are lost, so a secret reaches to the next option. */
+const char *ttops_mask_line(ttops_arena *arena, const char *line);
+
+/* Whether the word after this one would be a secret, as after --hf-token. */
+bool ttops_precedes_secret(const char *word);
+
+#endif

@@ -1,0 +1,302 @@
+#include "tracer/compare/diff.h"
+
+#include "base/json/diff.h"
+#include "base/json/write.h"
+#include "tracer/compare/pairing.h"
+#include "tracer/read/layout.h"
+
+typedef struct {
+    ttops_diff *diff;
+    const char *argument; /* the one being compared */
+    ttops_buf path, text; /* scratch from here on */
+    ttops_arena arena;
+} differ;
+
+const char *ttops_change_kind_name(ttops_change_kind kind)
+{
+    static const char *const names[] = {"changed", "added", "removed", "recounted", "unchanged"};
+
+    return names[kind];
+}
+
+static const char *keep_json(differ *state, const ttops_json *value)
+{
+    return value ? ttops_arena_text(&state->diff->texts, ttops_json_spell(&state->text, value, TTOPS_JSON_PYTHON))
+                 : NULL;
+}
+
+static void add_value(void *ctx, const char *path, const ttops_json *before, const ttops_json *after)
+{
+    differ *state = ctx;
+    ttops_arena *texts = &state->diff->texts;
+    ttops_value_change change = {ttops_arena_text(texts, state->argument), ttops_arena_text(texts, path),
+                                 keep_json(state, before), keep_json(state, after)};
+
+    texts->failed |= !ttops_list_push(&state->diff->values, change);
+}
+
+static bool is_flat_list(const ttops_json *value)
+{
+    for (size_t i = 0; ttops_json_item(value, i); i++)
+        if (ttops_json_is_container(&value->items[i]))
+            return false;
+    return ttops_json_is(value, TTOPS_JSON_ARRAY);
+}
+
+/* A shape reads better whole than extent by extent. Posing as a number, it is compared and written as its text. */
+static ttops_json_edit seal_flat_list(ttops_arena *arena, const ttops_json *value, ttops_json *replacement,
+                                      const void *ctx)
+{
+    ttops_buf text = {0};
+
+    if (!is_flat_list(value))
+        return TTOPS_JSON_KEEP;
+    *replacement = ttops_json_make_string(ttops_arena_text(arena, ttops_json_spell(&text, value, TTOPS_JSON_PYTHON)));
+    replacement->type = TTOPS_JSON_FLOAT;
+    arena->failed |= text.failed;
+    ttops_buf_free(&text);
+    return TTOPS_JSON_REPLACE;
+}
+
+/* What the entry's hash is computed from. */
+static ttops_json identity_of(ttops_arena *arena, const ttops_call *call)
+{
+    ttops_platform platform = ttops_platform_of(arena, call->machine, TTOPS_RECIPE_CURRENT);
+    ttops_json identity =
+        ttops_json_with(arena, NULL, "arguments", ttops_hashed_form(arena, call->arguments, TTOPS_RECIPE_CURRENT));
+
+    identity = ttops_json_with(arena, &identity, "hardware", platform.hardware);
+    identity = ttops_json_with(arena, &identity, "mesh", platform.mesh);
+    identity = ttops_json_with(arena, &identity, "operation", ttops_json_make_string(call->operation));
+    return ttops_json_rewrite(arena, &identity, seal_flat_list, NULL);
+}
+
+static void compare_member(differ *state, const char *key, const ttops_json *before, const ttops_json *after)
+{
+    size_t path_size = state->path.size;
+
+    ttops_json_path_key(&state->path, key);
+    (void)ttops_json_diff(&state->path, before, after, add_value, state);
+    state->path.size = path_size;
+}
+
+static void compare_arguments(differ *state, const ttops_json *before, const ttops_json *after)
+{
+    size_t before_count = ttops_json_count(before);
+    size_t after_count = ttops_json_count(after);
+
+    for (size_t i = 0, j = 0; i < before_count || j < after_count;) {
+        int order = i < before_count ? -1 : 1;
+        if (i < before_count && j < after_count)
+            order = strcmp(before->items[i].key, after->items[j].key);
+
+        state->argument = order <= 0 ? before->items[i].key : after->items[j].key;
+        compare_member(state, state->argument, order <= 0 ? &before->items[i] : NULL,
+                       order >= 0 ? &after->items[j] : NULL);
+        i += order <= 0;
+        j += order >= 0;
+    }
+}
+
+static void compare_calls(differ *state, const ttops_call *before, const ttops_call *after)
+{
+    static const struct {
+        const char *key, *label;
+    } others[] = {{"hardware", "(hardware)"}, {"mesh", "(mesh)"}, {"operation", "(operation)"}};
+    ttops_json left = identity_of(&state->arena, before);
+    ttops_json right = identity_of(&state->arena, after);
+
+    ttops_buf_clear(&state->path);
+    ttops_json_path_key(&state->path, "arguments");
+    compare_arguments(state, ttops_json_get(&left, "arguments"), ttops_json_get(&right, "arguments"));
+    ttops_buf_clear(&state->path);
+    for (size_t i = 0; i < TTOPS_COUNT(others); i++) {
+        state->argument = others[i].label;
+        compare_member(state, others[i].key, ttops_json_get(&left, others[i].key),
+                       ttops_json_get(&right, others[i].key));
+    }
+}
+
+/* The executions of one side that are still to be counted; they are in order of source. */
+typedef struct {
+    const ttops_entry_execution *items;
+    size_t count;
+} uncounted;
+
+static uncounted executions_of(const ttops_entry *entry)
+{
+    return entry ? (uncounted){entry->counted.items, entry->counted.count} : (uncounted){0};
+}
+
+static int by_run(const void *left, const void *right)
+{
+    return strcmp(((const ttops_entry_execution *)left)->run, ((const ttops_entry_execution *)right)->run);
+}
+
+/* Takes the executions of `source` off the front. Their usage is the sum within a run, and the largest across runs. */
+static ttops_status take_usage(differ *state, uncounted *rest, const char *source, int64_t *usage, ttops_error *err)
+{
+    size_t count = 0;
+    int64_t in_run = 0;
+
+    *usage = TTOPS_UNUSED;
+    while (count < rest->count && ttops_text_order(rest->items[count].key.source, source) == 0)
+        count++;
+    if (count == 0)
+        return TTOPS_OK;
+
+    ttops_entry_execution *taken = ttops_arena_alloc(&state->arena, count * sizeof *taken);
+    if (!taken)
+        return ttops_fail_memory(err);
+    qsort(memcpy(taken, rest->items, count * sizeof *taken), count, sizeof *taken, by_run);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && by_run(&taken[i - 1], &taken[i]) != 0)
+            in_run = 0;
+        in_run = taken[i].count > INT64_MAX - in_run ? INT64_MAX : in_run + taken[i].count;
+        if (in_run > *usage)
+            *usage = in_run;
+    }
+    *rest = (uncounted){rest->items + count, rest->count - count};
+    return TTOPS_OK;
+}
+
+static ttops_status compare_counts(differ *state, const ttops_entry *before, const ttops_entry *after, ttops_error *err)
+{
+    uncounted left = executions_of(before);
+    uncounted right = executions_of(after);
+
+    while (left.count > 0 || right.count > 0) {
+        bool left_first = right.count == 0 ||
+                          (left.count > 0 && ttops_text_order(left.items->key.source, right.items->key.source) < 0);
+        ttops_count_change change = {.source = left_first ? left.items->key.source : right.items->key.source};
+
+        if (take_usage(state, &left, change.source, &change.before, err) != TTOPS_OK ||
+            take_usage(state, &right, change.source, &change.after, err) != TTOPS_OK)
+            return err->status;
+        if (change.before != change.after && !ttops_list_push(&state->diff->counts, change))
+            return ttops_fail_memory(err);
+    }
+    return TTOPS_OK;
+}
+
+static void abridge_value(ttops_buf *text, const ttops_json *value)
+{
+    const char *dtype = ttops_json_get_string(value, "original_dtype");
+
+    if (ttops_is_tensor(value) && dtype) {
+        ttops_buf_add_text(text, ttops_starts_with(dtype, "DataType.") ? dtype + strlen("DataType.") : dtype);
+        ttops_json_write(text, ttops_json_get(value, "original_shape"), TTOPS_JSON_PYTHON);
+    } else if (ttops_json_count(value) == 2 && ttops_json_get_string(value, "repr")) { /* an enum */
+        ttops_buf_add_text(text, ttops_json_get_string(value, "repr"));
+    } else if (!ttops_json_is_container(value) || is_flat_list(value)) {
+        ttops_json_write(text, value, TTOPS_JSON_PYTHON);
+    } else {
+        ttops_buf_add_text(text, value->type == TTOPS_JSON_ARRAY ? "[...]" : "{...}");
+    }
+}
+
+/* Such as: arg0=BFLOAT16[32, 64], dim=-1, memory_config={...}. Positional arguments come first. */
+static const char *abridge(differ *state, const ttops_json *arguments)
+{
+    ttops_buf *text = &state->text;
+
+    ttops_buf_clear(text);
+    for (int keywords = 0; keywords < 2; keywords++) {
+        for (size_t i = 0; i < ttops_json_count(arguments); i++) {
+            const ttops_json *argument = &arguments->items[i];
+            if ((ttops_argument_index(argument->key) < 0) != keywords)
+                continue;
+            ttops_buf_printf(text, "%s%s=", text->size > 0 ? ", " : "", argument->key);
+            abridge_value(text, argument);
+        }
+    }
+    return ttops_arena_text(&state->diff->texts, ttops_buf_text(text));
+}
+
+static ttops_change_side side_of(const ttops_entry *entry)
+{
+    return entry ? (ttops_change_side){entry->hash, entry->origin} : (ttops_change_side){0};
+}
+
+static ttops_change_kind kind_of(const ttops_entry *before, const ttops_entry *after, bool counts_differ)
+{
+    if (!before || !after)
+        return before ? TTOPS_CHANGE_REMOVED : TTOPS_CHANGE_ADDED;
+    if (!ttops_digest_equal(&before->hash, &after->hash))
+        return TTOPS_CHANGE_CHANGED;
+    return counts_differ ? TTOPS_CHANGE_RECOUNTED : TTOPS_CHANGE_NONE;
+}
+
+static ttops_status compare_pair(void *ctx, const ttops_entry *before, const ttops_entry *after, ttops_error *err)
+{
+    differ *state = ctx;
+    ttops_diff *diff = state->diff;
+    const ttops_entry *subject = before ? before : after;
+    ttops_change change = {.operation = subject->operation,
+                           .before = side_of(before),
+                           .after = side_of(after),
+                           .values.first = diff->values.count,
+                           .counts.first = diff->counts.count};
+    ttops_call call;
+
+    ttops_arena_reset(&state->arena);
+    if (compare_counts(state, before, after, err) != TTOPS_OK)
+        return err->status;
+    change.counts.count = diff->counts.count - change.counts.first;
+    change.kind = kind_of(before, after, change.counts.count > 0);
+    diff->totals[change.kind]++;
+    if (change.kind == TTOPS_CHANGE_NONE)
+        return TTOPS_OK;
+
+    if (ttops_entry_call(subject, &state->arena, &call, err) != TTOPS_OK)
+        return err->status;
+    change.call = abridge(state, call.arguments);
+    if (change.kind == TTOPS_CHANGE_CHANGED) {
+        ttops_call became;
+        if (ttops_entry_call(after, &state->arena, &became, err) != TTOPS_OK)
+            return err->status;
+        compare_calls(state, &call, &became);
+        change.values.count = diff->values.count - change.values.first;
+    }
+    if (state->arena.failed || state->path.failed || state->text.failed || !ttops_list_push(&diff->changes, change))
+        return ttops_fail_memory(err);
+    return ttops_arena_status(&diff->texts, err);
+}
+
+static int by_operation_kind_and_place(const void *left, const void *right)
+{
+    const ttops_change *first = left;
+    const ttops_change *second = right;
+    int order = strcmp(first->operation, second->operation);
+
+    if (order != 0 || first->kind != second->kind)
+        return order != 0 ? order : TTOPS_ORDER(first->kind, second->kind);
+
+    const ttops_change_side *one = first->kind == TTOPS_CHANGE_ADDED ? &first->after : &first->before;
+    const ttops_change_side *other = first->kind == TTOPS_CHANGE_ADDED ? &second->after : &second->before;
+    if (one->origin.configuration != other->origin.configuration)
+        return TTOPS_ORDER(one->origin.configuration, other->origin.configuration);
+    return memcmp(&one->hash, &other->hash, sizeof one->hash);
+}
+
+ttops_status ttops_diff_corpora(const ttops_corpus *before, ttops_corpus *after, ttops_diff *diff, ttops_error *err)
+{
+    differ state = {.diff = diff};
+    ttops_pairing pairing = {compare_pair, &state};
+    ttops_status status = ttops_pair(before, &(ttops_entry_source){ttops_corpus_each, after}, &pairing, err);
+
+    diff->cut_short = pairing.cut_short;
+    ttops_list_sort(&diff->changes, by_operation_kind_and_place);
+    ttops_buf_free(&state.path);
+    ttops_buf_free(&state.text);
+    ttops_arena_free(&state.arena);
+    return status;
+}
+
+void ttops_diff_free(ttops_diff *diff)
+{
+    ttops_list_free(&diff->changes);
+    ttops_list_free(&diff->values);
+    ttops_list_free(&diff->counts);
+    ttops_arena_free(&diff->texts);
+}

@@ -1,0 +1,96 @@
+#include "tracer/identity/inferred_mesh.h"
+
+#include <strings.h>
+
+#include "tracer/identity/machine.h"
+#include "tracer/identity/placement.h"
+
+typedef struct {
+    int64_t rows, columns; /* 0 for none */
+} grid;
+
+const ttops_json *ttops_first_placement(const ttops_json *arguments)
+{
+    const ttops_json *placement = ttops_json_get(arguments, "tensor_placement");
+
+    if (!ttops_json_is(placement, TTOPS_JSON_OBJECT))
+        placement = NULL;
+    for (size_t i = 0; !placement && i < ttops_json_count(arguments); i++)
+        placement = ttops_first_placement(&arguments->items[i]);
+    return placement;
+}
+
+bool ttops_arguments_have_mesh(const ttops_json *arguments)
+{
+    /* A tensor on one device may have no placement. Older tracers did not look inside lists. */
+    for (size_t i = 0; i < ttops_json_count(arguments); i++)
+        if (ttops_json_is_string(ttops_json_get(&arguments->items[i], "storage_type"), "StorageType.DEVICE"))
+            return true;
+    return ttops_first_placement(arguments) != NULL;
+}
+
+static int64_t integer_or_zero(const ttops_json *value)
+{
+    int64_t integer = 0;
+
+    return ttops_json_integer(value, &integer) ? integer : 0;
+}
+
+static grid usual_mesh(const ttops_json *machine)
+{
+    static const struct {
+        const char *series;
+        int64_t cards;
+        grid mesh;
+    } systems[] = {
+        {"n300", 1, {1, 2}}, {"p150b", 1, {1, 1}}, {"tt-galaxy-wh", 32, {4, 8}}, {"tt_galaxy_wh", 32, {4, 8}}};
+    const char *written = ttops_json_get_string(machine, "device_series");
+    ttops_span series = ttops_span_trim(ttops_span_of(written ? written : ""));
+
+    for (size_t i = 0; i < TTOPS_COUNT(systems); i++)
+        if (series.size == strlen(systems[i].series) && strncasecmp(series.data, systems[i].series, series.size) == 0 &&
+            integer_or_zero(ttops_json_get(machine, "card_count")) == systems[i].cards)
+            return systems[i].mesh;
+    return (grid){0};
+}
+
+/* The placement's mesh, else its distribution; an empty list if that is no shape. */
+static ttops_json shape_of_placement(ttops_arena *arena, const ttops_json *placement)
+{
+    const ttops_json *written = ttops_json_get(placement, "mesh_device_shape");
+    ttops_json shape;
+
+    if (ttops_json_is_unset(written) || written->size == 0)
+        written = ttops_json_get(placement, "distribution_shape");
+    return ttops_integer_list(arena, written, &shape) && ttops_mesh_size(&shape) > 0
+               ? shape
+               : (ttops_json){.type = TTOPS_JSON_ARRAY};
+}
+
+static grid infer(const ttops_json *machine, const ttops_json *hint)
+{
+    grid usual = usual_mesh(machine);
+    int64_t hinted = hint->size > 0 ? ttops_mesh_size(hint) : 0;
+    int64_t ids = (int64_t)ttops_json_count(ttops_json_get(machine, "device_ids"));
+    int64_t devices = ids > 0 ? ids : integer_or_zero(ttops_json_get(machine, "device_count"));
+
+    if (hint->size == 2)
+        return (grid){integer_or_zero(&hint->items[0]), integer_or_zero(&hint->items[1])};
+    if (hint->size == 1)
+        return usual.rows * usual.columns == hinted ? usual : (grid){1, hinted};
+    return usual.columns > 0 ? usual : (grid){1, devices > 0 ? devices : hinted};
+}
+
+bool ttops_infer_mesh(ttops_arena *arena, const ttops_json *machine, const ttops_json *placement, ttops_json *shape)
+{
+    ttops_json hint = shape_of_placement(arena, placement);
+    grid mesh = infer(machine, &hint);
+    ttops_json *extents = NULL;
+
+    *shape = ttops_json_make_container(arena, TTOPS_JSON_ARRAY, 2, &extents);
+    if (!extents || mesh.columns == 0)
+        return false;
+    extents[0] = ttops_json_make_integer(arena, mesh.rows);
+    extents[1] = ttops_json_make_integer(arena, mesh.columns);
+    return true;
+}

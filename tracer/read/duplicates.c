@@ -1,0 +1,151 @@
+#include "tracer/read/duplicates.h"
+
+#include "base/intern.h"
+#include "base/io/input.h"
+#include "base/json/write.h"
+#include "tracer/identity/names.h"
+#include "tracer/read/reader.h"
+
+typedef struct {
+    uint32_t hash, operation;
+    uint64_t index, line;
+} occurrence;
+
+typedef struct {
+    const char *name;
+    size_t total, unique;
+} operation_total;
+
+typedef struct {
+    const char *wanted;
+    ttops_intern hashes, operations;
+    TTOPS_LIST(operation_total) totals; /* numbered as `operations` */
+    TTOPS_LIST(occurrence) occurrences;
+} census;
+
+static ttops_status count_config(void *ctx, const ttops_config *config, ttops_error *err)
+{
+    census *seen = ctx;
+    const ttops_record *record = config->record;
+    occurrence found = {.index = record->index, .line = ttops_json_locate(record->stream, NULL).line};
+
+    if (ttops_intern_add_text(&seen->operations, record->operation, &found.operation, err) != TTOPS_OK)
+        return err->status;
+    if (found.operation == seen->totals.count &&
+        !ttops_list_push(&seen->totals,
+                         (operation_total){.name = ttops_intern_text(&seen->operations, found.operation)}))
+        return ttops_fail_memory(err);
+    if (seen->wanted && !ttops_operation_matches(record->operation, seen->wanted))
+        return TTOPS_OK;
+
+    for (size_t i = 0; i < config->identity_count; i++) {
+        size_t known = ttops_intern_count(&seen->hashes);
+        if (ttops_intern_add_text(&seen->hashes, ttops_digest_hex(&config->identities[i].hash).text, &found.hash,
+                                  err) != TTOPS_OK)
+            return err->status;
+        if (!ttops_list_push(&seen->occurrences, found))
+            return ttops_fail_memory(err);
+        seen->totals.items[found.operation].total++;
+        seen->totals.items[found.operation].unique += found.hash == known;
+    }
+    return TTOPS_OK;
+}
+
+static int worst_first(const void *left, const void *right)
+{
+    const operation_total *first = left;
+    const operation_total *second = right;
+    int order = TTOPS_ORDER(second->total - second->unique, first->total - first->unique);
+
+    return order != 0 ? order : strcmp(first->name, second->name);
+}
+
+static void list_operations(census *seen, ttops_table *table)
+{
+    ttops_table_add_column(table, "operation", TTOPS_COLUMN_TEXT);
+    ttops_table_add_column(table, "total", TTOPS_COLUMN_NUMBER);
+    ttops_table_add_column(table, "unique", TTOPS_COLUMN_NUMBER);
+    ttops_table_add_column(table, "duplicates", TTOPS_COLUMN_NUMBER);
+
+    ttops_list_sort(&seen->totals, worst_first);
+    for (size_t i = 0; i < seen->totals.count && seen->totals.items[i].total > seen->totals.items[i].unique; i++) {
+        const operation_total *operation = &seen->totals.items[i];
+        ttops_table_add(table, operation->name);
+        ttops_table_add_integer(table, (int64_t)operation->total);
+        ttops_table_add_integer(table, (int64_t)operation->unique);
+        ttops_table_add_integer(table, (int64_t)(operation->total - operation->unique));
+    }
+}
+
+static int by_hash_then_index(const void *left, const void *right)
+{
+    const occurrence *first = left;
+    const occurrence *second = right;
+
+    return first->hash != second->hash ? TTOPS_ORDER(first->hash, second->hash)
+                                       : TTOPS_ORDER(first->index, second->index);
+}
+
+static void add_list(ttops_table *table, const occurrence *group, size_t count, bool lines)
+{
+    ttops_buf list = {0};
+
+    ttops_buf_add_char(&list, '[');
+    for (size_t i = 0; i < count; i++)
+        ttops_json_put_integer(&list, NULL, (int64_t)(lines ? group[i].line : group[i].index));
+    ttops_buf_add_char(&list, ']');
+    ttops_table_add_buf(table, &list);
+}
+
+static void list_groups(census *seen, ttops_table *table)
+{
+    ttops_table_add_column(table, "operation", TTOPS_COLUMN_TEXT);
+    ttops_table_add_column(table, "config_hash", TTOPS_COLUMN_TEXT);
+    ttops_table_add_column(table, "occurrences", TTOPS_COLUMN_NUMBER);
+    ttops_table_add_column(table, "indices", TTOPS_COLUMN_JSON);
+    ttops_table_add_column(table, "lines", TTOPS_COLUMN_JSON);
+
+    ttops_list_sort(&seen->occurrences, by_hash_then_index);
+    for (size_t first = 0, count = 0; first < seen->occurrences.count; first += count) {
+        const occurrence *group = &seen->occurrences.items[first];
+        for (count = 1; first + count < seen->occurrences.count && group[count].hash == group->hash;)
+            count++;
+        if (count == 1)
+            continue;
+        ttops_table_add(table, ttops_intern_text(&seen->operations, group->operation));
+        ttops_table_add(table, ttops_intern_text(&seen->hashes, group->hash));
+        ttops_table_add_integer(table, (int64_t)count);
+        add_list(table, group, count, false);
+        add_list(table, group, count, true);
+    }
+}
+
+ttops_status ttops_find_duplicates(const char *path, const char *operation, const ttops_notices *notices,
+                                   ttops_duplicates *found, ttops_error *err)
+{
+    census seen = {.wanted = operation};
+    ttops_status status =
+        ttops_trace_read(path, &(ttops_read_options){.notices = notices}, count_config, &seen, NULL, NULL, err);
+
+    if (status == TTOPS_OK && operation && seen.occurrences.count == 0)
+        status = ttops_fail_unknown_operation(ttops_input_name(path), operation, &seen.operations, err);
+    if (status == TTOPS_OK) {
+        found->total = seen.occurrences.count;
+        found->unique = ttops_intern_count(&seen.hashes);
+        list_groups(&seen, &found->groups);
+        list_operations(&seen, &found->operations);
+        if (found->groups.texts.failed || found->operations.texts.failed)
+            status = ttops_fail_memory(err);
+    }
+    ttops_intern_free(&seen.hashes);
+    ttops_intern_free(&seen.operations);
+    ttops_list_free(&seen.totals);
+    ttops_list_free(&seen.occurrences);
+    return status;
+}
+
+void ttops_duplicates_free(ttops_duplicates *found)
+{
+    ttops_table_free(&found->operations);
+    ttops_table_free(&found->groups);
+}

@@ -1,0 +1,213 @@
+#include "tracer/read/reader.h"
+
+#include "base/io/input.h"
+#include "base/json/file.h"
+#include "base/json/tally.h"
+#include "base/json/write.h"
+#include "tracer/identity/names.h"
+#include "tracer/read/jsonb.h"
+
+enum { NO_MACHINE, NO_SOURCE, NO_MESH, ALTERED_NUMBER, FLAW_COUNT };
+
+static const char *const warnings[FLAW_COUNT] = {
+    [NO_MACHINE] = "this execution has no machine_info, so its hardware and mesh are unknown",
+    [NO_SOURCE] = "this execution has no source, so it counts for the model 'unknown'",
+    [NO_MESH] =
+        "this execution has no mesh, as in upstream's V2 exports, so it will not merge with the trace that it came from",
+    [ALTERED_NUMBER] =
+        "the recorded hash shows that upstream's database changed this number (jsonb makes 0.0 of -0.0, and an integer of 1e+30), so the configuration will not merge with the trace that it came from",
+};
+
+typedef struct {
+    const ttops_read_options *options;
+    ttops_config_fn *receive;
+    void *ctx;
+    ttops_arena *header_arena;
+    ttops_trace_header *header;
+    ttops_hasher hasher;
+    ttops_tally flaws[FLAW_COUNT];
+    ttops_v1_counts v1;
+    ttops_buf first_kept; /* the place of the first V1 value that was not converted */
+} trace_reader;
+
+static const char *keep(ttops_arena *arena, const char *text)
+{
+    return text ? ttops_arena_text(arena, text) : NULL;
+}
+
+static ttops_status check_listed_runs(const ttops_record *record, ttops_error *err)
+{
+    const ttops_json *runs = ttops_json_get(record->value, "trace_runs");
+    const char *sha = NULL;
+
+    for (size_t i = 0; ttops_json_is(runs, TTOPS_JSON_OBJECT) && i < runs->size; i++) {
+        if (runs->items[i].type != TTOPS_JSON_OBJECT)
+            return ttops_json_fail(record->stream, &runs->items[i], err, "expected an object, the metadata of a run");
+        if (ttops_record_text(record, &runs->items[i], "tt_metal_sha", TTOPS_MAX_NAME, &sha, err) != TTOPS_OK)
+            return err->status;
+    }
+    return TTOPS_OK;
+}
+
+static ttops_status read_metadata(const trace_reader *reader, const ttops_record *record, ttops_error *err)
+{
+    ttops_json metadata = ttops_quote_non_finite(record->arena, record->value);
+    ttops_trace_header header = {0};
+    ttops_buf text = {0};
+
+    if (ttops_record_text(record, record->value, "trace_uid", TTOPS_MAX_NAME, &header.trace_uid, err) != TTOPS_OK ||
+        ttops_record_text(record, record->value, "tt_metal_sha", TTOPS_MAX_NAME, &header.sha, err) != TTOPS_OK)
+        return err->status;
+    if (check_listed_runs(record, err) != TTOPS_OK)
+        return err->status;
+    if (!reader->header)
+        return TTOPS_OK;
+
+    const ttops_json *runs = ttops_json_get(&metadata, "trace_runs");
+    if (ttops_json_is(runs, TTOPS_JSON_OBJECT)) {
+        reader->header->runs = keep(reader->header_arena, ttops_json_spell(&text, runs, TTOPS_JSON_COMPACT));
+        metadata = ttops_json_without(record->arena, &metadata, "trace_runs");
+    }
+    reader->header->metadata = keep(reader->header_arena, ttops_json_spell(&text, &metadata, TTOPS_JSON_COMPACT));
+    reader->header->trace_uid = keep(reader->header_arena, header.trace_uid);
+    reader->header->sha = keep(reader->header_arena, header.sha);
+    bool failed = text.failed || record->arena->failed || reader->header_arena->failed;
+    ttops_buf_free(&text);
+    return failed ? ttops_fail_memory(err) : TTOPS_OK;
+}
+
+ttops_status ttops_header_metadata(const ttops_trace_header *header, ttops_arena *arena, ttops_json *metadata,
+                                   ttops_error *err)
+{
+    return ttops_json_parse(arena, "the metadata", ttops_span_of(header->metadata ? header->metadata : "{}"), metadata,
+                            err);
+}
+
+int64_t ttops_header_run_id(const ttops_trace_header *header)
+{
+    ttops_arena arena = {0};
+    ttops_json metadata;
+    ttops_error ignored;
+    int64_t id = 0;
+    bool has_id = ttops_header_metadata(header, &arena, &metadata, &ignored) == TTOPS_OK &&
+                  ttops_whole_number(ttops_json_get(&metadata, "trace_run_id"), &id);
+
+    ttops_arena_free(&arena);
+    return has_id ? id : 0;
+}
+
+static void count_conversion(trace_reader *reader, const ttops_config *config)
+{
+    const ttops_v1_counts *counts = &config->v1->counts;
+
+    if (reader->v1.kept == 0 && counts->kept > 0)
+        ttops_json_write_place(&reader->first_kept, config->record->stream, &config->v1->first_kept);
+    reader->v1.configurations += counts->configurations;
+    reader->v1.repaired += counts->repaired;
+    reader->v1.kept += counts->kept;
+}
+
+/* No tracer leaves out the id, and every one that records a hash records a mesh or a number of devices. */
+static bool lost_its_mesh(const ttops_config *config, const ttops_execution *execution)
+{
+    const ttops_platform *platform = &config->identities[execution->identity].platform;
+
+    return platform->mesh.type == TTOPS_JSON_NULL && platform->hardware.type != TTOPS_JSON_NULL &&
+           config->recorded_hash && !config->v1 && !ttops_json_get(config->record->value, "config_id");
+}
+
+static ttops_status count_flaws(trace_reader *reader, const ttops_config *config, ttops_error *err)
+{
+    const ttops_json_stream *stream = config->record->stream;
+    const ttops_json *altered = NULL;
+
+    for (size_t i = 0; i < config->execution_count; i++) {
+        const ttops_execution *execution = &config->executions[i];
+        if (!execution->machine)
+            ttops_tally_add(&reader->flaws[NO_MACHINE], stream, execution->written);
+        if (!execution->source)
+            ttops_tally_add(&reader->flaws[NO_SOURCE], stream, execution->written);
+        if (lost_its_mesh(config, execution))
+            ttops_tally_add(&reader->flaws[NO_MESH], stream, execution->written);
+    }
+    if (ttops_find_jsonb_change(config, &reader->hasher, &altered, err) != TTOPS_OK)
+        return err->status;
+    if (altered)
+        ttops_tally_add(&reader->flaws[ALTERED_NUMBER], stream, altered);
+    return TTOPS_OK;
+}
+
+static ttops_status read_record(void *ctx, const ttops_record *record, ttops_error *err)
+{
+    trace_reader *reader = ctx;
+    ttops_config config;
+
+    if (reader->options->inspect && reader->options->inspect(reader->options->inspector, record, err) != TTOPS_OK)
+        return err->status;
+    if (!record->operation)
+        return read_metadata(reader, record, err);
+    if (ttops_config_read(record, reader->options->default_machine, &reader->hasher, &config, err) != TTOPS_OK)
+        return err->status;
+    if (reader->header)
+        reader->header->configurations++;
+    if (config.v1)
+        count_conversion(reader, &config);
+    return count_flaws(reader, &config, err) == TTOPS_OK ? reader->receive(reader->ctx, &config, err) : err->status;
+}
+
+static void give_notices(trace_reader *reader, const char *path)
+{
+    const ttops_notices *notices = reader->options->notices;
+    const ttops_v1_counts *v1 = &reader->v1;
+
+    if (v1->configurations > 0)
+        ttops_notify(
+            notices, TTOPS_NOTE,
+            "%s: converted %zu configuration%s from V1; repaired %zu unparsed element%s; kept %zu value%s as written%s%s",
+            ttops_input_name(path), v1->configurations, ttops_plural(v1->configurations), v1->repaired,
+            ttops_plural(v1->repaired), v1->kept, ttops_plural(v1->kept), v1->kept > 0 ? ", the first at " : "",
+            ttops_buf_text(&reader->first_kept));
+    for (size_t i = 0; i < FLAW_COUNT; i++)
+        ttops_tally_warn(&reader->flaws[i], notices, warnings[i]);
+}
+
+ttops_status ttops_trace_read(const char *path, const ttops_read_options *options, ttops_config_fn *receive, void *ctx,
+                              ttops_arena *arena, ttops_trace_header *header, ttops_error *err)
+{
+    trace_reader reader = {.options = options, .receive = receive, .ctx = ctx, .header_arena = arena, .header = header};
+
+    if (header)
+        *header = (ttops_trace_header){0};
+
+    ttops_status status = options->refuses_other_keys
+                              ? ttops_trace_scan_whole(path, read_record, &reader, err)
+                              : ttops_trace_scan(path, read_record, &reader, options->notices, err);
+    if (header)
+        header->v1 = reader.v1;
+    if (status == TTOPS_OK && header && options->complete_header)
+        status = options->complete_header(options->ctx, header, err);
+    if (status == TTOPS_OK)
+        give_notices(&reader, path);
+    for (size_t i = 0; i < FLAW_COUNT; i++)
+        ttops_tally_free(&reader.flaws[i]);
+    ttops_buf_free(&reader.first_kept);
+    ttops_hasher_free(&reader.hasher);
+    return status;
+}
+
+static ttops_status check_machine(ttops_json_stream *stream, ttops_json *machine, ttops_arena *arena, ttops_error *err)
+{
+    ttops_json quoted = ttops_quote_non_finite(arena, machine);
+    ttops_misfit misfit;
+
+    if (!ttops_machine_canonical(arena, &quoted, machine, &misfit))
+        return ttops_json_fail(stream, misfit.value, err, "expected %s", misfit.expected);
+    if (!ttops_json_get_string(machine, "board_type"))
+        return ttops_json_fail(stream, NULL, err, "this is not a machine_info object: it has no \"board_type\"");
+    return TTOPS_OK;
+}
+
+ttops_status ttops_machine_read(const char *path, ttops_arena *arena, ttops_json *machine, ttops_error *err)
+{
+    return ttops_json_load(path, check_machine, arena, machine, err);
+}
