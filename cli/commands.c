@@ -1,4 +1,4 @@
-#include "cli/args/command.h"
+#include "cli/args/args.h"
 
 /* Each is defined beside its code, in cmd_NAME.c. */
 extern const cli_command cli_load, cli_reconstruct, cli_reconstruct_op, cli_verify;

@@ -1,7 +1,7 @@
 #include "cli/help.h"
 
 #include "base/text.h"
-#include "cli/output/print.h"
+#include "cli/output/output.h"
 
 enum { WIDTH = 100, COMMAND_COLUMN = 24, OPTION_COLUMN = 28 };
 

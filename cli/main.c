@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/help.h"
-#include "cli/output/print.h"
+#include "cli/output/output.h"
 
 /* If a standard stream is closed, the next file or socket opened would take its place and receive what is printed.
  * Read-only /dev/null keeps the place, and printing to it still fails. */

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "hal/coral/probe.h"
-#include "hal/cpu/engine.h"
-#include "hal/intel/probe.h"
-#include "hal/tenstorrent/backend.h"
+#include "hal/coral/coral.h"
+#include "hal/cpu/cpu.h"
+#include "hal/intel/intel.h"
+#include "hal/tenstorrent/tenstorrent.h"
 
 const ttops_backend *const ttops_backends[] = {
     &ttops_backend_tenstorrent,

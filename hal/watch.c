@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "hal/device/fit.h"
+#include "hal/device/device.h"
 
 /* Keeps the events in order of time, and those of one moment in the order in which they are added. */
 static ttops_status add_event(ttops_watch *watch, const ttops_event *event, ttops_error *err)

@@ -2,7 +2,7 @@
 #ifndef TTOPS_REPLAY_CHECK_H
 #define TTOPS_REPLAY_CHECK_H
 
-#include "hal/device/engine.h"
+#include "hal/device/device.h"
 #include "replay/random.h"
 
 /* The answer is y[m][n] = bias[n] + the sum over k of x[m][k] * w[n][k]. */

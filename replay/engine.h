@@ -2,7 +2,7 @@
 #ifndef TTOPS_REPLAY_ENGINE_H
 #define TTOPS_REPLAY_ENGINE_H
 
-#include "hal/device/engine.h"
+#include "hal/device/device.h"
 
 /* The backend that the others are checked against. */
 #define TTOPS_REFERENCE_BACKEND "cpu"

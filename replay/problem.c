@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "base/list.h"
-#include "tracer/identity/names.h"
-#include "tracer/read/layout.h"
+#include "tracer/identity/identity.h"
+#include "tracer/read/read.h"
 
 enum { MOST_RANK = 6 };
 

@@ -2,7 +2,7 @@
 #ifndef TTOPS_REPLAY_PROBLEM_H
 #define TTOPS_REPLAY_PROBLEM_H
 
-#include "base/json/value.h"
+#include "base/json/json.h"
 
 /* `batch` products of an m by k matrix and a k by n one. All are at least 1, and their product fits too. */
 typedef struct {

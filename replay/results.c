@@ -3,9 +3,8 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "base/json/text.h"
-#include "base/json/write.h"
-#include "sweep/results/record.h"
+#include "base/json/json.h"
+#include "sweep/results/results.h"
 
 enum { MICROSECONDS = 1000000 };
 

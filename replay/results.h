@@ -2,7 +2,7 @@
 #ifndef TTOPS_REPLAY_RESULTS_H
 #define TTOPS_REPLAY_RESULTS_H
 
-#include "base/io/output.h"
+#include "base/io/io.h"
 #include "replay/replay.h"
 
 typedef struct {

@@ -2,10 +2,10 @@
 #ifndef TTOPS_REPLAY_WORKLOAD_H
 #define TTOPS_REPLAY_WORKLOAD_H
 
-#include "hal/device/engine.h"
+#include "hal/device/device.h"
 #include "replay/check.h"
 #include "replay/problem.h"
-#include "tracer/identity/entry.h"
+#include "tracer/identity/identity.h"
 
 typedef enum {
     TTOPS_JOB_PLANNED,

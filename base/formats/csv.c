@@ -1,4 +1,4 @@
-#include "base/formats/csv.h"
+#include "base/formats/formats.h"
 
 enum { MOST_LINES_BEFORE_HEADER = 20 };
 

@@ -1,6 +1,6 @@
-#include "base/formats/table.h"
+#include "base/formats/formats.h"
 
-#include "base/json/write.h"
+#include "base/json/json.h"
 
 void ttops_table_add_column(ttops_table *table, const char *name, ttops_column_kind kind)
 {

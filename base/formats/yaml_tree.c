@@ -1,4 +1,4 @@
-#include "base/formats/yaml_tree.h"
+#include "base/formats/formats.h"
 
 #include <inttypes.h>
 #include <strings.h>

@@ -1,4 +1,4 @@
-#include "base/io/input.h"
+#include "base/io/io.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,7 +4,7 @@
 #define TTOPS_BASE_IO_LAYER_H
 
 #include "base/io/compression.h"
-#include "base/io/input.h"
+#include "base/io/io.h"
 
 typedef struct ttops_layer ttops_layer;
 

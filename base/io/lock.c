@@ -1,11 +1,10 @@
-#include "base/io/lock.h"
+#include "base/io/io.h"
 
 #include <errno.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/io/output.h"
 
 enum { LONGEST_WAIT_MS = 10 * 60 * 1000 };
 

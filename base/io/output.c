@@ -1,4 +1,4 @@
-#include "base/io/output.h"
+#include "base/io/io.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "base/io/compression.h"
-#include "base/io/path.h"
 #include "base/text.h"
 
 enum { DRAIN_SIZE = 256 * 1024, WRITEBACK_SIZE = 4 * 1024 * 1024, MOST_LINKS = 40 };

@@ -1,4 +1,4 @@
-#include "base/io/path.h"
+#include "base/io/io.h"
 
 #include <errno.h>
 #include <limits.h>

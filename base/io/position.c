@@ -1,4 +1,4 @@
-#include "base/io/position.h"
+#include "base/io/io.h"
 
 #include <string.h>
 

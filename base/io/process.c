@@ -1,4 +1,4 @@
-#include "base/io/process.h"
+#include "base/io/io.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/io/path.h"
 #include "base/list.h"
 #include "base/text.h"
 

@@ -1,11 +1,9 @@
-#include "base/io/spool.h"
+#include "base/io/io.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#include "base/io/output.h"
 
 enum { FLUSH_SIZE = 256 * 1024 };
 

@@ -1,4 +1,4 @@
-#include "base/io/text_file.h"
+#include "base/io/io.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/io/io.h"
 #include "base/io/layer.h"
-#include "base/io/position.h"
 
 enum { UNIT = 2, PAIR = 2 * UNIT, HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, SURROGATES = 0x400 };
 

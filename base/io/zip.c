@@ -1,4 +1,4 @@
-#include "base/io/zip.h"
+#include "base/io/io.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Turns yajl's events into the visitor's calls, and builds the values that it captures.
  * As yajl requires, the functions here return whether to go on; the reason for stopping is in stream->status. */
-#include "base/json/number.h"
+#include "base/json/json.h"
 #include "base/json/stream.h"
 
 static bool proceed(ttops_json_stream *stream, ttops_status status)

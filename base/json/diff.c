@@ -1,6 +1,4 @@
-#include "base/json/diff.h"
-
-#include "base/json/write.h"
+#include "base/json/json.h"
 
 /* Which side's next item comes first: negative for the left, positive for the right, 0 when they pair up. */
 static int item_order(const ttops_json *left, const ttops_json *right)

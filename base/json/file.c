@@ -1,9 +1,6 @@
-#include "base/json/file.h"
+#include "base/json/json.h"
 
-#include "base/io/output.h"
-#include "base/io/path.h"
-#include "base/json/text.h"
-#include "base/json/write.h"
+#include "base/io/io.h"
 
 typedef struct {
     ttops_json_check_fn *check;

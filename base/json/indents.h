@@ -4,7 +4,7 @@
 #define TTOPS_BASE_JSON_INDENTS_H
 
 #include "base/buf.h"
-#include "base/io/position.h"
+#include "base/io/io.h"
 
 typedef struct {
     ttops_buf widths;   /* a byte for each newline */

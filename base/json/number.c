@@ -1,4 +1,4 @@
-#include "base/json/number.h"
+#include "base/json/json.h"
 
 #include <float.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* Lines, columns and paths. They are worked out from the window only when asked for, so reading pays nothing. */
 #include <inttypes.h>
 
+#include "base/json/json.h"
 #include "base/json/stream.h"
-#include "base/json/write.h"
 
 static ttops_position stripped_position_at(const ttops_json_stream *stream, size_t offset)
 {

@@ -5,9 +5,9 @@
 
 #include <yajl/yajl_parse.h>
 
-#include "base/io/input.h"
+#include "base/io/io.h"
 #include "base/json/indents.h"
-#include "base/json/read.h"
+#include "base/json/json.h"
 #include "base/list.h"
 
 /* An open container. */

@@ -1,4 +1,4 @@
-#include "base/json/tally.h"
+#include "base/json/json.h"
 
 void ttops_tally_add(ttops_tally *tally, const ttops_json_stream *stream, const ttops_json *value)
 {

@@ -1,8 +1,6 @@
-#include "base/json/text.h"
+#include "base/json/json.h"
 
 #include <stdlib.h>
-
-#include "base/json/write.h"
 
 enum { INDENT = 2 };
 

@@ -1,4 +1,4 @@
-#include "base/json/value.h"
+#include "base/json/json.h"
 
 #include <inttypes.h>
 #include <stdio.h>

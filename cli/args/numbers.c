@@ -1,10 +1,10 @@
-#include "cli/args/numbers.h"
+#include "cli/args/args.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #include "base/text.h"
-#include "cli/output/print.h"
+#include "cli/output/output.h"
 
 enum { MOST_DAYS = 36500 };
 static const double FEWEST_SECONDS = 0.001;

@@ -1,4 +1,4 @@
-#include "cli/args/options.h"
+#include "cli/args/args.h"
 
 const cli_option cli_options[OPT_COUNT] = {
     [OPT_ACTIVE] = {"active", NULL,

@@ -1,6 +1,6 @@
 #include "base/buf.h"
 #include "base/text.h"
-#include "cli/args/command.h"
+#include "cli/args/args.h"
 
 static bool is_option(const char *word)
 {

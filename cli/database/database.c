@@ -1,7 +1,8 @@
 /* What the commands that use the database have in common. */
-#include "base/json/write.h"
-#include "cli/args/command.h"
-#include "cli/output/print.h"
+#include "cli/database/database.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
+#include "cli/output/output.h"
 
 ttops_status cli_open_db(const cli_args *args, ttops_db **db, ttops_error *err)
 {

@@ -1,17 +1,12 @@
-#include "cli/database/export.h"
+#include "cli/database/database.h"
 
 #include <strings.h>
 
-#include "base/io/lock.h"
-#include "base/io/output.h"
-#include "base/json/write.h"
-#include "cli/database/selection.h"
-#include "cli/operands/destination.h"
-#include "cli/operands/reading.h"
-#include "cli/output/print.h"
-#include "loader/read/audit.h"
-#include "loader/read/export.h"
-#include "loader/read/manifest_selection.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
+#include "loader/read/read.h"
 #include "loader/runs/runs.h"
 
 static ttops_status read_recipe(const cli_args *args, ttops_recipe *recipe, ttops_error *err)

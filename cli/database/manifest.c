@@ -1,6 +1,6 @@
-#include "cli/database/manifest.h"
+#include "cli/database/database.h"
 
-#include "cli/output/print.h"
+#include "cli/output/output.h"
 
 ttops_status cli_check_id(const char *what, const char *text, ttops_error *err)
 {

@@ -1,12 +1,10 @@
-#include "cli/database/selection.h"
+#include "cli/database/database.h"
 
 #include "base/text.h"
-#include "cli/args/numbers.h"
-#include "cli/database/manifest.h"
-#include "cli/output/print.h"
-#include "loader/read/manifest_selection.h"
-#include "loader/results/correlate.h"
-#include "loader/results/narrow.h"
+#include "cli/args/args.h"
+#include "cli/output/output.h"
+#include "loader/read/read.h"
+#include "loader/results/results.h"
 
 static const double DEFAULT_SLOWDOWN = 15;
 static const double MOST_SLOWDOWN = 1e6;

@@ -1,9 +1,8 @@
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "cli/devices/survey_view.h"
 #include "cli/devices/watching.h"
-#include "cli/host/machine.h"
-#include "cli/host/probing.h"
-#include "cli/output/print.h"
+#include "cli/host/host.h"
+#include "cli/output/output.h"
 
 static ttops_status check_options(const cli_args *args, ttops_error *err)
 {

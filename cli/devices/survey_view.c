@@ -2,9 +2,8 @@
 
 #include <math.h>
 
-#include "base/json/write.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
+#include "base/json/json.h"
+#include "cli/output/output.h"
 #include "hal/backend.h"
 
 static const char *or_null(const char *text)

@@ -3,7 +3,7 @@
 #define TTOPS_CLI_DEVICES_SURVEY_VIEW_H
 
 #include "base/buf.h"
-#include "hal/device/survey.h"
+#include "hal/device/device.h"
 
 /* The members "devices" and "remarks". */
 void cli_put_survey(ttops_buf *json, const ttops_survey *survey);

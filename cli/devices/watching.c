@@ -5,12 +5,11 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/json/write.h"
-#include "cli/args/numbers.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
 #include "cli/devices/survey_view.h"
-#include "cli/host/probing.h"
-#include "cli/output/print.h"
-#include "cli/output/progress.h"
+#include "cli/host/host.h"
+#include "cli/output/output.h"
 #include "hal/watch.h"
 
 enum { EVENTS_ON_SCREEN = 12 };

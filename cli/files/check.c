@@ -1,10 +1,9 @@
 #include <inttypes.h>
 
-#include "base/json/write.h"
-#include "cli/args/command.h"
-#include "cli/operands/reading.h"
-#include "cli/output/finding.h"
-#include "cli/output/print.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
 #include "tracer/check/check.h"
 
 static void put_text(ttops_buf *json, const char *before, const char *text)

@@ -1,13 +1,11 @@
 #include <inttypes.h>
 
-#include "base/io/input.h"
-#include "base/json/write.h"
-#include "cli/args/command.h"
-#include "cli/args/numbers.h"
-#include "cli/operands/reading.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
-#include "tracer/compare/diff_summary.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
+#include "tracer/compare/compare.h"
 
 enum { DEFAULT_LIMIT = 10, LONGEST_SHOWN = 160 };
 

@@ -1,9 +1,8 @@
-#include "tracer/read/duplicates.h"
-#include "base/json/write.h"
-#include "cli/args/command.h"
-#include "cli/operands/reading.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
+#include "tracer/read/read.h"
 
 static void print_json(const ttops_duplicates *found)
 {

@@ -1,11 +1,10 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "cli/args/command.h"
-#include "cli/operands/reading.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
-#include "tracer/read/lines.h"
+#include "cli/args/args.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
+#include "tracer/read/read.h"
 
 typedef TTOPS_LIST(int64_t) index_list;
 

@@ -1,7 +1,7 @@
-#include "base/json/write.h"
-#include "cli/args/command.h"
-#include "cli/output/print.h"
-#include "tracer/read/reader.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
+#include "cli/output/output.h"
+#include "tracer/read/read.h"
 
 /* JSON is printed as it goes too, an object to a line, so that memory does not follow the file. */
 static void print_object(const ttops_config *config, const char *hash, bool is_first)

@@ -1,10 +1,10 @@
-#include "base/io/output.h"
-#include "base/json/write.h"
-#include "cli/args/command.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
 #include "cli/files/rewriting.h"
-#include "cli/operands/reading.h"
-#include "cli/output/print.h"
-#include "tracer/corpus/write.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
+#include "tracer/corpus/corpus.h"
 
 static void report(const cli_args *args, const char *path, const ttops_corpus *corpus)
 {

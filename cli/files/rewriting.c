@@ -1,10 +1,9 @@
 #include "cli/files/rewriting.h"
 
-#include "base/io/output.h"
-#include "base/io/path.h"
-#include "cli/args/command.h"
-#include "cli/operands/destination.h"
-#include "cli/output/print.h"
+#include "base/io/io.h"
+#include "cli/args/args.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
 
 ttops_status cli_begin_rewriting(const cli_args *args, ttops_lock *lock, ttops_error *err)
 {

@@ -2,8 +2,8 @@
 #ifndef TTOPS_CLI_FILES_REWRITING_H
 #define TTOPS_CLI_FILES_REWRITING_H
 
-#include "base/io/lock.h"
-#include "cli/args/options.h"
+#include "base/io/io.h"
+#include "cli/args/args.h"
 
 /* Requires -o, and checks it. If OUT is also read, takes the lock that `trace` takes, or what that merges meanwhile
  * would be lost. Release the lock whatever the outcome. */

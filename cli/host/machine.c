@@ -1,14 +1,10 @@
-#include "cli/host/machine.h"
+#include "cli/host/host.h"
 
 #include <stdio.h>
 
-#include "cli/host/probing.h"
-#include "hal/tenstorrent/backend.h"
-#include "hal/tenstorrent/host/machine_info.h"
-#include "hal/tenstorrent/host/tt_smi.h"
-#include "tracer/identity/host.h"
-#include "tracer/identity/machine.h"
-#include "tracer/identity/placement.h"
+#include "hal/tenstorrent/host/host.h"
+#include "hal/tenstorrent/tenstorrent.h"
+#include "tracer/identity/identity.h"
 
 /* 2x4, or any spelling of [2, 4]. */
 static ttops_status parse_mesh(const char *typed, ttops_arena *arena, ttops_json *shape, ttops_error *err)

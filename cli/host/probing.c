@@ -1,9 +1,9 @@
-#include "cli/host/probing.h"
+#include "cli/host/host.h"
 
 #include <sys/stat.h>
 
-#include "cli/args/numbers.h"
-#include "hal/tenstorrent/host/tt_smi.h"
+#include "cli/args/args.h"
+#include "hal/tenstorrent/host/host.h"
 
 ttops_status cli_probe_options(const cli_args *args, ttops_probe_options *options, ttops_error *err)
 {

@@ -1,8 +1,8 @@
 /* Writes the manual's files into the working directory. Only the build runs it. */
-#include "base/io/output.h"
+#include "base/io/io.h"
 #include "cli/manual/manual.h"
-#include "cli/output/print.h"
-#include "loader/read/query.h"
+#include "cli/output/output.h"
+#include "loader/read/read.h"
 
 static ttops_status list_queries(ttops_buf *names, ttops_error *err)
 {

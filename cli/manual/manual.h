@@ -3,7 +3,7 @@
 #define TTOPS_CLI_MANUAL_MANUAL_H
 
 #include "base/buf.h"
-#include "cli/args/command.h"
+#include "cli/args/args.h"
 
 /* `queries` has the names of the named queries, with spaces between them. */
 typedef void cli_manual_fn(ttops_buf *out, const char *queries);

@@ -1,9 +1,7 @@
-#include "cli/operands/destination.h"
+#include "cli/operands/operands.h"
 
-#include "base/io/input.h"
-#include "base/io/output.h"
-#include "base/io/path.h"
-#include "cli/args/command.h"
+#include "base/io/io.h"
+#include "cli/args/args.h"
 
 const char *cli_take_destination(const cli_args *args, size_t *index, const char *otherwise)
 {

@@ -1,9 +1,9 @@
-#include "cli/operands/file_kind.h"
+#include "cli/operands/operands.h"
 
 #include <strings.h>
 
-#include "base/io/input.h"
-#include "tracer/read/scan.h"
+#include "base/io/io.h"
+#include "tracer/read/read.h"
 
 enum { HEAD_SIZE = 64 * 1024 };
 

@@ -1,10 +1,10 @@
-#include "cli/operands/reading.h"
+#include "cli/operands/operands.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-#include "cli/host/machine.h"
-#include "cli/output/print.h"
+#include "cli/host/host.h"
+#include "cli/output/output.h"
 
 ttops_status cli_trace_operand(const cli_args *args, size_t index, const char **path, ttops_error *err)
 {

@@ -1,11 +1,10 @@
-#include "cli/output/confirm.h"
+#include "cli/output/output.h"
 
 #include <stdio.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "base/text.h"
-#include "cli/output/print.h"
 
 ttops_status cli_confirm(ttops_error *err, const char *question, ...)
 {

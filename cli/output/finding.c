@@ -1,8 +1,6 @@
-#include "cli/output/finding.h"
+#include "cli/output/output.h"
 
 #include <inttypes.h>
-
-#include "cli/output/print.h"
 
 void cli_print_finding(void *ctx, const ttops_finding *finding)
 {

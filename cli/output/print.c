@@ -1,4 +1,4 @@
-#include "cli/output/print.h"
+#include "cli/output/output.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#include "base/json/text.h"
+#include "base/json/json.h"
 
 enum { LABEL_WIDTH = 16 };
 

@@ -1,4 +1,4 @@
-#include "cli/output/progress.h"
+#include "cli/output/output.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "cli/output/print.h"
 
 #define ERASE_LINE "\r\033[K"
 

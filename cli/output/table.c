@@ -1,9 +1,7 @@
-#include "cli/output/table.h"
+#include "cli/output/output.h"
 
-#include "base/formats/markdown.h"
-#include "base/json/read.h"
-#include "base/json/write.h"
-#include "cli/output/print.h"
+#include "base/formats/formats.h"
+#include "base/json/json.h"
 
 enum { HASH_DIGITS_SHOWN = 12, NAMES_SHOWN = 5, ERROR_BYTES_SHOWN = 120, GAP = 2 };
 
@@ -180,19 +178,5 @@ void cli_print_csv(const ttops_table *table)
             ttops_buf_add_char(&text, '\n');
         }
         cli_print_raw(&text);
-    }
-}
-
-void cli_print_rows(const cli_args *args, const ttops_table *table)
-{
-    ttops_buf json = {0};
-
-    if (cli_has(args, OPT_JSON)) {
-        ttops_table_put_json(&json, NULL, table);
-        cli_print_json(&json);
-    } else if (cli_has(args, OPT_CSV)) {
-        cli_print_csv(table);
-    } else {
-        cli_print_table(table, 0);
     }
 }

@@ -1,9 +1,9 @@
 #include "cli/replay/input.h"
 
-#include "cli/database/export.h"
-#include "cli/operands/reading.h"
-#include "cli/output/print.h"
-#include "loader/read/fetch.h"
+#include "cli/database/database.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
+#include "loader/read/read.h"
 
 static ttops_status refuse_filters(const cli_args *args, ttops_error *err)
 {

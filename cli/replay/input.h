@@ -2,7 +2,7 @@
 #ifndef TTOPS_CLI_REPLAY_INPUT_H
 #define TTOPS_CLI_REPLAY_INPUT_H
 
-#include "cli/database/selection.h"
+#include "cli/database/database.h"
 #include "replay/workload.h"
 
 #define CLI_REPLAY_FILTERS OPT_OP, CLI_FILTERS, CLI_SCOPE_OPTIONS, OPT_EXPECTED, OPT_COVER

@@ -1,12 +1,11 @@
 #include "base/threads.h"
-#include "cli/args/numbers.h"
-#include "cli/operands/destination.h"
-#include "cli/output/print.h"
-#include "cli/output/progress.h"
+#include "cli/args/args.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
 #include "cli/replay/input.h"
 #include "cli/replay/view.h"
 #include "replay/results.h"
-#include "sweep/results/record.h"
+#include "sweep/results/results.h"
 
 enum { MOST_REPEATS = 100000 };
 

@@ -2,7 +2,7 @@
 #ifndef TTOPS_CLI_REPLAY_TABLES_H
 #define TTOPS_CLI_REPLAY_TABLES_H
 
-#include "base/formats/table.h"
+#include "base/formats/formats.h"
 #include "replay/replay.h"
 
 /* People get the columns that matter to what was done, and programs always get all. */

@@ -1,9 +1,8 @@
 #include "cli/replay/view.h"
 
-#include "base/io/output.h"
-#include "base/json/write.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
+#include "cli/output/output.h"
 #include "cli/replay/tables.h"
 
 static void print_json(const cli_args *args, const ttops_replay *replay, const char *run_id, const ttops_table *gemms,

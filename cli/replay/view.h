@@ -2,7 +2,7 @@
 #ifndef TTOPS_CLI_REPLAY_VIEW_H
 #define TTOPS_CLI_REPLAY_VIEW_H
 
-#include "cli/args/options.h"
+#include "cli/args/args.h"
 #include "replay/replay.h"
 
 /* `run_id` is that of the results that were written, or NULL. */

@@ -1,10 +1,8 @@
 #include <inttypes.h>
 
-#include "base/json/write.h"
-#include "cli/database/manifest.h"
-#include "cli/output/confirm.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
+#include "base/json/json.h"
+#include "cli/database/database.h"
+#include "cli/output/output.h"
 #include "loader/runs/runs.h"
 
 static ttops_status warn_of_mentions(const cli_args *args, int64_t id, ttops_error *err)

@@ -1,6 +1,6 @@
-#include "cli/args/command.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
+#include "cli/args/args.h"
+#include "cli/database/database.h"
+#include "cli/output/output.h"
 #include "loader/runs/runs.h"
 
 static bool is_shown(const ttops_table *table, size_t column, const char *const *hidden)

@@ -1,7 +1,6 @@
-#include "cli/database/manifest.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
-#include "sweep/manifest/resolve.h"
+#include "cli/database/database.h"
+#include "cli/output/output.h"
+#include "sweep/manifest/manifest.h"
 
 static void print_traces(const cli_args *args, const ttops_table *traces)
 {

@@ -1,8 +1,8 @@
-#include "base/json/write.h"
-#include "cli/database/manifest.h"
-#include "cli/output/print.h"
-#include "loader/runs/models.h"
-#include "tracer/identity/names.h"
+#include "base/json/json.h"
+#include "cli/database/database.h"
+#include "cli/output/output.h"
+#include "loader/runs/runs.h"
+#include "tracer/identity/identity.h"
 
 /* A name must be one that can be typed in a list with commas. */
 static bool is_usable(ttops_span name)

@@ -1,6 +1,7 @@
-#include "base/json/write.h"
-#include "cli/args/command.h"
-#include "cli/output/print.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
+#include "cli/database/database.h"
+#include "cli/output/output.h"
 #include "loader/cluster/cluster.h"
 
 static const char *const state_names[] = {

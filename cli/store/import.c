@@ -1,8 +1,8 @@
-#include "loader/runs/import.h"
-#include "base/json/write.h"
-#include "cli/database/manifest.h"
-#include "cli/output/print.h"
+#include "base/json/json.h"
+#include "cli/database/database.h"
+#include "cli/output/output.h"
 #include "cli/store/load_report.h"
+#include "loader/runs/runs.h"
 
 static void report(const cli_args *args, const ttops_db *db, const ttops_load_summary *summary, bool dry_run)
 {

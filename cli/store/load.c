@@ -1,14 +1,12 @@
 #include <unistd.h>
 
-#include "base/io/path.h"
-#include "base/json/write.h"
-#include "cli/database/manifest.h"
-#include "cli/operands/destination.h"
-#include "cli/operands/reading.h"
-#include "cli/output/finding.h"
-#include "cli/output/print.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
+#include "cli/database/database.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
 #include "cli/store/load_report.h"
-#include "loader/runs/registration.h"
+#include "loader/runs/runs.h"
 #include "tracer/check/check.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 #include "cli/store/load_report.h"
 
-#include "base/io/input.h"
-#include "base/json/write.h"
-#include "cli/output/print.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
+#include "cli/output/output.h"
 
 static size_t older_hashes(const ttops_load_summary *summary)
 {

@@ -2,7 +2,7 @@
 #ifndef TTOPS_CLI_STORE_LOAD_REPORT_H
 #define TTOPS_CLI_STORE_LOAD_REPORT_H
 
-#include "loader/store/load.h"
+#include "loader/store/store.h"
 
 void cli_print_load(const char *verb, const char *const *paths, size_t path_count, const ttops_load_summary *summary);
 /* The same as JSON members. */

@@ -1,8 +1,8 @@
-#include "loader/read/query.h"
-#include "base/json/write.h"
-#include "cli/args/command.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
+#include "cli/database/database.h"
+#include "cli/output/output.h"
+#include "loader/read/read.h"
 
 static void describe(const ttops_query *query)
 {

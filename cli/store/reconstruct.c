@@ -1,7 +1,5 @@
-#include "cli/database/export.h"
-#include "cli/database/manifest.h"
-#include "cli/database/selection.h"
-#include "cli/operands/destination.h"
+#include "cli/database/database.h"
+#include "cli/operands/operands.h"
 
 static ttops_status run_reconstruct(const cli_args *args, ttops_error *err)
 {

@@ -1,12 +1,13 @@
 #include <inttypes.h>
 
-#include "base/io/input.h"
-#include "base/json/write.h"
-#include "cli/args/command.h"
-#include "cli/operands/reading.h"
-#include "cli/output/print.h"
-#include "loader/read/audit.h"
-#include "loader/runs/import.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
+#include "cli/database/database.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
+#include "loader/read/read.h"
+#include "loader/runs/runs.h"
 
 enum { MOST_NOTES_SHOWN = 5, LONGEST_VALUE_SHOWN = 400 };
 

@@ -1,11 +1,10 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/json/write.h"
-#include "cli/args/numbers.h"
-#include "cli/database/selection.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
+#include "cli/database/database.h"
+#include "cli/output/output.h"
 #include "cli/sweeps/correlation_view.h"
 
 enum { DEFAULT_LIMIT = 10 };

@@ -1,8 +1,7 @@
 #include "cli/sweeps/correlation_view.h"
 
-#include "base/formats/markdown.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
+#include "base/formats/formats.h"
+#include "cli/output/output.h"
 
 /* A table of some columns of a section. */
 typedef struct {

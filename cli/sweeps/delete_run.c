@@ -1,11 +1,9 @@
 /* delete-run and prune, which differ only in how they choose. */
-#include "base/json/write.h"
-#include "cli/args/command.h"
-#include "cli/args/numbers.h"
-#include "cli/output/confirm.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
-#include "loader/results/expiry.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
+#include "cli/database/database.h"
+#include "cli/output/output.h"
+#include "loader/results/results.h"
 
 static int64_t total(const ttops_table *runs, const char *column)
 {

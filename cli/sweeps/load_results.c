@@ -1,8 +1,9 @@
-#include "base/json/write.h"
-#include "cli/args/command.h"
-#include "cli/output/print.h"
-#include "loader/results/load.h"
-#include "sweep/results/search.h"
+#include "base/json/json.h"
+#include "cli/args/args.h"
+#include "cli/database/database.h"
+#include "cli/output/output.h"
+#include "loader/results/results.h"
+#include "sweep/results/results.h"
 
 static const char *unless_empty(const char *text)
 {

@@ -1,11 +1,11 @@
 #include "sweep/report/report.h"
-#include "base/io/output.h"
-#include "base/json/write.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
 #include "base/text.h"
-#include "cli/database/selection.h"
-#include "cli/operands/destination.h"
-#include "cli/output/print.h"
-#include "loader/results/sweep_runs.h"
+#include "cli/database/database.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
+#include "loader/results/results.h"
 
 static void print_json(const char *path, size_t bytes, const ttops_correlation *correlation)
 {

@@ -1,13 +1,11 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "base/io/input.h"
-#include "base/io/output.h"
-#include "cli/args/command.h"
-#include "cli/operands/destination.h"
-#include "cli/output/print.h"
-#include "cli/output/table.h"
-#include "sweep/validate/report.h"
+#include "base/io/io.h"
+#include "cli/args/args.h"
+#include "cli/operands/operands.h"
+#include "cli/output/output.h"
+#include "sweep/validate/validate.h"
 
 enum { LONGEST_VALUE_SHOWN = 400 };
 

@@ -1,11 +1,11 @@
 /* Settles a run's machine_info. It is part of every hash, so a guess is worse than stopping. */
 #include <signal.h>
 
-#include "base/json/write.h"
-#include "cli/host/machine.h"
-#include "cli/output/print.h"
+#include "base/json/json.h"
+#include "cli/host/host.h"
+#include "cli/output/output.h"
 #include "cli/trace/tracing.h"
-#include "tracer/read/reader.h"
+#include "tracer/read/read.h"
 
 #define WAIT_VARIABLE "TTOPS_TT_SMI_WAIT"
 

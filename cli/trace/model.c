@@ -3,10 +3,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/io/path.h"
+#include "base/io/io.h"
 #include "base/text.h"
 #include "base/timestamp.h"
-#include "cli/output/print.h"
+#include "cli/output/output.h"
 #include "cli/trace/tracing.h"
 
 #define OWN_PYTHON "python_env/bin/python"

@@ -1,8 +1,7 @@
 /* What `trace` says of a run. */
-#include "base/io/output.h"
-#include "base/json/file.h"
-#include "base/json/write.h"
-#include "cli/output/print.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
+#include "cli/output/output.h"
 #include "cli/trace/tracing.h"
 
 static void warn_of_unlisted(const cli_tracing *trace)

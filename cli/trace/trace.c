@@ -1,12 +1,11 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-#include "base/io/output.h"
-#include "base/io/path.h"
+#include "base/io/io.h"
 #include "base/text.h"
-#include "cli/output/print.h"
+#include "cli/output/output.h"
 #include "cli/trace/tracing.h"
-#include "tracer/capture/secrets.h"
+#include "tracer/capture/capture.h"
 
 static ttops_status check_usage(cli_tracing *trace, ttops_error *err)
 {

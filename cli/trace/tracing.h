@@ -2,12 +2,9 @@
 #ifndef TTOPS_CLI_TRACE_TRACING_H
 #define TTOPS_CLI_TRACE_TRACING_H
 
-#include "base/io/process.h"
-#include "cli/args/command.h"
-#include "tracer/capture/checkout.h"
-#include "tracer/capture/folder.h"
-#include "tracer/capture/master.h"
-#include "tracer/capture/run.h"
+#include "base/io/io.h"
+#include "cli/args/args.h"
+#include "tracer/capture/capture.h"
 
 typedef struct {
     const cli_args *args;

@@ -2,7 +2,7 @@
 #include "hal/coral/calibration.h"
 
 #include "hal/coral/layer.h"
-#include "hal/coral/model/scaling.h"
+#include "hal/coral/model/model.h"
 
 typedef struct {
     ttops_coral_layer layer;

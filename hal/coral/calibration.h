@@ -2,7 +2,7 @@
 #ifndef TTOPS_HAL_CORAL_CALIBRATION_H
 #define TTOPS_HAL_CORAL_CALIBRATION_H
 
-#include "hal/coral/model/template.h"
+#include "hal/coral/model/model.h"
 #include "hal/coral/usb/usb.h"
 
 /* Measures the multiplier if the file does not tell it, and then makes the known-answer run: one load and one vector.

@@ -3,10 +3,9 @@
 #include <stdio.h>
 
 #include "hal/coral/calibration.h"
-#include "hal/coral/model/catalog.h"
+#include "hal/coral/model/model.h"
 #include "hal/coral/tiling.h"
-#include "hal/coral/usb/bring_up.h"
-#include "hal/coral/usb/firmware.h"
+#include "hal/coral/usb/usb.h"
 
 enum { DEFAULT_LIMIT_MS = 6000 }; /* as in Google's driver */
 enum { SETTLE_MS = 600 };         /* the least pause after a port reset that is known to work */

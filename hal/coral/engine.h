@@ -2,7 +2,7 @@
 #ifndef TTOPS_HAL_CORAL_ENGINE_H
 #define TTOPS_HAL_CORAL_ENGINE_H
 
-#include "hal/device/engine.h"
+#include "hal/device/device.h"
 
 extern const ttops_engine_type ttops_engine_coral;
 

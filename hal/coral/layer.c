@@ -1,6 +1,6 @@
 #include "hal/coral/layer.h"
 
-#include "hal/coral/usb/stream.h"
+#include "hal/coral/usb/usb.h"
 
 ttops_status ttops_coral_layer_open(ttops_coral_usb *usb, const ttops_coral_template *template,
                                     ttops_coral_layer *layer, ttops_error *err)

@@ -2,7 +2,7 @@
 #ifndef TTOPS_HAL_CORAL_LAYER_H
 #define TTOPS_HAL_CORAL_LAYER_H
 
-#include "hal/coral/model/weights.h"
+#include "hal/coral/model/model.h"
 #include "hal/coral/usb/usb.h"
 
 typedef struct {

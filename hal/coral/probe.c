@@ -1,9 +1,9 @@
 /* Lists Coral USB Accelerators. Nothing is sent to one, so none is ever more than listed. */
-#include "hal/coral/probe.h"
+#include "hal/coral/coral.h"
 
 #include "hal/coral/engine.h"
-#include "hal/coral/usb/port.h"
-#include "hal/device/fit.h"
+#include "hal/coral/usb/usb.h"
+#include "hal/device/device.h"
 
 static const char backend[] = "coral";
 

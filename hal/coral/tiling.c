@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "hal/coral/layer.h"
-#include "hal/coral/model/scaling.h"
-#include "hal/coral/usb/stream.h"
+#include "hal/coral/model/model.h"
+#include "hal/coral/usb/usb.h"
 
 /* Until the last tile is in, y holds sums of the chip's steps. A row has the same multiplier in every tile. */
 typedef struct {

@@ -3,9 +3,9 @@
 #ifndef TTOPS_HAL_CORAL_TILING_H
 #define TTOPS_HAL_CORAL_TILING_H
 
-#include "hal/coral/model/template.h"
+#include "hal/coral/model/model.h"
 #include "hal/coral/usb/usb.h"
-#include "hal/device/engine.h"
+#include "hal/device/device.h"
 
 /* Leaves the method to the caller. TTOPS_INPUT if this template cannot do this shape. */
 ttops_status ttops_coral_plan(const ttops_coral_template *template, ttops_gemm_shape shape, bool is_super_speed,

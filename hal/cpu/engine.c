@@ -1,4 +1,4 @@
-#include "hal/cpu/engine.h"
+#include "hal/cpu/cpu.h"
 
 #include <stdio.h>
 #include <stdlib.h>

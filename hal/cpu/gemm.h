@@ -3,7 +3,7 @@
 #define TTOPS_HAL_CPU_GEMM_H
 
 #include "hal/cpu/kernel.h"
-#include "hal/device/engine.h"
+#include "hal/device/device.h"
 
 /* The block of the output that a thread takes, and how much of k it goes through at a time. */
 ttops_gemm_shape ttops_cpu_block(ttops_gemm_shape shape, unsigned threads);

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "hal/device/fit.h"
-
 void ttops_device_set_model(ttops_device *device, const char *format, ...)
 {
     TTOPS_FIT_ARGUMENTS(device->model, format);

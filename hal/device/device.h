@@ -1,14 +1,81 @@
-/* What is known of one device, whoever made it.
- *
- * The record holds no pointers, so that it can lie in memory that is shared with a child process (see
- * hal/device/isolate.h). Texts that do not fit are cut short. */
+/* What every backend has in common. */
 #ifndef TTOPS_HAL_DEVICE_DEVICE_H
 #define TTOPS_HAL_DEVICE_DEVICE_H
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/types.h>
+#include <time.h>
 
+#include "base/arena.h"
 #include "base/error.h"
+
+/*
+ * What a backend offers if it can multiply matrices.
+ */
+
+/* The most products of two int8 that an int32 can sum, while each is at most 127 * 127. */
+enum { TTOPS_GEMM_MAX_K = INT32_MAX / (127 * 127) };
+
+typedef struct {
+    size_t m, k, n; /* each at least 1 */
+} ttops_gemm_shape;
+
+/* y[m][n] = the sum over k of x[m][k] * w[n][k]. All are dense, and the inputs are within the plan's limits. */
+typedef struct {
+    ttops_gemm_shape shape;
+    const int8_t *x, *w;
+    int32_t *y;
+    uint8_t *saturated; /* [m][n], zeroed; set for an output that may have been clipped. NULL if the plan is exact */
+    /* Optional. Hears now and then how much is done, from 0 to 1, on the caller's thread. If it answers false, the
+     * run succeeds as soon as the device is at rest, and y is unfinished. */
+    bool (*progress)(void *ctx, double share);
+    void *ctx;
+} ttops_gemm;
+
+/* How an engine would run a shape. */
+typedef struct {
+    const char *method;    /* the template or the kernel; lasts as long as the engine */
+    ttops_gemm_shape tile; /* the piece of the shape that is worked on at a time */
+    uint64_t tiles;        /* of weights; each is loaded or packed once */
+    uint64_t padded_macs;
+    uint64_t transfers, bytes_sent, bytes_received; /* 0 without a device */
+    int input_limit, weight_limit;                  /* magnitudes, at most 127, with which little saturates */
+    int64_t tolerance; /* how far an output that did not saturate may be from the exact one; 0 if it is exact */
+    bool is_unscaled;  /* only before `start`: the limits and the tolerance are not known until the device is asked */
+} ttops_gemm_plan;
+
+typedef struct {
+    unsigned threads;          /* 0 for one on each processor */
+    const char *kernel;        /* NULL for the best that the processor has */
+    const char *template_path; /* a file or a directory, or NULL */
+    const char *firmware_path; /* or NULL */
+    int limit_ms;              /* for each wait on a device; 0 for the backend's own */
+    const ttops_notices *notices;
+} ttops_engine_options;
+
+/* `engine` is what `open` gave. */
+typedef struct {
+    /* Checks the options and reads the files that they name. It touches no device. */
+    ttops_status (*open)(const ttops_engine_options *options, void **engine, ttops_error *err);
+    /* Needs no device. TTOPS_INPUT means that this shape cannot be run, and others still can. `start` may learn things
+     * that change a plan, such as the speed of the link, so a run goes by one that was made after it. */
+    ttops_status (*plan)(void *engine, ttops_gemm_shape shape, ttops_gemm_plan *plan, ttops_error *err);
+    /* Readies the device, and says what will really do the work. Without one it fails with TTOPS_DEVICE. */
+    ttops_status (*start)(void *engine, const char **description, ttops_error *err);
+    /* After a failure the engine can only be closed. */
+    ttops_status (*run)(void *engine, const ttops_gemm *gemm, ttops_error *err);
+    void (*close)(void *engine); /* accepts NULL */
+} ttops_engine_type;
+
+/*
+ * What is known of one device, whoever made it.
+ *
+ * The record holds no pointers, so that it can lie in memory that is shared with a child process (see
+ * hal/device/isolate.h). Texts that do not fit are cut short.
+ */
 
 enum { TTOPS_MAX_READINGS = 1024 };
 
@@ -91,5 +158,218 @@ const ttops_reading *ttops_device_find(const ttops_device *device, const char *n
 
 const char *ttops_state_name(ttops_device_state state);
 const char *ttops_unit_name(ttops_unit unit); /* NULL for none */
+
+/*
+ * The devices that one probe found. It lies in shared memory, so what a child process adds to it is kept.
+ */
+
+enum { TTOPS_MAX_DEVICES = 256, TTOPS_MAX_REMARKS = 32 };
+
+/* What a backend has to say that concerns no one device, such as why it could not look. */
+typedef struct {
+    char backend[16];
+    char text[256];
+} ttops_remark;
+
+typedef struct {
+    size_t count, remark_count;
+    ttops_remark remarks[TTOPS_MAX_REMARKS];
+    ttops_device devices[TTOPS_MAX_DEVICES]; /* only the pages that are used take memory */
+} ttops_survey;
+
+ttops_status ttops_survey_new(ttops_survey **out, ttops_error *err);
+/* A listed device with no readings. NULL, and a remark, when the survey is full. */
+ttops_device *ttops_survey_add(ttops_survey *survey, const char *backend, const char *id);
+const ttops_device *ttops_survey_find(const ttops_survey *survey, const char *backend, const char *id); /* or NULL */
+/* A remark that is there already is not added again. */
+void ttops_survey_remark(ttops_survey *survey, const char *backend, const char *format, ...) TTOPS_PRINTF(3, 4);
+void ttops_survey_free(ttops_survey *survey); /* accepts NULL */
+
+/*
+ * Touching a device from a child process.
+ *
+ * A read of a hung chip may never return, a mapping of one that was reset raises SIGBUS, and a vendor's library may
+ * crash. None of that may hide the other devices. Only what the child writes to the survey comes back; its standard
+ * output is discarded.
+ */
+
+typedef void ttops_isolated_fn(void *ctx);
+
+typedef enum { TTOPS_ISOLATED_FINISHED, TTOPS_ISOLATED_TIMED_OUT, TTOPS_ISOLATED_CRASHED } ttops_isolated_end;
+
+typedef struct {
+    ttops_isolated_end end;
+    int signal; /* of a crash; 0 if the child exited by itself */
+    int limit_ms;
+} ttops_isolated;
+
+/* Fails only if no child can be started. */
+ttops_status ttops_isolate(ttops_isolated_fn *work, void *ctx, int limit_ms, ttops_isolated *outcome, ttops_error *err);
+
+/* The same in two steps, for children that run side by side. Each that was started must be finished. */
+typedef struct {
+    pid_t pid;
+    double started;
+} ttops_child;
+
+ttops_status ttops_isolate_start(ttops_isolated_fn *work, void *ctx, ttops_child *child, ttops_error *err);
+/* The limit counts from the start, so 0 ends the child now. */
+ttops_isolated ttops_isolate_finish(ttops_child child, int limit_ms);
+
+/* Records any end but a finished one as the device's trouble. `doing` reads as in "no answer while %s". */
+void ttops_isolated_blame(const ttops_isolated *outcome, ttops_device *device, const char *doing);
+/* The same as a remark, for work that concerns no one device. */
+void ttops_isolated_remark(const ttops_isolated *outcome, ttops_survey *survey, const char *backend, const char *doing);
+
+/*
+ * A child process that waits for one device's events, so that none is missed between two samples.
+ */
+
+/* The child's side. */
+typedef struct ttops_relay ttops_relay;
+
+/* Calls ttops_relay_ready() once no event can be missed, and then ttops_relay_event() for each. It returns only if it
+ * cannot go on, and gives the reason. */
+typedef const char *ttops_listen_fn(const ttops_device *device, const ttops_relay *relay);
+
+void ttops_relay_ready(const ttops_relay *relay);
+void ttops_relay_event(const ttops_relay *relay, const char *name);
+
+/* The parent's side. */
+typedef struct {
+    char backend[16];
+    char id[48];
+    char name[48];
+    char detail[320]; /* may be empty */
+    struct timespec time;
+} ttops_event;
+
+typedef struct {
+    char backend[16];
+    char id[48];
+    char problem[96]; /* why it does not run */
+    bool is_running;
+    bool was_ready;
+    ttops_child child;
+    int pipe_end;
+} ttops_listener;
+
+/* An event of that device that happens now. */
+ttops_event ttops_event_now(const char *backend, const char *id, const char *name);
+
+/* Returns when the child is ready or has given up, or after the limit. Fails only if no child can be started. */
+ttops_status ttops_listener_start(ttops_listener *listener, ttops_listen_fn *listen, const ttops_device *device,
+                                  int limit_ms, ttops_error *err);
+/* Takes the oldest event, if there is one. Never waits. */
+bool ttops_listener_next(ttops_listener *listener, ttops_event *event);
+void ttops_listener_stop(ttops_listener *listener);
+
+/*
+ * What a vendor gives: the one table through which everything reaches its devices.
+ */
+
+typedef struct {
+    const char *sysroot;      /* goes before /sys, /dev and /proc; "" for the real ones */
+    bool active;              /* harmless messages may be sent to a device that nobody else has open */
+    const char *fabric_image; /* the path of a Fabric Lite image, or NULL */
+    int limit_ms;             /* for each visit to a device, beyond the waits that its protocols allow */
+} ttops_probe_options;
+
+/* The few things that one wants to know first of any device. */
+typedef enum {
+    TTOPS_HEADLINE_TEMPERATURE,
+    TTOPS_HEADLINE_POWER,
+    TTOPS_HEADLINE_CLOCK,
+    TTOPS_HEADLINE_BUSY,
+    TTOPS_HEADLINE_MEMORY,
+    TTOPS_HEADLINE_LINK,
+    TTOPS_HEADLINE_COUNT
+} ttops_headline;
+
+typedef struct {
+    const char *name;
+    /* Set if this build left the backend out, to what was missing. Its functions are then NULL. */
+    const char *lacks;
+    /* It goes through a library that cannot be pointed at a sysroot, so under one it is passed over. */
+    bool needs_real_host;
+    /* The names of the readings that answer; NULL where it has none. */
+    const char *headlines[TTOPS_HEADLINE_COUNT];
+    /* Optional. Appends what it finds, and changes no setting. Finding nothing is success, and so is finding a device
+     * that is in trouble: that goes into its record. */
+    ttops_status (*probe)(const ttops_probe_options *options, ttops_survey *survey, ttops_error *err);
+    const ttops_engine_type *engine; /* optional; no other backend ever stands in for a missing one */
+    /* Optional. Passes on the events of a device that `probe` found. */
+    ttops_listen_fn *listen;
+} ttops_backend;
+
+/*
+ * Runs of bytes, and the little-endian numbers of devices' files and wires.
+ */
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} ttops_bytes;
+
+static inline bool ttops_bytes_hold(ttops_bytes bytes, uint64_t at, uint64_t size)
+{
+    return at <= bytes.size && size <= bytes.size - at;
+}
+
+static inline bool ttops_bytes_are(ttops_bytes bytes, const char *text)
+{
+    return bytes.size == strlen(text) && (bytes.size == 0 || memcmp(bytes.data, text, bytes.size) == 0);
+}
+
+/* `width` is at most 8. */
+static inline uint64_t ttops_le_get(const uint8_t *from, size_t width)
+{
+    uint64_t value = 0;
+
+    while (width-- > 0)
+        value = value << 8 | from[width];
+    return value;
+}
+
+static inline void ttops_le_put(uint8_t *to, size_t width, uint64_t value)
+{
+    for (size_t i = 0; i < width; i++, value >>= 8)
+        to[i] = (uint8_t)value;
+}
+
+static inline float ttops_le_float(const uint8_t *from)
+{
+    uint32_t bits = (uint32_t)ttops_le_get(from, sizeof bits);
+    float value;
+
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/*
+ * Formatting into the fixed arrays of a record. What does not fit is cut off, between characters.
+ */
+
+void ttops_fit(char *out, size_t size, const char *format, ...) TTOPS_PRINTF(3, 4);
+void ttops_vfit(char *out, size_t size, const char *format, va_list arguments) TTOPS_PRINTF(3, 0);
+
+#define TTOPS_FIT(array, ...) ttops_fit(array, sizeof(array), __VA_ARGS__)
+
+/* Formats the arguments that follow `format` in the calling function. */
+#define TTOPS_FIT_ARGUMENTS(array, format)                   \
+    do {                                                     \
+        va_list arguments;                                   \
+        va_start(arguments, format);                         \
+        ttops_vfit(array, sizeof(array), format, arguments); \
+        va_end(arguments);                                   \
+    } while (0)
+
+/*
+ * Templates and firmware are binary, small, and read whole.
+ */
+
+/* Takes only a regular file, of up to `most` bytes. The message of a failure leaves out the path. */
+ttops_status ttops_read_small_file(const char *path, size_t most, ttops_arena *arena, ttops_bytes *contents,
+                                   ttops_error *err);
 
 #endif

@@ -1,4 +1,4 @@
-#include "hal/device/fit.h"
+#include "hal/device/device.h"
 
 #include <stdio.h>
 

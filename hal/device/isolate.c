@@ -1,4 +1,4 @@
-#include "hal/device/isolate.h"
+#include "hal/device/device.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "hal/device/fit.h"
 
 enum { WORK_DONE = 77 }; /* an exit status that a library which calls exit() is unlikely to choose */
 

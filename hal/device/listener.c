@@ -1,4 +1,4 @@
-#include "hal/device/listener.h"
+#include "hal/device/device.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "hal/device/fit.h"
 
 typedef enum { READY, EVENT, GAVE_UP } message_kind;
 

@@ -1,4 +1,4 @@
-#include "hal/device/small_file.h"
+#include "hal/device/device.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,9 +1,7 @@
-#include "hal/device/survey.h"
+#include "hal/device/device.h"
 
 #include <string.h>
 #include <sys/mman.h>
-
-#include "hal/device/fit.h"
 
 ttops_status ttops_survey_new(ttops_survey **out, ttops_error *err)
 {

@@ -1,6 +1,6 @@
 #include "hal/intel/groups.h"
 
-#include "hal/device/fit.h"
+#include "hal/device/device.h"
 
 enum { MAX_PARTS = 256 };
 

@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "hal/device/fit.h"
+#include "hal/device/device.h"
 #include "hal/intel/part.h"
 
 static void add_rates(const ttops_ze_metering *metering, ttops_ze_sample second)

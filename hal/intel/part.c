@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/buf.h"
-#include "hal/device/fit.h"
+#include "hal/device/device.h"
 
 static const char not_known[] = "the driver does not know it";
 

@@ -1,10 +1,10 @@
 /* One child counts the GPUs, and then each is read by a child of its own, all at once. */
-#include "hal/intel/probe.h"
+#include "hal/intel/intel.h"
 
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "hal/device/fit.h"
+#include "hal/device/device.h"
 #include "hal/intel/groups.h"
 
 enum { LISTEN_MS = 1000 };

@@ -1,7 +1,7 @@
 /* What the GPU is, what it carries, and who uses it. */
 #include <inttypes.h>
 
-#include "hal/device/fit.h"
+#include "hal/device/device.h"
 #include "hal/intel/groups.h"
 
 enum { MAX_PROCESSES = 1024, PROCESSES_LISTED = 32, MAX_TESTS = 64 };

@@ -1,7 +1,7 @@
 /* The links to the host and to other GPUs. */
 #include <inttypes.h>
 
-#include "hal/device/fit.h"
+#include "hal/device/device.h"
 #include "hal/intel/groups.h"
 
 enum { MAX_BARS = 16 };

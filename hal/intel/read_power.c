@@ -1,5 +1,5 @@
 /* Power domains, supplies and standby. Sysman counts in thousandths of a watt or an ampere. */
-#include "hal/device/fit.h"
+#include "hal/device/device.h"
 #include "hal/intel/groups.h"
 
 enum { MAX_LIMITS = 16 };

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "hal/device/fit.h"
+#include "hal/device/device.h"
 
 #define LOADER "libze_loader.so.1"
 

@@ -4,7 +4,7 @@
 
 #include <level_zero/zes_api.h>
 
-#include "hal/device/survey.h"
+#include "hal/device/device.h"
 
 /* All that is ever asked of a device. None of these can change a setting. */
 #define TTOPS_ZE_FUNCTIONS(X)            \

@@ -1,10 +1,10 @@
-#include "hal/tenstorrent/backend.h"
+#include "hal/tenstorrent/tenstorrent.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "hal/tenstorrent/host/sysfs.h"
+#include "hal/tenstorrent/host/host.h"
 #include "hal/tenstorrent/readings/readings.h"
 #include "hal/tenstorrent/visit.h"
 

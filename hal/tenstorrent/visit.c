@@ -1,13 +1,10 @@
 /* A chip on PCIe: first what can be read, then, if that is wanted, one message to its firmware. */
 #include "hal/tenstorrent/visit.h"
 
-#include "hal/device/isolate.h"
-#include "hal/tenstorrent/chip/arc_queue.h"
-#include "hal/tenstorrent/chip/links.h"
-#include "hal/tenstorrent/chip/mailbox.h"
-#include "hal/tenstorrent/chip/node.h"
+#include "hal/device/device.h"
+#include "hal/tenstorrent/chip/chip.h"
 #include "hal/tenstorrent/readings/readings.h"
-#include "hal/tenstorrent/remote/fabric_image.h"
+#include "hal/tenstorrent/remote/remote.h"
 
 static const char telemetry_reading[] = "telemetry", answers_reading[] = "firmware_answers";
 

@@ -2,15 +2,9 @@
 #ifndef TTOPS_HAL_TENSTORRENT_VISIT_H
 #define TTOPS_HAL_TENSTORRENT_VISIT_H
 
-#include "hal/backend.h"
-#include "hal/tenstorrent/readings/telemetry.h"
-
-/* A chip on PCIe. */
-typedef struct {
-    ttops_tt_arch arch;
-    int node;             /* N of /dev/tenstorrent/N */
-    ttops_device *device; /* with what sysfs said */
-} ttops_tt_local;
+#include "hal/device/device.h"
+#include "hal/tenstorrent/chip/chip.h"
+#include "hal/tenstorrent/readings/readings.h"
 
 /* Both write nothing to a chip without options->active. A chip's trouble goes into its record. */
 

@@ -4,12 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "hal/device/isolate.h"
-#include "hal/tenstorrent/chip/arc.h"
-#include "hal/tenstorrent/chip/node.h"
+#include "hal/device/device.h"
+#include "hal/tenstorrent/chip/chip.h"
 #include "hal/tenstorrent/readings/readings.h"
-#include "hal/tenstorrent/remote/eth_queue.h"
-#include "hal/tenstorrent/remote/fabric.h"
+#include "hal/tenstorrent/remote/remote.h"
+#include "hal/tenstorrent/visit.h"
 
 static const char remote_reading[] = "remote_chip", telemetry_reading[] = "telemetry";
 

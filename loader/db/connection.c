@@ -1,5 +1,5 @@
 /* Which database is meant, and reaching it. */
-#include "loader/db/connection.h"
+#include "loader/db/db.h"
 
 #include "base/text.h"
 #include "loader/cluster/cluster.h"

@@ -1,4 +1,4 @@
-#include "loader/db/copy.h"
+#include "loader/db/db.h"
 
 #include <endian.h>
 

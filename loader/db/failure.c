@@ -1,6 +1,6 @@
 /* Turning what libpq reports into a message and a hint. */
 #include "base/text.h"
-#include "loader/db/connection.h"
+#include "loader/db/db.h"
 
 /* libpq's messages run over several indented lines. */
 static void join_lines(char *message)

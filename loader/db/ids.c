@@ -1,4 +1,4 @@
-#include "loader/db/ids.h"
+#include "loader/db/db.h"
 
 ttops_status ttops_ids_take(ttops_ids *ids, const ttops_table *rows, size_t expected, ttops_error *err)
 {

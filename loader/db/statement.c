@@ -1,4 +1,4 @@
-#include "loader/db/statement.h"
+#include "loader/db/db.h"
 
 #include "base/text.h"
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "loader/db/backoff.h"
-#include "loader/db/statement.h"
+#include "loader/db/db.h"
 #include "ttops_schema.h"
 #include "ttops_sql.h"
 

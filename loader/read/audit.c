@@ -1,11 +1,8 @@
-#include "loader/read/audit.h"
+#include "loader/read/read.h"
 
-#include "base/json/diff.h"
-#include "base/json/read.h"
-#include "base/json/write.h"
-#include "loader/read/fetch.h"
-#include "loader/store/signature.h"
-#include "tracer/identity/placement.h"
+#include "base/json/json.h"
+#include "loader/store/store.h"
+#include "tracer/identity/identity.h"
 #include "ttops_sql.h"
 
 /* Past this many, reading everything is cheaper than naming each hash. */

@@ -1,9 +1,7 @@
-#include "loader/read/export.h"
+#include "loader/read/read.h"
 
-#include "base/json/read.h"
-#include "base/json/write.h"
-#include "loader/read/fetch.h"
-#include "tracer/corpus/writer.h"
+#include "base/json/json.h"
+#include "tracer/corpus/corpus.h"
 #include "ttops_sql.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
-#include "loader/read/fetch.h"
+#include "loader/read/read.h"
 
-#include "base/json/read.h"
+#include "base/json/json.h"
 #include "ttops_sql.h"
 
 /* The columns of export_configurations.sql and export_sources.sql. */

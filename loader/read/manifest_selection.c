@@ -1,7 +1,7 @@
-#include "loader/read/manifest_selection.h"
+#include "loader/read/read.h"
 
-#include "loader/db/statement.h"
-#include "sweep/manifest/resolve.h"
+#include "loader/db/db.h"
+#include "sweep/manifest/manifest.h"
 #include "ttops_sql.h"
 
 /* A holding for each row, in the same order. */

@@ -1,8 +1,7 @@
-#include "loader/read/query.h"
+#include "loader/read/read.h"
 
 #include "base/text.h"
-#include "loader/db/statement.h"
-#include "loader/read/selection.h"
+#include "loader/db/db.h"
 #include "ttops_queries.h"
 
 static const char comment[] = "-- ";

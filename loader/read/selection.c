@@ -1,8 +1,8 @@
-#include "loader/read/selection.h"
+#include "loader/read/read.h"
 
 #include "base/text.h"
-#include "loader/db/statement.h"
-#include "tracer/identity/names.h"
+#include "loader/db/db.h"
+#include "tracer/identity/identity.h"
 #include "ttops_sql.h"
 
 /* Called when nothing among `candidates` (id, name) matches. */

@@ -1,7 +1,6 @@
 #include "loader/results/attempts.h"
 
-#include "loader/db/copy.h"
-#include "loader/db/ids.h"
+#include "loader/db/db.h"
 #include "loader/results/tests.h"
 #include "ttops_sql.h"
 

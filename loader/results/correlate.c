@@ -1,7 +1,7 @@
-#include "loader/results/correlate.h"
+#include "loader/results/results.h"
 
-#include "base/json/read.h"
-#include "loader/read/fetch.h"
+#include "base/json/json.h"
+#include "loader/read/read.h"
 #include "ttops_sql.h"
 
 enum { SECTION, ITEM = 2 }; /* columns of correlate_*.sql */

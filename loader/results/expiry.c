@@ -1,4 +1,4 @@
-#include "loader/results/expiry.h"
+#include "loader/results/results.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
-#include "loader/results/load.h"
+#include "loader/results/results.h"
 
-#include "loader/db/ids.h"
+#include "loader/db/db.h"
 #include "loader/results/attempts.h"
 #include "ttops_sql.h"
 

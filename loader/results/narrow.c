@@ -1,9 +1,9 @@
-#include "loader/results/narrow.h"
+#include "loader/results/results.h"
 
-#include "base/io/input.h"
-#include "loader/read/fetch.h"
-#include "sweep/correlation/cover.h"
-#include "tracer/read/reader.h"
+#include "base/io/io.h"
+#include "loader/read/read.h"
+#include "sweep/correlation/correlation.h"
+#include "tracer/read/read.h"
 #include "ttops_sql.h"
 
 static ttops_status set_hashes(ttops_selection *selection, const char *array, ttops_error *err)

@@ -1,4 +1,4 @@
-#include "loader/results/sweep_runs.h"
+#include "loader/results/results.h"
 
 #include "ttops_sql.h"
 

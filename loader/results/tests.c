@@ -1,8 +1,7 @@
 #include "loader/results/tests.h"
 
 #include "base/text.h"
-#include "loader/db/copy.h"
-#include "loader/db/ids.h"
+#include "loader/db/db.h"
 #include "ttops_sql.h"
 
 enum { SUITE_LABELS = 4 };

@@ -1,15 +1,14 @@
 /* An import is a load with two additions: each file is given its run's uid, which upstream's exports lack, and the runs
  * are stored under their old ids just before the load would number them. */
-#include "loader/runs/import.h"
+#include "loader/runs/runs.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/io/input.h"
-#include "base/json/read.h"
-#include "loader/db/statement.h"
-#include "loader/runs/models.h"
-#include "tracer/identity/names.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
+#include "loader/db/db.h"
+#include "tracer/identity/identity.h"
 #include "ttops_sql.h"
 
 typedef struct {

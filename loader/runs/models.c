@@ -1,6 +1,6 @@
-#include "loader/runs/models.h"
+#include "loader/runs/runs.h"
 
-#include "loader/db/statement.h"
+#include "loader/db/db.h"
 #include "ttops_sql.h"
 
 /* The parameters of name_models.sql. */

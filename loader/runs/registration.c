@@ -1,12 +1,11 @@
-#include "loader/runs/registration.h"
+#include "loader/runs/runs.h"
 
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/io/input.h"
-#include "loader/db/statement.h"
-#include "loader/runs/models.h"
-#include "sweep/manifest/drafts.h"
+#include "base/io/io.h"
+#include "loader/db/db.h"
+#include "sweep/manifest/manifest.h"
 #include "ttops_sql.h"
 
 static ttops_status read_or_begin(const char *path, const ttops_notices *notices, ttops_manifest *manifest,

@@ -1,7 +1,7 @@
 #include "loader/runs/runs.h"
 
 #include "base/text.h"
-#include "loader/db/statement.h"
+#include "loader/db/db.h"
 #include "ttops_sql.h"
 
 ttops_status ttops_list_runs(ttops_db *db, const ttops_selection *selection, ttops_table *runs, ttops_error *err)

@@ -2,9 +2,9 @@
 
 #include <pthread.h>
 
-#include "base/json/write.h"
-#include "loader/db/copy.h"
-#include "loader/store/signature.h"
+#include "base/json/json.h"
+#include "loader/db/db.h"
+#include "loader/store/store.h"
 #include "ttops_sql.h"
 
 /* Each batch costs three round trips. The first is a single configuration, which gets the server connected and the

@@ -6,7 +6,7 @@
 #ifndef TTOPS_LOADER_STORE_CONFIGS_H
 #define TTOPS_LOADER_STORE_CONFIGS_H
 
-#include "loader/db/ids.h"
+#include "loader/db/db.h"
 #include "tracer/corpus/corpus.h"
 
 typedef struct ttops_config_store ttops_config_store;

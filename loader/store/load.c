@@ -1,9 +1,9 @@
-#include "loader/store/load.h"
+#include "loader/store/store.h"
 
 #include <inttypes.h>
 
-#include "base/io/input.h"
-#include "loader/db/connection.h"
+#include "base/io/io.h"
+#include "loader/db/db.h"
 #include "loader/store/runs.h"
 
 /* 0 if any of the files is not a regular one. */

@@ -1,8 +1,8 @@
 #include "loader/store/runs.h"
 
-#include "base/json/write.h"
-#include "loader/db/copy.h"
-#include "tracer/identity/names.h"
+#include "base/json/json.h"
+#include "loader/db/db.h"
+#include "tracer/identity/identity.h"
 #include "ttops_sql.h"
 
 /* A row of run_source. */

@@ -3,7 +3,7 @@
 #define TTOPS_LOADER_STORE_RUNS_H
 
 #include "loader/store/configs.h"
-#include "loader/store/load.h"
+#include "loader/store/store.h"
 
 /* Fills in the summary's executions, models and runs. */
 ttops_status ttops_store_runs(ttops_db *db, const ttops_corpus *corpus, const ttops_stored_configs *configs,

@@ -1,7 +1,7 @@
-#include "loader/store/signature.h"
+#include "loader/store/store.h"
 
-#include "base/json/write.h"
-#include "tracer/read/layout.h"
+#include "base/json/json.h"
+#include "tracer/read/read.h"
 
 static void put_argument(ttops_buf *out, const ttops_json *argument)
 {

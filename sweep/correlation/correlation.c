@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "base/json/write.h"
+#include "base/json/json.h"
 
 #define TEXT(name)              \
     {                           \

@@ -1,9 +1,17 @@
-/* One sweep run set against the traced configurations, and against earlier runs. */
+/* Results beside the traces that they test. */
 #ifndef TTOPS_SWEEP_CORRELATION_CORRELATION_H
 #define TTOPS_SWEEP_CORRELATION_CORRELATION_H
 
-#include "base/formats/table.h"
-#include "base/json/value.h"
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/formats/formats.h"
+#include "base/json/json.h"
+#include "base/list.h"
+
+/*
+ * One sweep run set against the traced configurations, and against earlier runs.
+ */
 
 typedef enum {
     TTOPS_SECTION_RESULTS,  /* one row */
@@ -46,5 +54,26 @@ static inline bool ttops_correlation_is_of_replay(const ttops_correlation *corre
 /* The members of the object that docs/sweeps.md describes, as compact JSON. */
 void ttops_correlation_put_members(ttops_buf *out, const ttops_correlation *correlation);
 void ttops_correlation_free(ttops_correlation *correlation);
+
+/*
+ * The fewest configurations that account for a share of every model's executions.
+ *
+ * That is set multicover, which is NP-hard once models share configurations. Two selections are made, each model's own
+ * heaviest and a greedy one over all models; both are pruned, and the smaller wins. So the answer always reaches the
+ * share, has no configuration to spare, and is the true minimum when nothing is shared.
+ */
+
+typedef struct {
+    uint32_t config, model; /* both numbered from 0 without gaps */
+    int64_t executions;
+} ttops_usage;
+
+typedef struct {
+    TTOPS_LIST(ttops_usage) usages; /* in order of configuration, each pair once */
+    size_t configs, models;
+} ttops_cover_problem;
+
+/* Sets chosen[c] for each configuration c. Ties go to the lower number. */
+ttops_status ttops_cover(const ttops_cover_problem *problem, double percent, bool *chosen, ttops_error *err);
 
 #endif

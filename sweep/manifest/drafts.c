@@ -1,8 +1,8 @@
-#include "sweep/manifest/drafts.h"
+#include "sweep/manifest/manifest.h"
 
 #include <inttypes.h>
 
-#include "base/json/read.h"
+#include "base/json/json.h"
 
 /* How the file writes its registry, and where more entries go. */
 typedef struct {

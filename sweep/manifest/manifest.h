@@ -1,9 +1,14 @@
-/* The manifest: `targets` says which models to sweep, and `registry` lists the traces there are. See docs/runs.md. */
+/* The manifest that selects trace runs for sweeps. */
 #ifndef TTOPS_SWEEP_MANIFEST_MANIFEST_H
 #define TTOPS_SWEEP_MANIFEST_MANIFEST_H
 
-#include "base/formats/yaml_tree.h"
+#include "base/formats/formats.h"
 #include "base/intern.h"
+#include "base/io/io.h"
+
+/*
+ * The manifest: `targets` says which models to sweep, and `registry` lists the traces there are. See docs/runs.md.
+ */
 
 #define TTOPS_LEAD_SCOPE "lead_models"
 
@@ -60,5 +65,70 @@ const ttops_mention *ttops_mentions_find(ttops_mentions mentions, const char *te
 /* The path of the manifest that is meant when none is named, in `arena`; NULL if there is no such file. */
 const char *ttops_default_manifest(ttops_arena *arena);
 #define TTOPS_DEFAULT_MANIFEST "model_tracer/trace_selection_registry.yaml"
+
+/*
+ * Adds entries to a manifest's registry by editing its text, so that comments and layout stay as they are.
+ */
+
+/* Puts in `edited` the whole file with a draft for each of `runs` that the registry lacks; nothing if *added is 0.
+ * `runs` has the columns of loader/runs/sql/describe_runs.sql. `last_known` is the highest id from before this load.
+ * A run whose id or uid the registry gives to another is bad input. */
+ttops_status ttops_add_drafts(const ttops_manifest *manifest, const ttops_table *runs, int64_t last_known,
+                              ttops_buf *edited, size_t *added, ttops_error *err);
+
+/*
+ * The names that another database gave to its models, from a CSV file.
+ */
+
+typedef struct {
+    const char *source_file;
+    const char *hf_identifier; /* or NULL */
+    const char *name;
+    size_t place; /* an offset into the file */
+} ttops_model_name;
+
+/* Start from {0}. Each model has one row, and so has each name. */
+typedef struct {
+    ttops_text_file file;
+    TTOPS_LIST(ttops_model_name) rows;
+    ttops_intern models, names; /* both numbered as `rows` */
+    ttops_arena arena;
+} ttops_model_names;
+
+/* `path` must outlive the names. */
+ttops_status ttops_model_names_read(const char *path, ttops_model_names *names, ttops_error *err);
+void ttops_model_names_free(ttops_model_names *names);
+
+/*
+ * Works out which models of which traces a manifest's targets stand for.
+ * Whatever would silently leave a sweep without its tests is an error.
+ */
+
+/* That a trace has a model. */
+typedef struct {
+    int64_t trace;
+    const char *uid;   /* or NULL */
+    const char *model; /* NULL when the trace's models are not known, so that it may have any */
+    bool is_chosen;    /* set by ttops_resolve() */
+} ttops_holding;
+
+/* What the targets are checked against: the database, or failing that the registry. Start from {0}. */
+typedef struct {
+    const char *name; /* such as "the database" */
+    TTOPS_LIST(ttops_holding) holdings;
+} ttops_catalog;
+
+/* The strings are the manifest's. */
+ttops_status ttops_catalog_of_registry(const ttops_manifest *manifest, ttops_catalog *catalog, ttops_error *err);
+
+typedef struct {
+    const char *scope;         /* NULL for all */
+    const char *models_filter; /* names with commas; NULL, or no name at all, for every model */
+    const ttops_notices *notices;
+} ttops_resolve_options;
+
+/* `traces`, which may be NULL, receives trace_run_id and models in the order in which the targets first name them. */
+ttops_status ttops_resolve(const ttops_manifest *manifest, const ttops_resolve_options *options, ttops_catalog *catalog,
+                           ttops_table *traces, ttops_error *err);
 
 #endif

@@ -1,10 +1,10 @@
-#include "sweep/manifest/model_names.h"
+#include "sweep/manifest/manifest.h"
 
 #include <inttypes.h>
 
-#include "base/formats/csv.h"
-#include "base/json/write.h"
-#include "tracer/identity/names.h"
+#include "base/formats/formats.h"
+#include "base/json/json.h"
+#include "tracer/identity/identity.h"
 
 typedef struct {
     size_t source_file, hf_identifier, name, count;

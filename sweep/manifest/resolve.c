@@ -1,8 +1,8 @@
-#include "sweep/manifest/resolve.h"
+#include "sweep/manifest/manifest.h"
 
 #include <inttypes.h>
 
-#include "base/json/write.h"
+#include "base/json/json.h"
 
 typedef struct {
     int64_t trace;

@@ -3,7 +3,7 @@
 #include <openssl/evp.h>
 
 #include "base/digest.h"
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "ttops_page.h"
 
 typedef enum { STYLE, STYLE_HASH, SCRIPT, SCRIPT_HASH, DATA, SLOTS } slot;

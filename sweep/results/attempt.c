@@ -1,4 +1,4 @@
-#include "sweep/results/attempt.h"
+#include "sweep/results/results.h"
 
 #include "base/intern.h"
 #include "base/text.h"

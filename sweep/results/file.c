@@ -1,6 +1,6 @@
-#include "sweep/results/file.h"
+#include "sweep/results/results.h"
 
-#include "base/json/tally.h"
+#include "base/json/json.h"
 
 static const char *const fact_keys[TTOPS_RUN_FACTS] = {"github_pipeline_id", "run_contents", "initiated_by",
                                                        "git_branch_name",    "git_sha",      "run_type",

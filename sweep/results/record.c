@@ -1,11 +1,11 @@
-#include "sweep/results/record.h"
+#include "sweep/results/results.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
 #include "base/digest.h"
-#include "base/json/write.h"
-#include "tracer/identity/canonical.h"
+#include "base/json/json.h"
+#include "tracer/identity/identity.h"
 
 static bool says_nothing(const char *text)
 {

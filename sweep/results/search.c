@@ -1,11 +1,11 @@
-#include "sweep/results/search.h"
+#include "sweep/results/results.h"
 
 #include <errno.h>
 #include <fnmatch.h>
 #include <fts.h>
 #include <sys/stat.h>
 
-#include "base/io/zip.h"
+#include "base/io/io.h"
 
 /* Names, before any compression's ending. One with no ending of its own may be anything. */
 #define RESULTS "*.@(json|jsonl|ndjson|zip)"

@@ -1,4 +1,4 @@
-#include "sweep/results/set.h"
+#include "sweep/results/results.h"
 
 ttops_status ttops_result_set_keep(ttops_result_set *set, ttops_attempt *attempt, ttops_error *err)
 {

@@ -1,4 +1,4 @@
-#include "sweep/results/shard_group.h"
+#include "sweep/results/results.h"
 
 /* Upstream's records abbreviate the commit. */
 static bool may_be_one_commit(const char *left, const char *right)

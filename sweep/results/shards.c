@@ -1,4 +1,4 @@
-#include "sweep/results/shards.h"
+#include "sweep/results/results.h"
 
 /* A file on its way into a group. */
 typedef struct {

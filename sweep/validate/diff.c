@@ -1,11 +1,10 @@
-#include "sweep/validate/diff.h"
+#include "sweep/validate/validate.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 
-#include "base/json/diff.h"
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "sweep/validate/form.h"
 
 const ttops_category_label ttops_categories[TTOPS_CATEGORY_COUNT] = {

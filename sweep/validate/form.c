@@ -3,9 +3,7 @@
 #include <inttypes.h>
 
 #include "base/list.h"
-#include "tracer/identity/machine.h"
-#include "tracer/identity/parameters.h"
-#include "tracer/identity/placement.h"
+#include "tracer/identity/identity.h"
 
 /* Frees `text`. */
 static ttops_json string_from(ttops_arena *arena, ttops_buf *text)

@@ -2,7 +2,7 @@
 #ifndef TTOPS_SWEEP_VALIDATE_FORM_H
 #define TTOPS_SWEEP_VALIDATE_FORM_H
 
-#include "base/json/value.h"
+#include "base/json/json.h"
 
 /* Takes stored arguments. It drops what varies between runs of one call, and picks one spelling where ttnn has several.
  * Ask ttops_arena_status() afterwards. */

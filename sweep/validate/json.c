@@ -1,7 +1,6 @@
-#include "sweep/validate/report.h"
+#include "sweep/validate/validate.h"
 
-#include "base/json/number.h"
-#include "base/json/write.h"
+#include "base/json/json.h"
 
 static void put_element(ttops_buf *out, const ttops_element *element)
 {

@@ -1,9 +1,9 @@
-#include "sweep/validate/master.h"
+#include "sweep/validate/validate.h"
 
-#include "base/io/input.h"
-#include "base/json/write.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
 #include "sweep/validate/form.h"
-#include "tracer/identity/names.h"
+#include "tracer/identity/identity.h"
 
 typedef struct {
     ttops_master *master;

@@ -1,6 +1,6 @@
-#include "sweep/validate/report.h"
+#include "sweep/validate/validate.h"
 
-#include "base/formats/markdown.h"
+#include "base/formats/formats.h"
 
 enum {
     HASH_DIGITS_SHOWN = 16,

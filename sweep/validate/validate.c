@@ -1,7 +1,7 @@
 #include "sweep/validate/validate.h"
 
-#include "base/io/input.h"
-#include "tracer/identity/names.h"
+#include "base/io/io.h"
+#include "tracer/identity/identity.h"
 
 const char *const ttops_outcome_names[TTOPS_OUTCOME_COUNT] = {"match", "diff", "missing_sweep", "incidental"};
 

@@ -1,10 +1,134 @@
-/* Did a sweep run the arguments that it claimed? Its trace names, in each `sweep_source_hash`, the configuration of the
- * master that the call was made for. */
+/* Whether a sweep made the calls that the traces hold. */
 #ifndef TTOPS_SWEEP_VALIDATE_VALIDATE_H
 #define TTOPS_SWEEP_VALIDATE_VALIDATE_H
 
-#include "base/formats/table.h"
-#include "sweep/validate/master.h"
+#include "base/formats/formats.h"
+#include "base/intern.h"
+#include "tracer/corpus/corpus.h"
+#include "tracer/identity/identity.h"
+
+/*
+ * How what a sweep ran differs from what it claimed to run.
+ */
+
+typedef enum {
+    TTOPS_CATEGORY_MESH,
+    TTOPS_CATEGORY_TENSOR_PLACEMENT,
+    TTOPS_CATEGORY_SHARD_SPEC,
+    TTOPS_CATEGORY_MEMORY_CONFIG,
+    TTOPS_CATEGORY_EXTRA_KEY,
+    TTOPS_CATEGORY_VALUE,
+    TTOPS_CATEGORY_COUNT,
+} ttops_category;
+
+typedef struct {
+    const char *name, *description;
+} ttops_category_label;
+
+extern const ttops_category_label ttops_categories[TTOPS_CATEGORY_COUNT];
+
+/* A name that is none of them is a usage error. */
+ttops_status ttops_category_parse(const char *name, ttops_category *category, ttops_error *err);
+
+typedef struct {
+    ttops_category category;
+    const char *path;
+    const char *master, *sweep; /* JSON in ASCII; NULL where that side has nothing */
+} ttops_deviation;
+
+/* Start from {0}. Running out of memory is sticky, as in a buffer. */
+typedef struct {
+    TTOPS_LIST(ttops_deviation) list;
+    ttops_intern texts; /* a sweep tends to go wrong in the same way many times */
+    ttops_buf path, spelling;
+    bool failed;
+} ttops_deviations;
+
+/* The JSON text of `value`, which lasts as long as `found`; NULL for NULL. */
+const char *ttops_deviations_spell(ttops_deviations *found, const ttops_json *value);
+
+typedef struct {
+    const char *shape; /* from ttops_deviations_spell(); NULL when unknown */
+    int64_t devices;   /* 0 when unknown */
+} ttops_mesh;
+
+ttops_mesh ttops_mesh_of(ttops_deviations *found, const ttops_platform *platform);
+/* What only one side knows is no conflict: the tracer records no shape for a call without a tensor argument. */
+bool ttops_meshes_conflict(ttops_mesh left, ttops_mesh right);
+
+/* Both append to found->list. `arena` is scratch space. */
+void ttops_diff_meshes(ttops_deviations *found, ttops_arena *arena, ttops_mesh master, ttops_mesh sweep);
+void ttops_diff_arguments(ttops_deviations *found, ttops_arena *arena, const char *operation, const ttops_json *master,
+                          const ttops_json *sweep);
+
+TTOPS_MUST_CHECK ttops_status ttops_deviations_status(const ttops_deviations *found, ttops_error *err);
+void ttops_deviations_free(ttops_deviations *found);
+
+/*
+ * The configurations that a sweep can claim, by current and previous hash. Their arguments wait in a spool.
+ */
+
+/* An element of a trace file. */
+typedef struct {
+    const char *file; /* as messages call it */
+    uint64_t line;
+    const char *config_id; /* JSON; NULL when it has none */
+} ttops_element;
+
+/* The text of the id is kept by `texts`. */
+ttops_element ttops_element_of(ttops_deviations *texts, const char *path, const ttops_record *record);
+
+/* One for each identity. */
+typedef struct {
+    const char *operation;
+    ttops_digest hash;
+    ttops_mesh mesh;
+    ttops_element element; /* the first that has it */
+    uint32_t call;         /* the number of its operation and compared arguments, which it shares with its twins */
+    bool exercised;
+    uint32_t earlier_twin; /* once it is exercised: the twin that was before it, or TTOPS_NONE */
+} ttops_master_config;
+
+/* Start from {0}. */
+typedef struct {
+    TTOPS_LIST(ttops_master_config) configs; /* numbered as the corpus's */
+    ttops_corpus corpus;
+    /* Chains through corpus.previous: the first row of each previous hash, and after each row the next of its hash. */
+    uint32_t *first_row, *next_row;
+    ttops_intern calls;                /* digests */
+    TTOPS_LIST(uint32_t) last_of_call; /* the configuration that was exercised last, or TTOPS_NONE */
+    ttops_entry entry;
+    ttops_buf body;
+} ttops_master;
+
+ttops_status ttops_master_read(ttops_master *master, const char *path, ttops_deviations *texts,
+                               const ttops_notices *notices, ttops_error *err);
+
+/* A call that a sweep made, and the hash of the configuration that it was made for. */
+typedef struct {
+    const char *source_hash;
+    const char *operation;
+    ttops_digest hash;
+    ttops_mesh mesh;
+} ttops_claim;
+
+/* NULL if none has that hash. A current hash wins; of those that share a previous one, the most like the call does. */
+ttops_master_config *ttops_master_find(ttops_master *master, const ttops_claim *claim);
+bool ttops_claim_is_of_operation(const ttops_claim *claim, const ttops_master_config *config);
+
+void ttops_master_exercise(ttops_master *master, ttops_master_config *config);
+/* Whether the same call was traced elsewhere too, on a mesh that agrees unless any will do, and was exercised there. */
+bool ttops_master_twin_is_exercised(const ttops_master *master, const ttops_master_config *config, bool any_mesh);
+
+/* Reads them back into `arena`. */
+ttops_status ttops_master_arguments(ttops_master *master, const ttops_master_config *config, ttops_arena *arena,
+                                    const ttops_json **arguments, ttops_error *err);
+void ttops_master_free(ttops_master *master);
+
+/*
+ * Did a sweep run the arguments that it claimed? Its trace names, in each `sweep_source_hash`, the configuration of the
+ * master that the call was made for.
+ */
 
 typedef enum {
     TTOPS_OUTCOME_MATCH,
@@ -73,5 +197,15 @@ static inline bool ttops_validation_passed(const ttops_validation *validation)
 {
     return validation->exercised > 0 && validation->failing == 0 && ttops_validation_covers_enough(validation);
 }
+
+/*
+ * A validation in words, as Markdown and as JSON. Each appends to `out`.
+ */
+
+/* One line that starts with PASS or FAIL, and has no text of the user's. */
+void ttops_validation_verdict(ttops_buf *out, const ttops_validation *validation);
+/* With the sections, labels and columns of upstream's report, which people and scripts know. */
+void ttops_validation_markdown(ttops_buf *out, const ttops_validation *validation);
+void ttops_validation_json(ttops_buf *out, const ttops_validation *validation);
 
 #endif

@@ -1,6 +1,6 @@
 /* CSV: any text comes back out of a quoted field, and a file of names that is taken has whole rows. */
-#include "base/formats/csv.h"
-#include "sweep/manifest/model_names.h"
+#include "base/formats/formats.h"
+#include "sweep/manifest/manifest.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_as_field(const char *text)

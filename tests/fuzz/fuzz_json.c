@@ -1,8 +1,6 @@
 /* JSON in and out: a file reads as text in memory does, and each way of writing a value reads back as that value. */
 #include "base/io/sniff.h"
-#include "base/json/read.h"
-#include "base/json/text.h"
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "tests/fuzz/fuzz.h"
 
 static ttops_span spelled(const ttops_json *value, ttops_json_style style)

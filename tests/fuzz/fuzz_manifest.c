@@ -1,6 +1,5 @@
 /* Manifests: one that is taken can be resolved, and adding a draft to it changes nothing else. */
-#include "sweep/manifest/drafts.h"
-#include "sweep/manifest/resolve.h"
+#include "sweep/manifest/manifest.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { DRAFT_ID = 77 };

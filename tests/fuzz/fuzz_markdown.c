@@ -1,5 +1,5 @@
 /* Markdown: no text can end its line or cell, or become markup. */
-#include "base/formats/markdown.h"
+#include "base/formats/formats.h"
 #include "tests/fuzz/fuzz.h"
 
 static void require_one_line(ttops_span text)

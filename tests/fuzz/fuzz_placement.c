@@ -1,7 +1,7 @@
 /* Placements and shapes in any spelling: the tracer's spelling of one is its own. */
-#include "base/json/read.h"
+#include "base/json/json.h"
 #include "tests/fuzz/fuzz.h"
-#include "tracer/identity/placement.h"
+#include "tracer/identity/identity.h"
 
 static void check(const ttops_json *value)
 {

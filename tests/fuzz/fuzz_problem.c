@@ -1,5 +1,5 @@
 /* The arguments of a matmul or a linear: a problem is never empty, and its size fits. */
-#include "base/json/read.h"
+#include "base/json/json.h"
 #include "replay/problem.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,8 +1,8 @@
 /* Raw files: the quick way reads one as the parser alone does, and a call that is taken is fit for a master. */
-#include "base/json/read.h"
+#include "base/json/json.h"
 #include "tests/fuzz/fuzz.h"
-#include "tracer/capture/tally.h"
-#include "tracer/read/config.h"
+#include "tracer/capture/capture.h"
+#include "tracer/read/read.h"
 
 static void require_fit(const ttops_raw_call *call)
 {

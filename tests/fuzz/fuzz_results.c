@@ -1,5 +1,5 @@
 /* Result files: each record that is taken is fit to go to the database. */
-#include "sweep/results/file.h"
+#include "sweep/results/results.h"
 #include "tests/fuzz/fuzz.h"
 
 /* PostgreSQL refuses anything else, and the spool takes an empty field for an absent one. */

@@ -1,6 +1,6 @@
 /* Coral templates: one that is taken stays within its file and its buffers, gives back the weights packed into it, and
  * has a plan whose data fits the wire. */
-#include "hal/coral/model/weights.h"
+#include "hal/coral/model/model.h"
 #include "hal/coral/tiling.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "tests/fuzz/fuzz.h"
-#include "tracer/compare/verify.h"
-#include "tracer/corpus/write.h"
+#include "tracer/compare/compare.h"
+#include "tracer/corpus/corpus.h"
 
 static bool read_trace(ttops_span text, ttops_corpus *corpus, ttops_error *err)
 {

@@ -2,10 +2,9 @@
  */
 #include <math.h>
 
-#include "hal/tenstorrent/host/machine_info.h"
-#include "hal/tenstorrent/host/tt_smi.h"
+#include "hal/tenstorrent/host/host.h"
 #include "tests/fuzz/fuzz.h"
-#include "tracer/identity/machine.h"
+#include "tracer/identity/identity.h"
 
 static void check_device(const ttops_device *device)
 {

@@ -2,8 +2,7 @@
 #ifndef TTOPS_TESTS_SUPPORT_VALUES_H
 #define TTOPS_TESTS_SUPPORT_VALUES_H
 
-#include "base/json/read.h"
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "tests/support/unit.h"
 
 static inline ttops_arena *test_arena(void)

@@ -1,11 +1,11 @@
-#include "tracer/capture/call.h"
+#include "tracer/capture/capture.h"
 
 #include <stdio.h>
 
-#include "base/json/read.h"
+#include "base/json/json.h"
 #include "tracer/capture/mesh.h"
 #include "tracer/capture/shard_spec.h"
-#include "tracer/identity/names.h"
+#include "tracer/identity/identity.h"
 
 /* A master nests arguments deeper than a raw file does, and indents them further. These leave it readable. */
 enum { MOST_LEVELS = TTOPS_JSON_MAX_DEPTH / 2, MOST_BYTES = TTOPS_JSON_MAX_CAPTURE / 2, MASTER_LEVELS = 5 };

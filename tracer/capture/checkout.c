@@ -1,11 +1,11 @@
-#include "tracer/capture/checkout.h"
+#include "tracer/capture/capture.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/io/path.h"
+#include "base/io/io.h"
 #include "base/text.h"
 
 bool ttops_checkout_has(const char *root, const char *path)

@@ -1,11 +1,11 @@
-#include "tracer/capture/filter.h"
+#include "tracer/capture/capture.h"
 
 #include <errno.h>
 #include <stdio.h>
 
-#include "base/io/input.h"
+#include "base/io/io.h"
 #include "base/text.h"
-#include "tracer/identity/names.h"
+#include "tracer/identity/identity.h"
 
 #define PREFIX "ttnn."
 

@@ -1,4 +1,4 @@
-#include "tracer/capture/folder.h"
+#include "tracer/capture/capture.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/json/read.h"
+#include "base/json/json.h"
 
 #define STATUS_FILE "_status.json"
 

@@ -1,12 +1,11 @@
-#include "tracer/capture/master.h"
+#include "tracer/capture/capture.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "base/io/lock.h"
-#include "base/io/output.h"
+#include "base/io/io.h"
 #include "base/timestamp.h"
-#include "tracer/corpus/write.h"
+#include "tracer/corpus/corpus.h"
 
 typedef struct {
     const char *path;

@@ -1,8 +1,7 @@
 #include "tracer/capture/mesh.h"
 
-#include "base/json/write.h"
-#include "tracer/identity/machine.h"
-#include "tracer/identity/placement.h"
+#include "base/json/json.h"
+#include "tracer/identity/identity.h"
 
 /* A list of positive integers, also from a string such as "MeshShape([2, 4])"; else an empty one. */
 static ttops_json extents_of(ttops_arena *arena, const ttops_json *written)

@@ -2,7 +2,7 @@
 #ifndef TTOPS_TRACER_CAPTURE_MESH_H
 #define TTOPS_TRACER_CAPTURE_MESH_H
 
-#include "base/json/value.h"
+#include "base/json/json.h"
 
 /* What it says of the machine: an object with those of `device_ids`, `device_count` and `mesh_device_shape` that are
  * known. Each has the place in the file of `mesh_device` or of its part. */

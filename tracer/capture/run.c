@@ -1,4 +1,4 @@
-#include "tracer/capture/run.h"
+#include "tracer/capture/capture.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -6,14 +6,11 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "base/io/path.h"
-#include "base/json/file.h"
-#include "base/json/write.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
 #include "base/timestamp.h"
-#include "tracer/capture/folder.h"
-#include "tracer/capture/secrets.h"
-#include "tracer/identity/names.h"
-#include "tracer/read/config.h"
+#include "tracer/identity/identity.h"
+#include "tracer/read/read.h"
 
 /* The one demo that runs whichever model the environment names, in its older and its newer place. */
 static bool takes_tags(const char *test)

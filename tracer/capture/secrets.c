@@ -1,4 +1,4 @@
-#include "tracer/capture/secrets.h"
+#include "tracer/capture/capture.h"
 
 #include <ctype.h>
 #include <strings.h>

@@ -1,6 +1,6 @@
 #include "tracer/capture/shard_spec.h"
 
-#include "base/json/read.h"
+#include "base/json/json.h"
 
 #define WORD_CHARACTERS TTOPS_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"
 

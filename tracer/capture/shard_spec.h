@@ -4,7 +4,7 @@
 #ifndef TTOPS_TRACER_CAPTURE_SHARD_SPEC_H
 #define TTOPS_TRACER_CAPTURE_SHARD_SPEC_H
 
-#include "base/json/value.h"
+#include "base/json/json.h"
 
 /* Gives an object of those of `grid`, `shape` and `orientation` that can be read; false if none can. */
 TTOPS_MUST_CHECK bool ttops_shard_spec_parse(ttops_arena *arena, const char *text, ttops_json *spec);

@@ -1,12 +1,11 @@
-#include "tracer/capture/tally.h"
+#include "tracer/capture/capture.h"
 
 #include <ctype.h>
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "base/json/read.h"
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "base/threads.h"
 
 #define JSON_SPACES " \t\n\r"

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "tracer/check/parts.h"
-#include "tracer/identity/placement.h"
-#include "tracer/read/layout.h"
-#include "tracer/v1/value.h"
+#include "tracer/identity/identity.h"
+#include "tracer/read/read.h"
+#include "tracer/v1/v1.h"
 
 enum { UNKNOWN = -1 };
 

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "base/io/input.h"
+#include "base/io/io.h"
 #include "tracer/check/parts.h"
-#include "tracer/identity/names.h"
+#include "tracer/identity/identity.h"
 
 static void check_metadata(ttops_findings *found)
 {

@@ -1,9 +1,75 @@
-/* Finds every problem of a trace in one pass: what `load` refuses, and what it takes but no tracer writes. */
+/* Finding every problem in a trace. */
 #ifndef TTOPS_TRACER_CHECK_CHECK_H
 #define TTOPS_TRACER_CHECK_CHECK_H
 
-#include "tracer/check/findings.h"
-#include "tracer/identity/hash.h"
+#include "base/list.h"
+#include "tracer/identity/identity.h"
+#include "tracer/read/read.h"
+
+/*
+ * The problems that `check` finds, and the rules that they break.
+ */
+
+typedef enum {
+    TTOPS_RULE_UNREADABLE,
+    TTOPS_RULE_INVALID_VALUE,
+    TTOPS_RULE_HUGE_COUNTS,
+    TTOPS_RULE_MISSING_ARGUMENTS,
+    TTOPS_RULE_ARGUMENTS_LIST,
+    TTOPS_RULE_MISSING_EXECUTIONS,
+    TTOPS_RULE_MISSING_SOURCE,
+    TTOPS_RULE_SOURCE_FORMAT,
+    TTOPS_RULE_MISSING_MACHINE,
+    TTOPS_RULE_MIXED_HARDWARE,
+    TTOPS_RULE_GLOBAL_PLACEMENT,
+    TTOPS_RULE_OLD_TENSOR,
+    TTOPS_RULE_MALFORMED_TENSOR,
+    TTOPS_RULE_MALFORMED_MEMORY_CONFIG,
+    TTOPS_RULE_MALFORMED_PLACEMENT,
+    TTOPS_RULE_PLACEMENT_MESH,
+    TTOPS_RULE_PLACEMENT_RANK,
+    TTOPS_RULE_UNKNOWN_HASH,
+    TTOPS_RULE_TOO_MANY,
+    TTOPS_RULE_COUNT,
+} ttops_rule;
+
+/* Scripts match these names, so they never change. */
+const char *ttops_rule_name(ttops_rule rule);
+
+typedef struct {
+    ttops_rule rule;
+    const char *file;
+    ttops_position position; /* zero when the problem has no place, as with a file that does not exist */
+    const char *path;        /* may be empty */
+    const char *cause, *remedy;
+} ttops_finding;
+
+/* The finding that a failure to read `file` amounts to. Its texts are in `arena`, whose status to ask. */
+ttops_finding ttops_finding_of_error(ttops_arena *arena, ttops_rule rule, const char *file, const ttops_error *err);
+
+/* Those of one record. Their texts are in its arena, which also remembers any failure to allocate. */
+typedef struct {
+    const char *file;
+    const ttops_record *record;
+    TTOPS_LIST(ttops_finding) list;
+} ttops_findings;
+
+/* `value` is part of the record; NULL is the record itself. */
+void ttops_findings_add(ttops_findings *found, ttops_rule rule, const ttops_json *value, const char *format, ...)
+    TTOPS_PRINTF(4, 5);
+/* That the member `key` of `object` is missing, or else is not `expected`. */
+void ttops_findings_add_misfit(ttops_findings *found, ttops_rule rule, const ttops_json *object, const char *key,
+                               const char *expected);
+/* What `load` said when it refused part of the record. */
+void ttops_findings_add_refusal(ttops_findings *found, const ttops_error *refusal);
+/* Whether further ones are dropped. */
+bool ttops_findings_full(const ttops_findings *found);
+/* Into the order of the file. */
+void ttops_findings_sort(ttops_findings *found);
+
+/*
+ * Finds every problem of a trace in one pass: what `load` refuses, and what it takes but no tracer writes.
+ */
 
 /* `finding` is borrowed until the call returns. */
 typedef void ttops_finding_fn(void *ctx, const ttops_finding *finding);

@@ -1,5 +1,5 @@
 /* Sources and machines. A value of the wrong type is passed over here, since check_loadable.c reports it. */
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "tracer/check/parts.h"
 
 typedef struct {

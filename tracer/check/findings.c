@@ -1,6 +1,6 @@
-#include "tracer/check/findings.h"
+#include "tracer/check/check.h"
 
-#include "base/json/write.h"
+#include "base/json/json.h"
 
 /* Locating a finding takes a pass over its record, so without a limit the time would be quadratic. */
 enum { MOST_IN_A_RECORD = 200 };

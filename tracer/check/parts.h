@@ -2,8 +2,8 @@
 #ifndef TTOPS_TRACER_CHECK_PARTS_H
 #define TTOPS_TRACER_CHECK_PARTS_H
 
-#include "tracer/check/findings.h"
-#include "tracer/read/config.h"
+#include "tracer/check/check.h"
+#include "tracer/read/read.h"
 
 /* Finds all that `load` refuses in the record. If that is nothing, returns true and has filled in `config`. */
 bool ttops_check_loadable(ttops_findings *found, ttops_hasher *hasher, ttops_config *config);

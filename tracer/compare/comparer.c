@@ -1,6 +1,6 @@
 #include "tracer/compare/comparer.h"
 
-#include "base/json/write.h"
+#include "base/json/json.h"
 
 void ttops_comparer_go_to(ttops_comparer *comparer, const ttops_entry *entry, ttops_origin origin)
 {

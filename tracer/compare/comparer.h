@@ -2,7 +2,7 @@
 #ifndef TTOPS_TRACER_COMPARE_COMPARER_H
 #define TTOPS_TRACER_COMPARE_COMPARER_H
 
-#include "tracer/compare/verify.h"
+#include "tracer/compare/compare.h"
 
 typedef struct {
     const ttops_difference_sink *sink;

@@ -1,9 +1,7 @@
-#include "tracer/compare/diff.h"
+#include "tracer/compare/compare.h"
 
-#include "base/json/diff.h"
-#include "base/json/write.h"
-#include "tracer/compare/pairing.h"
-#include "tracer/read/layout.h"
+#include "base/json/json.h"
+#include "tracer/read/read.h"
 
 typedef struct {
     ttops_diff *diff;

@@ -1,4 +1,4 @@
-#include "tracer/compare/diff_summary.h"
+#include "tracer/compare/compare.h"
 
 ttops_status ttops_diff_by_operation(const ttops_diff *diff, ttops_table *table, ttops_error *err)
 {

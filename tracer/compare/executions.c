@@ -1,6 +1,5 @@
 /* How the executions of two entries differ. */
-#include "base/json/diff.h"
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "tracer/compare/comparer.h"
 
 static void go_to_execution(ttops_comparer *comparer, const ttops_entry *entry, const ttops_entry_execution *execution)

@@ -2,7 +2,7 @@
 #ifndef TTOPS_TRACER_COMPARE_FINGERPRINT_H
 #define TTOPS_TRACER_COMPARE_FINGERPRINT_H
 
-#include "tracer/identity/entry.h"
+#include "tracer/identity/identity.h"
 
 /* A hash of the path and value of each scalar that the identity depends on, and of each source, sorted. */
 typedef TTOPS_LIST(uint32_t) ttops_fingerprint;

@@ -2,7 +2,7 @@
  * identity, and "one is missing, one was added" would not say what changed. So a second pass shows each stray entry of
  * the other side to the missing ones, which keep the nearest few; the nearest pairs are matched first; and a third pass
  * reports the strays with their partners. */
-#include "tracer/compare/pairing.h"
+#include "tracer/compare/compare.h"
 
 #include "tracer/compare/fingerprint.h"
 

@@ -1,8 +1,7 @@
 /* How two entries differ. pairing.c decides which to set side by side. */
-#include "tracer/compare/verify.h"
+#include "tracer/compare/compare.h"
 
-#include "base/json/diff.h"
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "tracer/compare/comparer.h"
 
 const char *ttops_difference_kind_name(ttops_difference_kind kind)

@@ -1,6 +1,6 @@
 /* Takes the configurations of one file into a corpus. */
-#include "base/io/input.h"
-#include "base/json/write.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
 #include "tracer/corpus/file.h"
 
 static uint32_t clamp(uint64_t number)

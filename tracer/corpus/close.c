@@ -1,7 +1,7 @@
 /* Once a file has been read: gives its executions their keys and runs, and adds up the counts of each key. */
 #include <inttypes.h>
 
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "tracer/corpus/file.h"
 
 /* What one written spelling stands for. */

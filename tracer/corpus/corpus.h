@@ -1,14 +1,18 @@
-/* Any number of traces, merged without a database. For one key, counts add up within a file, apart for each machine,
- * and the largest total wins across files; of all other spellings the first stays.
- *
- * The text of configurations goes to a spool. Memory holds about 150 bytes for a configuration, 50 for an execution,
- * and each distinct spelling of an execution once. Things refer to each other by their numbers in the sets below. */
+/* Traces merged into one, and written out. */
 #ifndef TTOPS_TRACER_CORPUS_CORPUS_H
 #define TTOPS_TRACER_CORPUS_CORPUS_H
 
-#include "base/io/spool.h"
-#include "tracer/identity/entry.h"
-#include "tracer/read/reader.h"
+#include "base/io/io.h"
+#include "tracer/identity/identity.h"
+#include "tracer/read/read.h"
+
+/*
+ * Any number of traces, merged without a database. For one key, counts add up within a file, apart for each machine,
+ * and the largest total wins across files; of all other spellings the first stays.
+ *
+ * The text of configurations goes to a spool. Memory holds about 150 bytes for a configuration, 50 for an execution,
+ * and each distinct spelling of an execution once. Things refer to each other by their numbers in the sets below.
+ */
 
 typedef struct {
     ttops_extent body;
@@ -95,5 +99,60 @@ size_t ttops_corpus_count_executions(const ttops_corpus *corpus);
 ttops_status ttops_corpus_entry(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry, ttops_buf *body,
                                 ttops_error *err);
 void ttops_corpus_free(ttops_corpus *corpus);
+
+/*
+ * A finished corpus as a V2 trace: the bytes that loading its files and exporting them would give.
+ */
+
+/* "-" is standard output, and `path` may be one of the corpus's files. `extra_metadata` is an object or NULL; its
+ * members go into the `metadata`, except where one is computed. */
+ttops_status ttops_corpus_write(const ttops_corpus *corpus, const char *path, const ttops_json *extra_metadata,
+                                const ttops_notices *notices, ttops_error *err);
+/* The same for a file that goes on from an earlier one. Configurations stay in their order of arrival and have `ids`,
+ * and the `models` of `metadata` stay at the head of that list. */
+ttops_status ttops_corpus_write_master(const ttops_corpus *corpus, const char *path, const ttops_json *metadata,
+                                       const int64_t *ids, const ttops_notices *notices, ttops_error *err);
+
+/*
+ * Writes a V2 trace: two-space indent, sorted keys, ASCII, and nothing that depends on the clock.
+ */
+
+typedef struct ttops_writer ttops_writer;
+
+/* What a trace holds; it is written first, so it must be known first. Start from {0}. */
+typedef struct {
+    ttops_intern sources;
+    bool keeps_order;                  /* of the sources; otherwise they are sorted */
+    TTOPS_LIST(ttops_json) operations; /* the number of configurations, under the operation's name */
+    size_t configurations;
+    TTOPS_LIST(ttops_json) runs; /* the members of trace_runs */
+    size_t anonymous_runs;
+    bool names_runs; /* for ttops_writer_style */
+    ttops_arena arena;
+} ttops_contents;
+
+ttops_status ttops_contents_add_operation(ttops_contents *contents, const char *name, size_t configurations,
+                                          ttops_error *err);
+/* Call once for each run. `metadata`, which is JSON, and `sha` may be NULL. */
+ttops_status ttops_contents_add_run(ttops_contents *contents, const char *name, bool anonymous, const char *metadata,
+                                    const char *sha, ttops_error *err);
+/* The `metadata` object, in the arena of `contents`. */
+ttops_status ttops_contents_metadata(ttops_contents *contents, ttops_json *metadata, ttops_error *err);
+void ttops_contents_free(ttops_contents *contents);
+
+typedef struct {
+    ttops_recipe recipe; /* of the hashes written */
+    bool for_sweeps;     /* adds to stored executions what upstream's exports have: trace_run_ids, and a mesh */
+    bool names_runs;     /* gives executions without a uid their run_counts */
+} ttops_writer_style;
+
+/* "-" is standard output. On failure *out is NULL. */
+ttops_status ttops_writer_open(const char *path, const ttops_json *metadata, ttops_writer_style style,
+                               ttops_writer **out, ttops_error *err);
+/* A ttops_entry_fn. Entries must come by operation name in byte order; those of an export, then by hash. */
+ttops_status ttops_writer_add(void *ctx, const ttops_entry *entry, ttops_error *err);
+/* Puts the file in place, and warns if an older recipe gave several configurations one hash. */
+ttops_status ttops_writer_commit(ttops_writer *writer, const ttops_notices *notices, ttops_error *err);
+void ttops_writer_close(ttops_writer *writer); /* accepts NULL */
 
 #endif

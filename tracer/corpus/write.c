@@ -1,6 +1,4 @@
-#include "tracer/corpus/write.h"
-
-#include "tracer/corpus/writer.h"
+#include "tracer/corpus/corpus.h"
 
 /* What decides where a configuration stands in the file. */
 typedef struct {

@@ -1,10 +1,8 @@
-#include "tracer/corpus/writer.h"
+#include "tracer/corpus/corpus.h"
 
-#include "base/io/output.h"
-#include "base/json/read.h"
-#include "base/json/text.h"
-#include "base/json/write.h"
-#include "tracer/identity/inferred_mesh.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
+#include "tracer/identity/identity.h"
 
 enum { METADATA_DEPTH = 1, CONFIGURATION_DEPTH = 4 };
 

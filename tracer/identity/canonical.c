@@ -1,10 +1,9 @@
-#include "tracer/identity/canonical.h"
+#include "tracer/identity/identity.h"
 
 #include <math.h>
 
-#include "base/json/number.h"
+#include "base/json/json.h"
 #include "base/text.h"
-#include "tracer/identity/placement.h"
 
 static const struct {
     const char *bare, *quoted;

@@ -1,6 +1,6 @@
-#include "tracer/identity/entry.h"
+#include "tracer/identity/identity.h"
 
-#include "base/json/read.h"
+#include "base/json/json.h"
 
 int ttops_execution_key_order(const ttops_execution_key *left, const ttops_execution_key *right)
 {

@@ -1,6 +1,6 @@
-#include "tracer/identity/hash.h"
+#include "tracer/identity/identity.h"
 
-#include "base/json/write.h"
+#include "base/json/json.h"
 
 void ttops_hasher_start(ttops_hasher *hasher, ttops_arena *arena, const ttops_json *arguments, ttops_recipe recipe)
 {

@@ -1,6 +1,4 @@
-#include "tracer/identity/host.h"
-
-#include "tracer/identity/machine.h"
+#include "tracer/identity/identity.h"
 
 ttops_json ttops_machine_on_mesh(ttops_arena *arena, const ttops_json *host, const ttops_json *shape)
 {

@@ -1,9 +1,6 @@
-#include "tracer/identity/inferred_mesh.h"
+#include "tracer/identity/identity.h"
 
 #include <strings.h>
-
-#include "tracer/identity/machine.h"
-#include "tracer/identity/placement.h"
 
 typedef struct {
     int64_t rows, columns; /* 0 for none */

@@ -1,8 +1,6 @@
-#include "tracer/identity/machine.h"
+#include "tracer/identity/identity.h"
 
-#include "base/json/write.h"
-#include "tracer/identity/names.h"
-#include "tracer/identity/placement.h"
+#include "base/json/json.h"
 
 /* Makes *checked from a member that is not null; false if it does not fit. */
 typedef bool member_check(ttops_arena *arena, const ttops_json *member, ttops_json *checked);

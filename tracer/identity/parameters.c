@@ -1,6 +1,4 @@
-#include "tracer/identity/parameters.h"
-
-#include "tracer/identity/names.h"
+#include "tracer/identity/identity.h"
 
 /* Those that upstream's validator knows. */
 static const struct {

@@ -1,12 +1,10 @@
-#include "tracer/read/config.h"
+#include "tracer/read/read.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/json/write.h"
-#include "tracer/identity/host.h"
-#include "tracer/identity/inferred_mesh.h"
-#include "tracer/identity/names.h"
+#include "base/json/json.h"
+#include "tracer/identity/identity.h"
 
 static ttops_status misfit(const ttops_record *record, const ttops_json *value, const char *expected, ttops_error *err)
 {

@@ -1,10 +1,9 @@
-#include "tracer/read/duplicates.h"
+#include "tracer/read/read.h"
 
 #include "base/intern.h"
-#include "base/io/input.h"
-#include "base/json/write.h"
-#include "tracer/identity/names.h"
-#include "tracer/read/reader.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
+#include "tracer/identity/identity.h"
 
 typedef struct {
     uint32_t hash, operation;

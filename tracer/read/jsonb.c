@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/json/number.h"
+#include "base/json/json.h"
 
 enum { MOST_SUSPECTS = 4 }; /* every subset of them is hashed */
 

@@ -3,7 +3,7 @@
 #ifndef TTOPS_TRACER_READ_JSONB_H
 #define TTOPS_TRACER_READ_JSONB_H
 
-#include "tracer/read/config.h"
+#include "tracer/read/read.h"
 
 /* Sets *altered to a number of the configuration if undoing such changes gives its recorded hash; else to NULL. */
 ttops_status ttops_find_jsonb_change(const ttops_config *config, ttops_hasher *hasher, const ttops_json **altered,

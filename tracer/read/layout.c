@@ -1,8 +1,8 @@
-#include "tracer/read/layout.h"
+#include "tracer/read/read.h"
 
-#include "base/json/write.h"
-#include "tracer/identity/placement.h"
-#include "tracer/v1/value.h"
+#include "base/json/json.h"
+#include "tracer/identity/identity.h"
+#include "tracer/v1/v1.h"
 
 bool ttops_is_tensor(const ttops_json *value)
 {

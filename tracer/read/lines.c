@@ -1,8 +1,7 @@
-#include "tracer/read/lines.h"
+#include "tracer/read/read.h"
 
-#include "base/io/input.h"
-#include "tracer/identity/names.h"
-#include "tracer/read/scan.h"
+#include "base/io/io.h"
+#include "tracer/identity/identity.h"
 
 typedef struct {
     const char *wanted;

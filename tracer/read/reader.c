@@ -1,10 +1,8 @@
-#include "tracer/read/reader.h"
+#include "tracer/read/read.h"
 
-#include "base/io/input.h"
-#include "base/json/file.h"
-#include "base/json/tally.h"
-#include "base/json/write.h"
-#include "tracer/identity/names.h"
+#include "base/io/io.h"
+#include "base/json/json.h"
+#include "tracer/identity/identity.h"
 #include "tracer/read/jsonb.h"
 
 enum { NO_MACHINE, NO_SOURCE, NO_MESH, ALTERED_NUMBER, FLAW_COUNT };

@@ -1,9 +1,9 @@
-#include "tracer/read/scan.h"
+#include "tracer/read/read.h"
 
 #include "base/intern.h"
-#include "base/json/tally.h"
+#include "base/json/json.h"
 #include "base/list.h"
-#include "tracer/identity/names.h"
+#include "tracer/identity/identity.h"
 
 enum { DOCUMENT, SECTION, OPERATION, OPERATION_MEMBER }; /* depths; configurations are one deeper */
 

@@ -1,9 +1,8 @@
-#include "tracer/v1/convert.h"
+#include "tracer/v1/v1.h"
 
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "base/list.h"
-#include "tracer/identity/machine.h"
-#include "tracer/v1/value.h"
+#include "tracer/identity/identity.h"
 
 enum { MOST_MESHES = 64, MOST_EXECUTION_BYTES = 4 << 20 };
 

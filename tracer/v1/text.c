@@ -5,8 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/json/number.h"
-#include "base/json/read.h"
+#include "base/json/json.h"
 
 typedef struct {
     const char *next;

@@ -2,7 +2,7 @@
 #ifndef TTOPS_TRACER_V1_TEXT_H
 #define TTOPS_TRACER_V1_TEXT_H
 
-#include "base/json/value.h"
+#include "base/json/json.h"
 
 enum { TTOPS_V1_MAX_DEPTH = 32 }; /* real values have 8 levels */
 

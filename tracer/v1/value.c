@@ -1,10 +1,9 @@
 /* Works from the leaves up: a structure is rearranged after all that it holds has been converted. */
-#include "tracer/v1/value.h"
+#include "tracer/v1/v1.h"
 
 #include <stdio.h>
 
-#include "base/json/read.h"
-#include "base/json/write.h"
+#include "base/json/json.h"
 #include "tracer/v1/text.h"
 
 #define WORD_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_" TTOPS_DIGITS

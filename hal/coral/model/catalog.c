@@ -1,11 +1,11 @@
-#include "hal/coral/model/catalog.h"
+#include "hal/coral/model/model.h"
 
 #include <dirent.h>
 #include <errno.h>
 
 #include "base/buf.h"
 #include "base/text.h"
-#include "hal/device/small_file.h"
+#include "hal/device/device.h"
 
 enum { MAX_FILE_SIZE = 64 << 20 };
 

@@ -1,4 +1,4 @@
-#include "hal/coral/model/flatbuffer.h"
+#include "hal/coral/model/model.h"
 
 enum { OFFSET = 4, SLOT = 2, VTABLE_HEADER = 4 }; /* sizes in bytes */
 

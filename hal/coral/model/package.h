@@ -3,7 +3,7 @@
 #define TTOPS_HAL_CORAL_MODEL_PACKAGE_H
 
 #include "base/error.h"
-#include "hal/coral/model/flatbuffer.h"
+#include "hal/coral/model/model.h"
 
 /* The two executables of a model whose weights stay on the chip. */
 typedef struct {

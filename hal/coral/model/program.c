@@ -1,4 +1,4 @@
-#include "hal/coral/model/program.h"
+#include "hal/coral/model/model.h"
 
 /* Field ids. */
 enum { EXECUTABLE_BATCH = 3, EXECUTABLE_SCRATCH = 4, EXECUTABLE_BITSTREAMS = 5, EXECUTABLE_HINTS = 7 };

@@ -1,4 +1,4 @@
-#include "hal/coral/model/scaling.h"
+#include "hal/coral/model/model.h"
 
 #include <math.h>
 #include <stdlib.h>

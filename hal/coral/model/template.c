@@ -1,11 +1,11 @@
-#include "hal/coral/model/template.h"
+#include "hal/coral/model/model.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 #include "base/text.h"
 #include "hal/coral/model/package.h"
-#include "hal/device/engine.h"
+#include "hal/device/device.h"
 
 /* Field ids. */
 enum { EXECUTABLE_PARAMETERS = 6, EXECUTABLE_INPUTS = 8, EXECUTABLE_OUTPUTS = 9, NUMERICS_ZERO_POINT = 0 };

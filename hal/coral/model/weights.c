@@ -1,5 +1,5 @@
 /* Within a group, the chip takes four columns of each of the 64 rows, and then the next four. Zero is 0x80. */
-#include "hal/coral/model/weights.h"
+#include "hal/coral/model/model.h"
 
 enum { LANES = 4, BAND = LANES * TTOPS_CORAL_GROUP_ROWS, SIGN = 0x80 };
 

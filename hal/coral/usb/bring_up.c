@@ -1,8 +1,7 @@
 /* The order is that of Google's driver, libedgetpu. */
-#include "hal/coral/usb/bring_up.h"
+#include "hal/coral/usb/usb.h"
 
 #include "hal/coral/usb/registers.h"
-#include "hal/coral/usb/stream.h"
 
 typedef struct {
     ttops_csr name;

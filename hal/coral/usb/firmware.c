@@ -1,10 +1,10 @@
-#include "hal/coral/usb/firmware.h"
+#include "hal/coral/usb/usb.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
 #include "base/digest.h"
-#include "hal/device/small_file.h"
+#include "hal/device/device.h"
 
 #define VOUCHING_VARIABLE "TTOPS_CORAL_FIRMWARE_SHA256"
 

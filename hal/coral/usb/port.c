@@ -1,4 +1,4 @@
-#include "hal/coral/usb/port.h"
+#include "hal/coral/usb/usb.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* A message to the chip is a header {u32 length, u8 tag, 3 zeros} and then its payload, in transfers of their own.
  * Output comes bare. An event is {u64 address, u32 length, u8 tag, 3 unused}. */
-#include "hal/coral/usb/stream.h"
+#include "hal/coral/usb/usb.h"
 
 #include "base/clock.h"
 #include "hal/coral/usb/faults.h"

@@ -1,13 +1,31 @@
-/* A Coral that is open and claimed, and single transfers to and from it. Each is bounded in time, and none is tried
- * twice: once one has failed the device is in an unknown state, and more traffic can take it off the bus. */
+/* The Edge TPU on USB. */
 #ifndef TTOPS_HAL_CORAL_USB_USB_H
 #define TTOPS_HAL_CORAL_USB_USB_H
 
 #include <libusb.h>
 
+#include "base/arena.h"
 #include "base/error.h"
-#include "hal/coral/usb/port.h"
-#include "hal/device/bytes.h"
+#include "hal/coral/model/model.h"
+#include "hal/device/device.h"
+
+/*
+ * Where a USB device is plugged in. Unlike its address, that stays when a Coral changes identity.
+ */
+
+typedef struct {
+    char name[36]; /* as the kernel has it, such as 2-1.4 */
+} ttops_coral_port;
+
+typedef enum { TTOPS_CORAL_NONE, TTOPS_CORAL_BOOTING, TTOPS_CORAL_RUNNING } ttops_coral_identity;
+
+ttops_coral_port ttops_coral_port_of(libusb_device *device);
+ttops_coral_identity ttops_coral_identity_of(libusb_device *device);
+
+/*
+ * A Coral that is open and claimed, and single transfers to and from it. Each is bounded in time, and none is tried
+ * twice: once one has failed the device is in an unknown state, and more traffic can take it off the bus.
+ */
 
 typedef struct {
     int limit_ms; /* the caller sets this, and zeroes the rest */
@@ -49,5 +67,47 @@ ttops_status ttops_coral_usb_read(ttops_coral_usb *usb, uint8_t endpoint, uint8_
 /* Records that "the Coral at PORT" did something, and says to replug it. */
 void ttops_coral_error(const ttops_coral_usb *usb, ttops_error *err, const char *format, ...) TTOPS_PRINTF(3, 4);
 #define ttops_coral_fail(usb, err, ...) (ttops_coral_error(usb, err, __VA_ARGS__), (ttops_status)TTOPS_DEVICE)
+
+/*
+ * Takes a Coral whose firmware runs from any state of its chip to where it accepts instructions.
+ */
+
+/* The clock of Google's standard runtime. The chip can do twice that, and its case can then burn skin. */
+enum { TTOPS_CORAL_MEGAHERTZ = 250 };
+
+ttops_status ttops_coral_bring_up(ttops_coral_usb *usb, ttops_error *err);
+
+/*
+ * The firmware that a Coral needs after each power-on. It goes into RAM; nothing on the device is changed for good.
+ */
+
+#define TTOPS_CORAL_FIRMWARE_SOURCE "driver/usb/apex_latest_single_ep.bin of github.com/google-coral/libedgetpu"
+
+/* Takes only Google's image, or the one whose SHA-256 is in the variable TTOPS_CORAL_FIRMWARE_SHA256. */
+ttops_status ttops_coral_firmware_read(const char *path, ttops_arena *arena, ttops_bytes *image, ttops_error *err);
+/* To a Coral in its bootloader, by DFU. The next reset starts it. */
+ttops_status ttops_coral_firmware_upload(ttops_coral_usb *usb, ttops_bytes image, ttops_error *err);
+
+/*
+ * Runs an executable over the bulk endpoints, one transfer at a time and in the order of its steps.
+ */
+
+enum { TTOPS_CORAL_MAX_CHUNK = 1024 };
+
+/* Output comes in chunks of this size, and a read must ask for exactly one. */
+static inline size_t ttops_coral_chunk_size(bool is_super_speed)
+{
+    return is_super_speed ? TTOPS_CORAL_MAX_CHUNK : 256;
+}
+
+typedef struct {
+    uint64_t transfers, bytes_sent, bytes_received;
+} ttops_coral_traffic;
+
+/* What one run takes, if the device fills its chunks. */
+ttops_coral_traffic ttops_coral_stream_traffic(const ttops_coral_program *program, bool is_super_speed);
+/* The buffers have the program's sizes. */
+ttops_status ttops_coral_stream(ttops_coral_usb *usb, const ttops_coral_program *program, const uint8_t *sent,
+                                uint8_t *received, ttops_error *err);
 
 #endif

@@ -1,4 +1,4 @@
-#include "hal/tenstorrent/chip/access.h"
+#include "hal/tenstorrent/chip/chip.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "hal/tenstorrent/chip/arc.h"
+#include "hal/tenstorrent/chip/chip.h"
 
 enum { MEMORY_START = 0x10000000, MEMORY_END = 0x10080000 };
 enum { POST_CODE = 0x60, POST_CODE_MARK = 0xC0DE };

@@ -1,6 +1,6 @@
 /* A queue is a header of eight words, then n requests and n responses of eight words each. Its pointers run modulo 2n.
  */
-#include "hal/tenstorrent/chip/arc_queue.h"
+#include "hal/tenstorrent/chip/chip.h"
 
 enum { BOOT_STATUS = 0x408, QUEUE_DIRECTORY = 0x42C, DOORBELL = 0x80000 }; /* from the start of the registers */
 enum { REQUEST_WRITE = 0x00, RESPONSE_READ = 0x04, REQUEST_READ = 0x10, RESPONSE_WRITE = 0x14 };

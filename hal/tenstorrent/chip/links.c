@@ -1,4 +1,4 @@
-#include "hal/tenstorrent/chip/links.h"
+#include "hal/tenstorrent/chip/chip.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "hal/tenstorrent/chip/mailbox.h"
+#include "hal/tenstorrent/chip/chip.h"
 
 enum { ARGUMENT = 0x6C, RESULT = 0x6C, STATUS = 0x74, SPARE = 0x78, CONTROL = 0x100 };
 enum { DMA_REQUEST = 0x100784D4 }; /* in memory; known for Wormhole, and heeded on Grayskull to be safe */

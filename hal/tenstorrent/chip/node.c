@@ -1,4 +1,4 @@
-#include "hal/tenstorrent/chip/node.h"
+#include "hal/tenstorrent/chip/chip.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "hal/tenstorrent/chip/node_requests.h"
-#include "hal/tenstorrent/host/files.h"
-#include "hal/tenstorrent/readings/boards.h"
+#include "hal/tenstorrent/host/host.h"
+#include "hal/tenstorrent/readings/readings.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the chips' words are used as they are");
 

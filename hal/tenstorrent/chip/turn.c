@@ -1,11 +1,10 @@
-#include "hal/tenstorrent/chip/turn.h"
+#include "hal/tenstorrent/chip/chip.h"
 
 #include <limits.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "hal/tenstorrent/chip/access.h"
 #include "hal/tenstorrent/chip/users.h"
 
 enum { WAITS_IN_A_LIFE = 5 };

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "hal/tenstorrent/chip/access.h"
-#include "hal/tenstorrent/host/files.h"
+#include "hal/tenstorrent/chip/chip.h"
+#include "hal/tenstorrent/host/host.h"
 
 typedef struct {
     const char *sysroot;

@@ -1,4 +1,4 @@
-#include "hal/tenstorrent/host/files.h"
+#include "hal/tenstorrent/host/host.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,9 +1,8 @@
-#include "hal/tenstorrent/host/machine_info.h"
+#include "hal/tenstorrent/host/host.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "hal/tenstorrent/host/tt_smi.h"
 #include "hal/tenstorrent/readings/readings.h"
 
 static bool is_remote(const ttops_device *chip)

@@ -1,4 +1,4 @@
-#include "hal/tenstorrent/host/scan.h"
+#include "hal/tenstorrent/host/host.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
-#include "hal/tenstorrent/host/sysfs.h"
+#include "hal/tenstorrent/host/host.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "base/text.h"
-#include "hal/device/isolate.h"
+#include "hal/device/device.h"
 #include "hal/tenstorrent/readings/readings.h"
 
 typedef struct {

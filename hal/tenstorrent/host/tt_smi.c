@@ -1,9 +1,8 @@
-#include "hal/tenstorrent/host/tt_smi.h"
+#include "hal/tenstorrent/host/host.h"
 
 #include <stdio.h>
 
-#include "base/json/read.h"
-#include "hal/tenstorrent/host/files.h"
+#include "base/json/json.h"
 #include "hal/tenstorrent/host/tt_smi_words.h"
 #include "hal/tenstorrent/readings/readings.h"
 

@@ -1,7 +1,7 @@
 #include "hal/tenstorrent/host/tt_smi_words.h"
 
 #include "base/text.h"
-#include "hal/tenstorrent/host/files.h"
+#include "hal/tenstorrent/host/host.h"
 
 /* Those that the decoders use. 0 is nowhere. */
 static const struct {

@@ -2,8 +2,8 @@
 #ifndef TTOPS_HAL_TENSTORRENT_HOST_TT_SMI_WORDS_H
 #define TTOPS_HAL_TENSTORRENT_HOST_TT_SMI_WORDS_H
 
-#include "base/json/value.h"
-#include "hal/tenstorrent/readings/telemetry.h"
+#include "base/json/json.h"
+#include "hal/tenstorrent/readings/readings.h"
 
 /* Decodes the object `words`, which may be NULL. Returns NULL, or the member that should be a word and is not. */
 const ttops_json *ttops_tt_smi_decode(const ttops_json *words, ttops_tt_arch arch, bool is_remote,

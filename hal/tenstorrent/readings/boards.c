@@ -1,4 +1,4 @@
-#include "hal/tenstorrent/readings/boards.h"
+#include "hal/tenstorrent/readings/readings.h"
 
 #include "base/text.h"
 

@@ -1,9 +1,64 @@
-/* All that can be known of a Tenstorrent chip. Every source records through here, so that a reading has one name, one
- * unit and one test of plausibility. docs/tenstorrent.md explains each. */
+/* What Tenstorrent chips report, whichever way it is read. */
 #ifndef TTOPS_HAL_TENSTORRENT_READINGS_READINGS_H
 #define TTOPS_HAL_TENSTORRENT_READINGS_READINGS_H
 
-#include "hal/tenstorrent/readings/boards.h"
+#include <stdint.h>
+
+#include "hal/device/device.h"
+
+/*
+ * From the raw words that a chip's firmware publishes to readings.
+ */
+
+typedef enum { TTOPS_TT_GRAYSKULL, TTOPS_TT_WORMHOLE, TTOPS_TT_BLACKHOLE } ttops_tt_arch;
+
+enum { TTOPS_TT_TAG_LIMIT = 128, TTOPS_TT_BLOCK_WORDS = 50 };
+
+/* The tag table of Blackhole, and of Wormhole from firmware 18.4. */
+typedef struct {
+    uint32_t values[TTOPS_TT_TAG_LIMIT];
+    bool present[TTOPS_TT_TAG_LIMIT];
+} ttops_tt_tags;
+
+/* The fixed block of Grayskull and Wormhole. */
+typedef struct {
+    uint32_t words[TTOPS_TT_BLOCK_WORDS];
+} ttops_tt_block;
+
+/* Both add identity and readings, and set the model if it is not known yet. */
+void ttops_tt_decode_tags(ttops_tt_arch arch, const ttops_tt_tags *tags, ttops_device *device);
+void ttops_tt_decode_block(ttops_tt_arch arch, const ttops_tt_block *block, bool is_remote, ttops_device *device);
+
+/*
+ * Tenstorrent's architectures and boards.
+ */
+
+enum { TTOPS_TT_PCI_VENDOR = 0x1e52 };
+
+typedef struct {
+    uint32_t upi; /* the product number within a board id */
+    ttops_tt_arch arch;
+    const char *series;     /* as tt-smi calls it */
+    const char *sysfs_name; /* as the driver does, if that differs */
+    /* Zero where no figure is published. */
+    unsigned chips;
+    unsigned chip_memory_gib;
+    unsigned board_watts;
+    bool has_remote_chip; /* one behind each chip on PCIe */
+} ttops_tt_board;
+
+/* Each gives NULL for a board that is not known. */
+const ttops_tt_board *ttops_tt_board_of_upi(uint32_t upi);
+const ttops_tt_board *ttops_tt_board_of_id(uint64_t board_id);
+const ttops_tt_board *ttops_tt_board_named(const char *name); /* by either name */
+
+const char *ttops_tt_arch_name(ttops_tt_arch arch);
+TTOPS_MUST_CHECK bool ttops_tt_arch_of_pci_id(uint32_t device_id, ttops_tt_arch *arch);
+
+/*
+ * All that can be known of a Tenstorrent chip. Every source records through here, so that a reading has one name, one
+ * unit and one test of plausibility. docs/tenstorrent.md explains each.
+ */
 
 #define TTOPS_TT_BACKEND "tenstorrent"
 #define TTOPS_TT_REACHED_THROUGH "reached_through" /* an identity that only a chip off PCIe has */

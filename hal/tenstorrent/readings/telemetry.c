@@ -1,8 +1,6 @@
-#include "hal/tenstorrent/readings/telemetry.h"
+#include "hal/tenstorrent/readings/readings.h"
 
 #include <inttypes.h>
-
-#include "hal/tenstorrent/readings/readings.h"
 
 /* How a word holds a reading. */
 typedef enum {

@@ -1,6 +1,6 @@
 /* Two rings of four entries, for requests and for responses, whose pointers run modulo 8. An entry is a 64-bit target,
  * a word of data, flags, and the target's rack and shelf. */
-#include "hal/tenstorrent/remote/eth_queue.h"
+#include "hal/tenstorrent/remote/remote.h"
 
 enum { HEARTBEAT = 0x1C, ROUTING_OFF = 0x104C, FAR_CHIP = 0x1124, FAR_RACK = 0x1128 };
 enum { REQUEST_WRITE = 0x110A0, REQUEST_READ = 0x110B0, REQUESTS = 0x110C0 };

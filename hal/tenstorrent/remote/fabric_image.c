@@ -1,6 +1,6 @@
-#include "hal/tenstorrent/remote/fabric_image.h"
+#include "hal/tenstorrent/remote/remote.h"
 
-#include "hal/device/small_file.h"
+#include "hal/device/device.h"
 
 enum { SMALLEST = 1024 }; /* the known build has 8240 bytes */
 

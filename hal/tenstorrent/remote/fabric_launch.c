@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "hal/tenstorrent/remote/fabric.h"
 #include "hal/tenstorrent/remote/fabric_layout.h"
+#include "hal/tenstorrent/remote/remote.h"
 
 static const uint32_t soft_reset = 0xFFB121B0, reset_address = 0xFFB14008;
 static const uint32_t second_core_held = 0x00047000, second_core_released = 0x80046000;

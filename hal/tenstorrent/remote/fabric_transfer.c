@@ -2,8 +2,8 @@
  * of each direction are used in turn, and one packet waits at a time. */
 #include <string.h>
 
-#include "hal/tenstorrent/remote/fabric.h"
 #include "hal/tenstorrent/remote/fabric_layout.h"
+#include "hal/tenstorrent/remote/remote.h"
 
 enum { ALIGNMENT = 64, PAYLOAD_LIMIT = 2048, BODY_SIZE = ALIGNMENT + PAYLOAD_LIMIT };
 enum { WRITE = 0x80, READ = 0x81, WRITE_REGISTER = 0x82 }; /* the top bit chooses NOC 1 */

@@ -1,4 +1,4 @@
-#include "base/formats/markdown.h"
+#include "base/formats/formats.h"
 
 #include "tests/support/unit.h"
 

@@ -1,11 +1,10 @@
-#include "base/io/input.h"
+#include "base/io/io.h"
 
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/io/compression.h"
-#include "base/io/output.h"
 #include "tests/support/values.h"
 
 static void become_standard_input(int fd)

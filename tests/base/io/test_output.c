@@ -1,4 +1,4 @@
-#include "base/io/output.h"
+#include "base/io/io.h"
 
 #include <fcntl.h>
 #include <ftw.h>
@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/io/input.h"
 #include "tests/support/values.h"
 
 static char directory[32];

@@ -1,10 +1,10 @@
-#include "base/json/read.h"
+#include "base/json/json.h"
 
 #include <inttypes.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/io/output.h"
+#include "base/io/io.h"
 #include "tests/support/values.h"
 
 enum { CHUNK_SIZE = 128 * 1024, AROUND_BOUNDARY = 48 }; /* the reader's chunk, and more than it looks ahead */

@@ -1,4 +1,4 @@
-#include "base/json/write.h"
+#include "base/json/json.h"
 
 #include "tests/support/values.h"
 

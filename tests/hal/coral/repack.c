@@ -3,9 +3,8 @@
  * scales. */
 #include <stdio.h>
 
-#include "hal/coral/model/catalog.h"
-#include "hal/coral/model/weights.h"
-#include "hal/device/small_file.h"
+#include "hal/coral/model/model.h"
+#include "hal/device/device.h"
 
 /* Field ids, and the places of the tensors in the twins. */
 enum { MODEL_SUBGRAPHS = 2, MODEL_BUFFERS = 4, SUBGRAPH_TENSORS = 0, BUFFER_DATA = 0 };

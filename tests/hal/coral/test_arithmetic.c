@@ -1,7 +1,6 @@
 #include <math.h>
 
-#include "hal/coral/model/scaling.h"
-#include "hal/coral/model/weights.h"
+#include "hal/coral/model/model.h"
 #include "hal/coral/tiling.h"
 #include "tests/support/unit.h"
 

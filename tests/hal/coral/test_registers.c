@@ -1,6 +1,6 @@
 /* libusb's control transfer is replaced here, so that these tests see each request and reach no device. */
-#include "hal/coral/usb/bring_up.h"
 #include "hal/coral/usb/registers.h"
+#include "hal/coral/usb/usb.h"
 #include "tests/support/unit.h"
 
 enum { CORE_RUN_CONTROL = 0x44018, POWER = 0x1a318, HALT = 2 };

@@ -1,7 +1,7 @@
 /* What the fake Coral cannot be made to do. libusb's bulk transfers are replaced here: writes are taken and noted, each
  * read of output gets the next of a list of sizes, and each event is a completion. */
 #include "hal/coral/tiling.h"
-#include "hal/coral/usb/stream.h"
+#include "hal/coral/usb/usb.h"
 #include "tests/support/unit.h"
 
 static struct libusb_transfer *pending;

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "hal/cpu/engine.h"
+#include "hal/cpu/cpu.h"
 #include "tests/support/unit.h"
 
 /* Each side of each block and kernel size, and shapes large enough for several threads. */

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "hal/device/fit.h"
 #include "tests/support/values.h"
 
 static ttops_device device;

@@ -1,4 +1,4 @@
-#include "hal/device/isolate.h"
+#include "hal/device/device.h"
 
 #include <errno.h>
 #include <signal.h>

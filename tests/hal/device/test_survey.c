@@ -1,4 +1,4 @@
-#include "hal/device/survey.h"
+#include "hal/device/device.h"
 
 #include "tests/support/values.h"
 

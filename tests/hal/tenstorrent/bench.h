@@ -5,7 +5,7 @@
 
 #include <limits.h>
 
-#include "hal/tenstorrent/chip/access.h"
+#include "hal/tenstorrent/chip/chip.h"
 #include "tests/fakes/tenstorrent/chip.h"
 #include "tests/support/values.h"
 

@@ -1,5 +1,4 @@
-#include "hal/tenstorrent/chip/arc_queue.h"
-#include "hal/tenstorrent/chip/mailbox.h"
+#include "hal/tenstorrent/chip/chip.h"
 
 #include "tests/hal/tenstorrent/bench.h"
 

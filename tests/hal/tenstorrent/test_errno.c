@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "hal/tenstorrent/host/sysfs.h"
+#include "hal/tenstorrent/host/host.h"
 #include "hal/tenstorrent/readings/readings.h"
 #include "tests/support/unit.h"
 

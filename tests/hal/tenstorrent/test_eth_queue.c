@@ -1,7 +1,6 @@
-#include "hal/tenstorrent/remote/eth_queue.h"
+#include "hal/tenstorrent/remote/remote.h"
 
-#include "hal/tenstorrent/chip/arc.h"
-#include "hal/tenstorrent/chip/links.h"
+#include "hal/tenstorrent/chip/chip.h"
 #include "tests/hal/tenstorrent/bench.h"
 
 static ttops_tt_block block;

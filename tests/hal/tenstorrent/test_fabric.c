@@ -1,6 +1,6 @@
-#include "hal/tenstorrent/remote/fabric.h"
+#include "hal/tenstorrent/remote/remote.h"
 
-#include "hal/tenstorrent/chip/arc.h"
+#include "hal/tenstorrent/chip/chip.h"
 #include "tests/hal/tenstorrent/bench.h"
 
 #define LAUNCHED "launched on channel 2: 8240 bytes that add up to 24\n"

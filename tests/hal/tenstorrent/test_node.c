@@ -1,5 +1,5 @@
 /* What a driver under umockdev cannot see: how the node is opened, and what is refused before any request. */
-#include "hal/tenstorrent/chip/node.h"
+#include "hal/tenstorrent/chip/chip.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "hal/tenstorrent/host/files.h"
+#include "hal/tenstorrent/host/host.h"
 #include "tests/support/values.h"
 
 static ttops_tt_node node;

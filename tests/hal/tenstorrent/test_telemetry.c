@@ -1,9 +1,8 @@
-#include "hal/tenstorrent/readings/telemetry.h"
+#include "hal/tenstorrent/readings/readings.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "hal/tenstorrent/readings/readings.h"
 #include "tests/support/unit.h"
 
 static ttops_device device;

@@ -1,4 +1,4 @@
-#include "sweep/correlation/cover.h"
+#include "sweep/correlation/correlation.h"
 
 #include "tests/support/unit.h"
 

@@ -1,4 +1,4 @@
-#include "tracer/identity/names.h"
+#include "tracer/identity/identity.h"
 
 #include "tests/support/values.h"
 

@@ -1,4 +1,4 @@
-#include "tracer/identity/placement.h"
+#include "tracer/identity/identity.h"
 
 #include "tests/support/values.h"
 

@@ -1,4 +1,4 @@
-#include "tracer/read/layout.h"
+#include "tracer/read/read.h"
 
 #include "tests/support/values.h"
 

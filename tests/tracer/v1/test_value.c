@@ -1,5 +1,5 @@
 /* Databases hold hashes of these results: a row may be added, but never changed. */
-#include "tracer/v1/value.h"
+#include "tracer/v1/v1.h"
 
 #include "tests/support/values.h"
 #include "tracer/v1/text.h"

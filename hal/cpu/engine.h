@@ -1,9 +1,0 @@
-/* The host's own processors. Its results are exact, so it is also the reference for other engines. */
-#ifndef TTOPS_HAL_CPU_ENGINE_H
-#define TTOPS_HAL_CPU_ENGINE_H
-
-#include "hal/device/engine.h"
-
-extern const ttops_engine_type ttops_engine_cpu;
-
-#endif

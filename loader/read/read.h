@@ -1,0 +1,159 @@
+/* Selecting stored configurations, and reading them back. */
+#ifndef TTOPS_LOADER_READ_READ_H
+#define TTOPS_LOADER_READ_READ_H
+
+#include "loader/db/db.h"
+#include "sweep/manifest/manifest.h"
+#include "tracer/compare/compare.h"
+#include "tracer/identity/identity.h"
+
+/*
+ * Checks that the database holds a trace, and agrees with itself about it.
+ */
+
+/* Compares `original` as a subset of the database. For each of its configurations it also rehashes the stored text and
+ * checks the hardware, mesh and argument rows against that. Call inside a reading transaction. */
+ttops_status ttops_audit(ttops_db *db, const ttops_corpus *original, const ttops_difference_sink *sink,
+                         ttops_error *err);
+
+/*
+ * Which configurations and executions a command is about.
+ */
+
+/* As the user typed them. Each is a list with commas, but for the mesh; NULL selects all. */
+typedef struct {
+    const char *operations, *hardware, *mesh, *hashes;
+    const char *models;      /* names; failing that, parts of any name */
+    const char *model_files; /* parts of source files, as upstream takes them */
+    bool has_no_lists;       /* each is one name, commas and all */
+} ttops_filter;
+
+enum { TTOPS_BY_OPERATION, TTOPS_BY_HARDWARE, TTOPS_BY_MESH, TTOPS_BY_HASH, TTOPS_BY_SOURCE, TTOPS_SELECTORS };
+
+/* The parameters of sql/parts/selection.sql, as array literals; NULL selects all, so {0} is everything. */
+typedef struct {
+    const char *arrays[TTOPS_SELECTORS];
+    ttops_arena texts;
+} ttops_selection;
+
+/* An operation, model or hash that does not exist is bad input. Unknown hardware or an unknown mesh selects nothing,
+ * with a warning. Call inside a transaction. */
+ttops_status ttops_select(ttops_db *db, const ttops_filter *filter, ttops_selection *selection, ttops_error *err);
+/* Only its errors and warnings. An empty result may mean a mistyped name, which deserves them. */
+ttops_status ttops_check_names(ttops_db *db, const ttops_filter *filter, ttops_error *err);
+void ttops_selection_free(ttops_selection *selection);
+
+/* The configurations that a current hash, a previous one or an unambiguous prefix stands for: id, config_hash.
+ * There are several only for a previous hash that left out the mesh. */
+ttops_status ttops_find_hash(ttops_db *db, const char *hash, ttops_table *found, ttops_error *err);
+
+/*
+ * Writes the selected part of the database as a trace.
+ */
+
+/* What an export says of its runs, as upstream's commands of these names do. */
+typedef enum {
+    TTOPS_EXPORT_PLAIN,    /* nothing, so that it is the same from any database */
+    TTOPS_EXPORT_TRACE,    /* trace_run_ids in each execution, and a description of the one run in the metadata */
+    TTOPS_EXPORT_MANIFEST, /* trace_run_ids in each execution and in the metadata */
+} ttops_export_kind;
+
+typedef struct {
+    const char *path; /* "-" is standard output */
+    const ttops_selection *selection;
+    ttops_recipe recipe;
+    ttops_export_kind kind;
+    const char *trace_run_id; /* for TTOPS_EXPORT_TRACE */
+} ttops_export_options;
+
+typedef struct {
+    size_t configurations, executions, operations;
+} ttops_export_summary;
+
+/* Call inside a reading transaction, whose snapshot makes the metadata agree with the rest. */
+ttops_status ttops_export(ttops_db *db, const ttops_export_options *options, ttops_export_summary *summary,
+                          ttops_error *err);
+
+/*
+ * Streams the selected configurations out of the database as entries, by operation and hash.
+ */
+
+typedef struct {
+    ttops_entry entry;
+    const char *stored_hash;                    /* as text; if it is no digest, that of the entry is all zeros */
+    int64_t hardware_id, mesh_id, signature_id; /* 0 for null */
+    const char *extents;                        /* an array literal, if they were wanted */
+} ttops_fetched;
+
+typedef ttops_status ttops_fetched_fn(void *ctx, const ttops_fetched *fetched, ttops_error *err);
+
+/* Set the first three members and zero the rest. */
+typedef struct {
+    ttops_db *db;
+    const ttops_selection *selection;
+    bool wants_extents;
+    ttops_table operations; /* operation_name, configurations */
+    ttops_lookup sources;   /* source, scope, members, trace_uid, trace_run_id */
+} ttops_fetch;
+
+/* A statement that begins with sql/parts/selection.sql. */
+ttops_statement ttops_selection_statement(const char *sql, ttops_table *rows, const ttops_selection *selection);
+
+/* Reads the small things that the selection refers to. */
+ttops_status ttops_fetch_prepare(ttops_fetch *fetch, ttops_error *err);
+ttops_status ttops_fetch_each(const ttops_fetch *fetch, ttops_fetched_fn *receive, void *ctx, ttops_error *err);
+void ttops_fetch_free(ttops_fetch *fetch);
+
+/*
+ * The part of the database that a manifest's targets stand for. ttops_default_manifest() finds the usual manifest.
+ */
+
+/* Sets the selection's run sources, which ttops_select() may then narrow. `scope` and `models_filter` may be NULL.
+ * Call inside a transaction. */
+ttops_status ttops_select_manifest(ttops_db *db, const char *manifest_path, const char *scope,
+                                   const char *models_filter, ttops_selection *selection, ttops_error *err);
+
+/*
+ * The named queries of queries/.
+ *
+ * A file opens with a comment line that says what it gives, and one for each parameter: "-- name: help" if it is
+ * required, "-- name=default: help" if not. The SQL refers to them as :'name', so psql can run it too.
+ */
+
+enum { TTOPS_MAX_QUERY_PARAMETERS = 8 };
+
+typedef struct {
+    const char *name, *help;
+    const char *value; /* at first the default; NULL if it is required */
+} ttops_query_parameter;
+
+typedef struct {
+    const char *name, *summary, *sql;
+    ttops_query_parameter parameters[TTOPS_MAX_QUERY_PARAMETERS];
+    size_t parameter_count;
+} ttops_query;
+
+size_t ttops_query_count(void);
+/* The strings live in `arena`. */
+ttops_status ttops_query_at(size_t index, ttops_arena *arena, ttops_query *query, ttops_error *err);
+ttops_status ttops_query_find(const char *name, ttops_arena *arena, ttops_query *query, ttops_error *err);
+/* Takes the KEY=VALUE operands, which must give all that is required. */
+ttops_status ttops_query_bind(ttops_query *query, const char *const *assignments, size_t count, ttops_error *err);
+/* Call inside a transaction. */
+ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, ttops_table *rows, ttops_error *err);
+
+/*
+ * All that is known of one configuration.
+ */
+
+/* Start from {0}. sql/show_*.sql give the columns. */
+typedef struct {
+    ttops_table configuration, bisection; /* one row each */
+    ttops_table arguments, models, runs, results;
+} ttops_portrait;
+
+/* `id` is one that ttops_find_hash() gave, in the same transaction. */
+ttops_status ttops_portray(ttops_db *db, const char *id, ttops_portrait *portrait, ttops_error *err);
+void ttops_portrait_free(ttops_portrait *portrait);
+
+#endif
