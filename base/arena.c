@@ -1,8 +1,6 @@
 #include "base/arena.h"
 
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
+#include "base/buf.h"
 
 enum { BLOCK_SIZE = 64 * 1024 };
 
@@ -12,26 +10,38 @@ struct ttops_arena_block {
     _Alignas(TTOPS_ARENA_ALIGNMENT) char bytes[];
 };
 
-bool ttops_arena_grow(ttops_arena *arena, size_t size)
+void ttops_arena_grow(ttops_arena *arena, size_t size)
 {
-    size_t room = size < BLOCK_SIZE ? BLOCK_SIZE : ttops_arena_rounded(size);
-    struct ttops_arena_block *block = size < SIZE_MAX / 2 ? malloc(sizeof *block + room) : NULL;
+    if (size >= SIZE_MAX / 2)
+        ttops_out_of_memory();
 
-    if (!block) {
-        arena->failed = true;
-        return false;
-    }
+    size_t room = size < BLOCK_SIZE ? BLOCK_SIZE : ttops_arena_rounded(size);
+    struct ttops_arena_block *block = ttops_resize(NULL, sizeof *block + room, 1);
+
     block->older = arena->block;
     block->size = room;
     arena->block = block;
     arena->next = block->bytes;
     arena->room = room;
-    return true;
 }
 
 char *ttops_arena_text(ttops_arena *arena, const char *text)
 {
-    return ttops_arena_copy(arena, text, strlen(text));
+    return text ? ttops_arena_copy(arena, text, strlen(text)) : NULL;
+}
+
+char *ttops_arena_printf(ttops_arena *arena, const char *format, ...)
+{
+    ttops_buf text = {0};
+    va_list arguments;
+
+    va_start(arguments, format);
+    ttops_buf_vprintf(&text, format, arguments);
+    va_end(arguments);
+
+    char *copy = ttops_arena_copy(arena, text.data, text.size);
+    ttops_buf_free(&text);
+    return copy;
 }
 
 static void free_blocks(struct ttops_arena_block *block)

@@ -1,5 +1,4 @@
-/* Many small allocations that are freed together. Start from {0}; addresses are stable.
- * A failed allocation returns NULL and sets `failed`, which stays set. */
+/* Many small allocations that are freed together. Start from {0}; addresses are stable. */
 #ifndef TTOPS_BASE_ARENA_H
 #define TTOPS_BASE_ARENA_H
 
@@ -18,7 +17,7 @@ typedef struct {
 
 enum { TTOPS_ARENA_ALIGNMENT = 8 }; /* enough for pointers and 64-bit numbers */
 
-TTOPS_MUST_CHECK bool ttops_arena_grow(ttops_arena *arena, size_t size);
+void ttops_arena_grow(ttops_arena *arena, size_t size);
 
 static inline size_t ttops_arena_rounded(size_t size)
 {
@@ -28,8 +27,8 @@ static inline size_t ttops_arena_rounded(size_t size)
 /* Uninitialised. */
 static inline void *ttops_arena_alloc(ttops_arena *arena, size_t size)
 {
-    if (size >= arena->room && !ttops_arena_grow(arena, size))
-        return NULL;
+    if (size >= arena->room)
+        ttops_arena_grow(arena, size);
 
     char *memory = arena->next;
     arena->next += ttops_arena_rounded(size);
@@ -42,14 +41,14 @@ static inline char *ttops_arena_copy(ttops_arena *arena, const void *bytes, size
 {
     char *copy = ttops_arena_alloc(arena, size + 1);
 
-    if (copy) {
-        ttops_copy_bytes(copy, bytes, size);
-        copy[size] = '\0';
-    }
+    ttops_copy_bytes(copy, bytes, size);
+    copy[size] = '\0';
     return copy;
 }
 
+/* NULL for NULL. */
 char *ttops_arena_text(ttops_arena *arena, const char *text);
+char *ttops_arena_printf(ttops_arena *arena, const char *format, ...) TTOPS_PRINTF(2, 3);
 
 TTOPS_MUST_CHECK static inline ttops_status ttops_arena_status(const ttops_arena *arena, ttops_error *err)
 {

@@ -5,32 +5,21 @@
 
 enum { FIRST_CAPACITY = 128 };
 
-bool ttops_buf_grow(ttops_buf *buf, size_t extra)
+void ttops_buf_grow(ttops_buf *buf, size_t extra)
 {
-    if (buf->failed || extra >= SIZE_MAX / 4 - buf->size) {
-        buf->failed = true;
-        return false;
-    }
-    size_t capacity = buf->capacity > 0 ? buf->capacity : FIRST_CAPACITY;
-    while (capacity <= buf->size + extra)
-        capacity *= 2;
-
-    char *data = realloc(buf->data, capacity);
-    if (!data) {
-        buf->failed = true;
-        return false;
-    }
-    buf->data = data;
-    buf->capacity = capacity;
-    return true;
+    if (extra >= SIZE_MAX / 4 - buf->size)
+        ttops_out_of_memory();
+    if (buf->capacity == 0)
+        buf->capacity = FIRST_CAPACITY;
+    while (buf->capacity <= buf->size + extra)
+        buf->capacity *= 2;
+    buf->data = ttops_resize(buf->data, buf->capacity, 1);
 }
 
 void ttops_buf_add_repeated(ttops_buf *buf, char byte, size_t times)
 {
-    if (ttops_buf_reserve(buf, times)) {
-        memset(buf->data + buf->size, byte, times);
-        buf->size += times;
-    }
+    memset(ttops_buf_reserve(buf, times), byte, times);
+    buf->size += times;
 }
 
 void ttops_buf_add_integer(ttops_buf *buf, int64_t value)
@@ -40,10 +29,7 @@ void ttops_buf_add_integer(ttops_buf *buf, int64_t value)
 
     for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
         length++;
-    if (!ttops_buf_reserve(buf, length))
-        return;
-    if (value < 0)
-        buf->data[buf->size] = '-';
+    *ttops_buf_reserve(buf, length) = '-'; /* which the first digit of a positive number replaces */
     buf->size += length;
 
     char *digit = buf->data + buf->size;
@@ -61,11 +47,9 @@ void ttops_buf_vprintf(ttops_buf *buf, const char *format, va_list arguments)
     int size = vsnprintf(NULL, 0, format, measured);
     va_end(measured);
 
-    if (size >= 0 && ttops_buf_reserve(buf, (size_t)size) &&
-        vsnprintf(buf->data + buf->size, (size_t)size + 1, format, arguments) == size)
-        buf->size += (size_t)size;
-    else
-        buf->failed = true;
+    if (size < 0 || vsnprintf(ttops_buf_reserve(buf, (size_t)size), (size_t)size + 1, format, arguments) != size)
+        ttops_out_of_memory();
+    buf->size += (size_t)size;
 }
 
 void ttops_buf_printf(ttops_buf *buf, const char *format, ...)

@@ -1,7 +1,4 @@
-/* A growing run of bytes. Start from {0}.
- *
- * Running out of memory is sticky: the buffer keeps what it had and `failed` is set, so a caller appends freely and
- * asks ttops_buf_status() once before it uses the result. */
+/* A growing run of bytes. Start from {0}. */
 #ifndef TTOPS_BASE_BUF_H
 #define TTOPS_BASE_BUF_H
 
@@ -20,27 +17,30 @@ typedef struct {
     bool failed;
 } ttops_buf;
 
-TTOPS_MUST_CHECK bool ttops_buf_grow(ttops_buf *buf, size_t extra);
+void ttops_buf_grow(ttops_buf *buf, size_t extra);
 
-/* Makes room for `extra` more bytes and a terminator. */
-TTOPS_MUST_CHECK static inline bool ttops_buf_reserve(ttops_buf *buf, size_t extra)
+/* Makes room for `extra` more bytes and a terminator, and returns where they go. */
+static inline char *ttops_buf_reserve(ttops_buf *buf, size_t extra)
 {
-    return (buf->data && extra < buf->capacity - buf->size) || ttops_buf_grow(buf, extra);
+    if (!buf->data || extra >= buf->capacity - buf->size)
+        ttops_buf_grow(buf, extra);
+    return buf->data + buf->size;
 }
 
 static inline void ttops_buf_add(ttops_buf *buf, const void *bytes, size_t size)
 {
-    if (size > 0 && ttops_buf_reserve(buf, size)) {
-        char *end = buf->data + buf->size;
-        buf->size += size;
-        ttops_copy_bytes(end, bytes, size);
-    }
+    char *end = ttops_buf_reserve(buf, size);
+
+    buf->size += size;
+    ttops_copy_bytes(end, bytes, size);
 }
 
 static inline void ttops_buf_add_char(ttops_buf *buf, char byte)
 {
-    if (ttops_buf_reserve(buf, 1))
-        buf->data[buf->size++] = byte;
+    char *end = ttops_buf_reserve(buf, 1);
+
+    buf->size++;
+    *end = byte;
 }
 
 static inline void ttops_buf_add_text(ttops_buf *buf, const char *text)

@@ -14,14 +14,29 @@ static void fetch_sha256(void)
     sha256 = EVP_MD_fetch(NULL, "SHA256", NULL);
 }
 
-ttops_status ttops_digest_of(const void *bytes, size_t size, ttops_digest *digest, ttops_error *err)
+ttops_digest ttops_sha256(const void *bytes, size_t size)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    ttops_digest digest;
 
-    if (pthread_once(&once, fetch_sha256) != 0 || !sha256 ||
-        !EVP_Digest(bytes, size, digest->bytes, NULL, sha256, NULL))
-        return ttops_fail(err, TTOPS_IO, "OpenSSL cannot compute SHA-256");
+    if (pthread_once(&once, fetch_sha256) != 0 || !sha256 || !EVP_Digest(bytes, size, digest.bytes, NULL, sha256, NULL))
+        ttops_give_up("OpenSSL cannot compute SHA-256");
+    return digest;
+}
+
+ttops_status ttops_digest_of(const void *bytes, size_t size, ttops_digest *digest, ttops_error *err)
+{
+    *digest = ttops_sha256(bytes, size);
     return TTOPS_OK;
+}
+
+ttops_hex ttops_short_hash(const char *hash)
+{
+    enum { DIGITS_SHOWN = 12 };
+    ttops_hex start = {{0}};
+
+    memcpy(start.text, hash, strnlen(hash, DIGITS_SHOWN));
+    return start;
 }
 
 ttops_hex ttops_digest_hex(const ttops_digest *digest)

@@ -18,10 +18,14 @@ typedef struct {
     char text[TTOPS_DIGEST_DIGITS + 1];
 } ttops_hex;
 
+ttops_digest ttops_sha256(const void *bytes, size_t size);
 TTOPS_MUST_CHECK ttops_status ttops_digest_of(const void *bytes, size_t size, ttops_digest *digest, ttops_error *err);
 ttops_hex ttops_digest_hex(const ttops_digest *digest);
 /* Takes exactly 64 lowercase hex digits. */
 TTOPS_MUST_CHECK bool ttops_digest_parse(const char *text, ttops_digest *digest);
+
+/* The start of a hash or a commit, by which people know it. */
+ttops_hex ttops_short_hash(const char *hash);
 
 static inline bool ttops_digest_equal(const ttops_digest *left, const ttops_digest *right)
 {

@@ -4,6 +4,8 @@
 
 #include <stdarg.h>
 
+#include "base/memory.h"
+
 #define TTOPS_PRINTF(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
 #define TTOPS_MUST_CHECK __attribute__((warn_unused_result))
 #define TTOPS_COUNT(array) (sizeof(array) / sizeof *(array))

@@ -1,49 +1,13 @@
 #include "base/intern.h"
 
-enum { FIRST_SLOT_COUNT = 64, LANES = 4, STRIPE = LANES * sizeof(uint64_t), LONG_TEXT = 4 * STRIPE };
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
-static uint64_t mix(uint64_t state, uint64_t word)
-{
-    state = (state ^ word) * 0x9e3779b97f4a7c15U;
-    return state ^ (state >> 29);
-}
-
-/* In lanes that do not wait for each other's multiplications. */
-static uint64_t mix_stripes(uint64_t state, const char *next, size_t stripes)
-{
-    uint64_t lanes[LANES] = {0};
-
-    for (; stripes > 0; stripes--) {
-        for (size_t i = 0; i < LANES; i++, next += sizeof(uint64_t)) {
-            uint64_t word = 0;
-            memcpy(&word, next, sizeof word);
-            lanes[i] = mix(lanes[i], word);
-        }
-    }
-    for (size_t i = 0; i < LANES; i++)
-        state = mix(state, lanes[i]);
-    return state;
-}
+enum { FIRST_SLOT_COUNT = 64 };
 
 uint32_t ttops_hash_bytes(const void *bytes, size_t size, uint32_t seed)
 {
-    const char *next = bytes;
-    uint64_t state = mix(seed, (uint64_t)size << 32);
-    uint64_t word = 0;
-
-    if (size >= LONG_TEXT) {
-        state = mix_stripes(state, next, size / STRIPE);
-        next += size - size % STRIPE;
-        size %= STRIPE;
-    }
-    for (; size >= sizeof word; size -= sizeof word, next += sizeof word) {
-        memcpy(&word, next, sizeof word);
-        state = mix(state, word);
-    }
-    word = 0;
-    if (size > 0)
-        memcpy(&word, next, size);
-    return (uint32_t)(mix(mix(state, word), 0) >> 32);
+    return (uint32_t)XXH3_64bits_withSeed(bytes, size, seed);
 }
 
 /* The slot that holds these bytes, or the empty one where they belong. */
@@ -60,39 +24,37 @@ static uint32_t *find_slot(const ttops_intern *set, const void *bytes, size_t si
     }
 }
 
-static bool grow_slots(ttops_intern *set)
+static void grow_slots(ttops_intern *set)
 {
-    size_t count = set->slot_count > 0 ? set->slot_count * 2 : FIRST_SLOT_COUNT;
-    uint32_t *slots = calloc(count, sizeof *slots);
-
-    if (!slots)
-        return false;
     free(set->slots);
-    set->slots = slots;
-    set->slot_count = count;
+    set->slot_count = set->slot_count > 0 ? set->slot_count * 2 : FIRST_SLOT_COUNT;
+    set->slots = ttops_alloc(set->slot_count, sizeof *set->slots);
     for (uint32_t number = 0; number < set->entries.count; number++) {
         const ttops_interned *entry = &set->entries.items[number];
         *find_slot(set, entry->text, entry->size, entry->hash) = number + 1;
     }
-    return true;
 }
 
-ttops_status ttops_intern_add(ttops_intern *set, const void *bytes, size_t size, uint32_t *number, ttops_error *err)
+uint32_t ttops_intern_bytes(ttops_intern *set, const void *bytes, size_t size)
 {
     if (size >= UINT32_MAX || set->entries.count >= INT32_MAX)
-        return ttops_fail_memory(err);
-    if (set->entries.count >= set->slot_count / 2 && !grow_slots(set))
-        return ttops_fail_memory(err);
+        ttops_out_of_memory();
+    if (set->entries.count >= set->slot_count / 2)
+        grow_slots(set);
 
     uint32_t hash = ttops_hash_bytes(bytes, size, 0);
     uint32_t *slot = find_slot(set, bytes, size, hash);
     if (*slot == 0) {
-        ttops_interned entry = {ttops_arena_copy(&set->texts, bytes, size), (uint32_t)size, hash};
-        if (!entry.text || !ttops_list_push(&set->entries, entry))
-            return ttops_fail_memory(err);
+        ttops_list_push(&set->entries,
+                        (ttops_interned){ttops_arena_copy(&set->texts, bytes, size), (uint32_t)size, hash});
         *slot = (uint32_t)set->entries.count;
     }
-    *number = *slot - 1;
+    return *slot - 1;
+}
+
+ttops_status ttops_intern_add(ttops_intern *set, const void *bytes, size_t size, uint32_t *number, ttops_error *err)
+{
+    *number = ttops_intern_bytes(set, bytes, size);
     return TTOPS_OK;
 }
 

@@ -24,6 +24,18 @@ typedef struct {
 } ttops_intern;
 
 /* Gives the number of these bytes. They are new when it equals the count before the call. */
+uint32_t ttops_intern_bytes(ttops_intern *set, const void *bytes, size_t size);
+
+static inline uint32_t ttops_intern_string(ttops_intern *set, const char *text)
+{
+    return ttops_intern_bytes(set, text, strlen(text));
+}
+
+static inline uint32_t ttops_intern_buf(ttops_intern *set, const ttops_buf *buf)
+{
+    return ttops_intern_bytes(set, buf->data, buf->size);
+}
+
 TTOPS_MUST_CHECK ttops_status ttops_intern_add(ttops_intern *set, const void *bytes, size_t size, uint32_t *number,
                                                ttops_error *err);
 TTOPS_MUST_CHECK ttops_status ttops_intern_add_text(ttops_intern *set, const char *text, uint32_t *number,

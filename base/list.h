@@ -14,15 +14,20 @@
         size_t count, capacity; \
     }
 
-/* Returns the array, moved if need be, with *capacity raised; or unchanged when memory has run out. */
-void *ttops_list_grow(void *items, size_t *capacity, size_t item_size);
+/* Returns the array, moved if need be, with room for one more than `count`. */
+static inline void *ttops_list_room(void *items, size_t count, size_t *capacity, size_t item_size)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = count > 0 ? count * 2 : 16;
+    return ttops_resize(items, *capacity, item_size);
+}
 
-/* Appends a value and says whether there was memory for it. `list` is evaluated more than once. */
-#define ttops_list_push(list, ...)                                                                            \
-    (((list)->count < (list)->capacity ||                                                                     \
-      ((list)->items = ttops_list_grow((list)->items, &(list)->capacity, sizeof(__typeof__(*(list)->items))), \
-       (list)->count < (list)->capacity)) &&                                                                  \
-     ((list)->items[(list)->count++] = (__VA_ARGS__), true))
+/* `list` is evaluated more than once. */
+#define ttops_list_push(list, ...)                                                                             \
+    ((list)->items =                                                                                           \
+         ttops_list_room((list)->items, (list)->count, &(list)->capacity, sizeof(__typeof__(*(list)->items))), \
+     (list)->items[(list)->count] = (__VA_ARGS__), ++(list)->count)
 
 /* qsort, for a list that may be empty. */
 #define ttops_list_sort(list, compare) \

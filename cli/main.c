@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "cli/help.h"
@@ -16,6 +17,13 @@ static void occupy_standard_streams(void)
         fd = open("/dev/null", O_RDONLY);
     if (fd >= 0)
         (void)close(fd);
+}
+
+/* Other threads may still be at work, so nothing is flushed or freed. */
+static void give_up(const char *reason)
+{
+    (void)fprintf(stderr, "ttops: error: %s\n", reason);
+    _exit(TTOPS_IO);
 }
 
 static ttops_status run(const cli_args *args, ttops_error *err)
@@ -34,6 +42,7 @@ int main(int argc, char **argv)
     cli_args args = {0};
     ttops_error err = {0};
 
+    ttops_set_give_up_handler(give_up);
     occupy_standard_streams();
     (void)setlocale(LC_CTYPE, "C.UTF-8"); /* only for the width of characters; numbers must never follow a locale */
     (void)signal(SIGXFSZ, SIG_IGN);       /* so that a file size limit is an error like a full disk */

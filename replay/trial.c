@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/clock.h"
+#include "base/time.h"
 
 /* No sum comes near four of these bytes, so an output that an engine leaves unwritten is wrong. */
 enum { UNWRITTEN = 0x80 };

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/buf.h"
 #include "base/io/io.h"
+#include "base/json/json.h"
 #include "base/list.h"
 
 /*
@@ -47,13 +48,15 @@ void ttops_markdown_code(ttops_buf *out, const char *text);
 
 /*
  * A result in rows and columns, on its way to being printed. Start from {0}.
- * Running out of memory is sticky, as in a buffer.
  */
 
 typedef enum {
     TTOPS_COLUMN_TEXT,
     TTOPS_COLUMN_NUMBER, /* cells are JSON numbers */
     TTOPS_COLUMN_JSON,   /* cells are any JSON; booleans and lists go here */
+    TTOPS_COLUMN_HASH,   /* text, which people see the start of */
+    TTOPS_COLUMN_ERROR,  /* text that can run to pages */
+    TTOPS_COLUMN_CODE,   /* text that Markdown sets as code */
 } ttops_column_kind;
 
 typedef struct {
@@ -69,13 +72,17 @@ typedef struct {
 
 /* Add all columns, then the cells from left to right. Texts are copied. */
 void ttops_table_add_column(ttops_table *table, const char *name, ttops_column_kind kind);
+void ttops_table_add_columns(ttops_table *table, const ttops_column *columns, size_t count);
 void ttops_table_add(ttops_table *table, const char *text);
+void ttops_table_printf(ttops_table *table, const char *format, ...) TTOPS_PRINTF(2, 3);
 void ttops_table_add_integer(ttops_table *table, int64_t integer);
 void ttops_table_add_buf(ttops_table *table, ttops_buf *text); /* and frees it */
 
 size_t ttops_table_rows(const ttops_table *table);
 const char *ttops_table_cell(const ttops_table *table, size_t row, size_t column);
-/* The cell in the column of that name; NULL too when there is no such row or column. */
+/* Gives up if there is no column of that name, which is a mistake in ttops. */
+size_t ttops_table_column(const ttops_table *table, const char *name);
+/* The cell in that column; NULL too when there is no such row. */
 const char *ttops_table_get(const ttops_table *table, size_t row, const char *column);
 /* The same as an integer, with 0 for NULL. */
 int64_t ttops_table_get_integer(const ttops_table *table, size_t row, const char *column);
@@ -87,6 +94,15 @@ size_t ttops_table_count_true(const ttops_table *table, const char *column);
 void ttops_table_put_json(ttops_buf *out, const char *key, const ttops_table *table);
 void ttops_table_put_row(ttops_buf *out, const char *key, const ttops_table *table, size_t row);
 void ttops_table_put_members(ttops_buf *out, const ttops_table *table, size_t row);
+
+/* The rows as an array of objects; one row as an object, or null if there is none; one row's members. */
+void ttops_json_add_rows(ttops_json_writer *writer, const char *key, const ttops_table *table);
+void ttops_json_add_row(ttops_json_writer *writer, const char *key, const ttops_table *table, size_t row);
+void ttops_json_add_cells(ttops_json_writer *writer, const ttops_table *table, size_t row);
+
+/* Appends a cell as people read it, not yet made safe. Hashes, errors and long lists of names are cut short. */
+void ttops_add_readable_cell(ttops_buf *out, ttops_column_kind kind, const char *cell);
+void ttops_markdown_table(ttops_buf *out, const ttops_table *table);
 
 TTOPS_MUST_CHECK ttops_status ttops_table_status(const ttops_table *table, ttops_error *err);
 void ttops_table_free(ttops_table *table);

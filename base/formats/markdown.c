@@ -58,3 +58,27 @@ void ttops_markdown_code(ttops_buf *out, const char *text)
     else
         ttops_markdown_text(out, text);
 }
+
+void ttops_markdown_table(ttops_buf *out, const ttops_table *table)
+{
+    ttops_buf cell = {0};
+
+    for (size_t column = 0; column < table->columns.count; column++)
+        ttops_buf_printf(out, "| %s ", table->columns.items[column].name);
+    ttops_buf_add_text(out, "|\n");
+    for (size_t column = 0; column < table->columns.count; column++)
+        ttops_buf_add_text(out, table->columns.items[column].kind == TTOPS_COLUMN_NUMBER ? "| ---: " : "| --- ");
+    ttops_buf_add_text(out, "|\n");
+    for (size_t row = 0; row < ttops_table_rows(table); row++) {
+        for (size_t column = 0; column < table->columns.count; column++) {
+            ttops_column_kind kind = table->columns.items[column].kind;
+
+            ttops_buf_clear(&cell);
+            ttops_add_readable_cell(&cell, kind, ttops_table_cell(table, row, column));
+            ttops_buf_add_text(out, column > 0 ? " | " : "| ");
+            (kind == TTOPS_COLUMN_CODE ? ttops_markdown_code : ttops_markdown_text)(out, ttops_buf_text(&cell));
+        }
+        ttops_buf_add_text(out, " |\n");
+    }
+    ttops_buf_free(&cell);
+}

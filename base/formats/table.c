@@ -1,34 +1,43 @@
 #include "base/formats/formats.h"
 
-#include "base/json/json.h"
+#include <stdio.h>
 
 void ttops_table_add_column(ttops_table *table, const char *name, ttops_column_kind kind)
 {
-    ttops_column column = {ttops_arena_text(&table->texts, name), kind};
+    ttops_list_push(&table->columns, (ttops_column){ttops_arena_text(&table->texts, name), kind});
+}
 
-    if (!column.name || !ttops_list_push(&table->columns, column))
-        table->texts.failed = true;
+void ttops_table_add_columns(ttops_table *table, const ttops_column *columns, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        ttops_table_add_column(table, columns[i].name, columns[i].kind);
 }
 
 void ttops_table_add(ttops_table *table, const char *text)
 {
-    const char *copy = text ? ttops_arena_text(&table->texts, text) : NULL;
-
-    if (!ttops_list_push(&table->cells, copy))
-        table->texts.failed = true;
+    ttops_list_push(&table->cells, ttops_arena_text(&table->texts, text));
 }
 
 void ttops_table_add_integer(ttops_table *table, int64_t integer)
 {
-    if (!ttops_list_push(&table->cells, ttops_json_make_integer(&table->texts, integer).text))
-        table->texts.failed = true;
+    ttops_list_push(&table->cells, ttops_json_make_integer(&table->texts, integer).text);
 }
 
 void ttops_table_add_buf(ttops_table *table, ttops_buf *text)
 {
     ttops_table_add(table, ttops_buf_text(text));
-    table->texts.failed |= text->failed;
     ttops_buf_free(text);
+}
+
+void ttops_table_printf(ttops_table *table, const char *format, ...)
+{
+    ttops_buf text = {0};
+    va_list arguments;
+
+    va_start(arguments, format);
+    ttops_buf_vprintf(&text, format, arguments);
+    va_end(arguments);
+    ttops_table_add_buf(table, &text);
 }
 
 size_t ttops_table_rows(const ttops_table *table)
@@ -41,12 +50,20 @@ const char *ttops_table_cell(const ttops_table *table, size_t row, size_t column
     return table->cells.items[row * table->columns.count + column];
 }
 
+size_t ttops_table_column(const ttops_table *table, const char *name)
+{
+    char reason[128];
+
+    for (size_t i = 0; i < table->columns.count; i++)
+        if (strcmp(table->columns.items[i].name, name) == 0)
+            return i;
+    (void)snprintf(reason, sizeof reason, "internal error: there is no column '%s'", name);
+    ttops_give_up(reason);
+}
+
 const char *ttops_table_get(const ttops_table *table, size_t row, const char *column)
 {
-    for (size_t i = 0; row < ttops_table_rows(table) && i < table->columns.count; i++)
-        if (strcmp(table->columns.items[i].name, column) == 0)
-            return ttops_table_cell(table, row, i);
-    return NULL;
+    return row < ttops_table_rows(table) ? ttops_table_cell(table, row, ttops_table_column(table, column)) : NULL;
 }
 
 int64_t ttops_table_get_integer(const ttops_table *table, size_t row, const char *column)
@@ -76,7 +93,7 @@ void ttops_table_put_members(ttops_buf *out, const ttops_table *table, size_t ro
     for (size_t i = 0; i < table->columns.count; i++) {
         const ttops_column *column = &table->columns.items[i];
         const char *cell = ttops_table_cell(table, row, i);
-        if (!cell || column->kind == TTOPS_COLUMN_TEXT)
+        if (!cell || (column->kind != TTOPS_COLUMN_NUMBER && column->kind != TTOPS_COLUMN_JSON))
             ttops_json_put_string(out, column->name, cell);
         else
             ttops_json_put_raw(out, column->name, cell);
@@ -100,6 +117,38 @@ void ttops_table_put_json(ttops_buf *out, const char *key, const ttops_table *ta
     for (size_t row = 0; row < ttops_table_rows(table); row++)
         ttops_table_put_row(out, NULL, table, row);
     ttops_buf_add_char(out, ']');
+}
+
+void ttops_json_add_cells(ttops_json_writer *writer, const ttops_table *table, size_t row)
+{
+    for (size_t i = 0; i < table->columns.count; i++) {
+        const ttops_column *column = &table->columns.items[i];
+        const char *cell = ttops_table_cell(table, row, i);
+
+        if (cell && (column->kind == TTOPS_COLUMN_NUMBER || column->kind == TTOPS_COLUMN_JSON))
+            ttops_json_add_raw(writer, column->name, "%s", cell);
+        else
+            ttops_json_add_string(writer, column->name, cell);
+    }
+}
+
+void ttops_json_add_row(ttops_json_writer *writer, const char *key, const ttops_table *table, size_t row)
+{
+    if (row >= ttops_table_rows(table)) {
+        ttops_json_add(writer, key, NULL);
+        return;
+    }
+    ttops_json_begin_object(writer, key);
+    ttops_json_add_cells(writer, table, row);
+    ttops_json_end(writer);
+}
+
+void ttops_json_add_rows(ttops_json_writer *writer, const char *key, const ttops_table *table)
+{
+    ttops_json_begin_array(writer, key);
+    for (size_t row = 0; row < ttops_table_rows(table); row++)
+        ttops_json_add_row(writer, NULL, table, row);
+    ttops_json_end(writer);
 }
 
 ttops_status ttops_table_status(const ttops_table *table, ttops_error *err)

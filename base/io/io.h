@@ -117,12 +117,15 @@ TTOPS_MUST_CHECK bool ttops_write_all(int fd, const char *bytes, size_t size);
  * Paths and folders.
  */
 
-/* "folder/name"; it is empty if the arena fails. */
+/* "folder/name". */
 const char *ttops_path_in(ttops_arena *arena, const char *folder, const char *name);
 /* What follows "folder/" in `path`; all of it, if it does not begin so. */
 const char *ttops_path_from(const char *folder, const char *path);
 /* Whether both lead to one existing name. It does not go by inode, which changes when the file is replaced. */
 bool ttops_is_same_file(const char *path, const char *other);
+
+/* Puts a file's bytes, as they are, in place of what `into` held. On failure errno says why: EFBIG past `limit`. */
+TTOPS_MUST_CHECK bool ttops_read_file(const char *path, size_t limit, ttops_buf *into);
 
 /* As `mkdir -p`. */
 ttops_status ttops_make_folders(const char *path, ttops_error *err);

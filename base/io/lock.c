@@ -4,7 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/time.h"
 
 enum { LONGEST_WAIT_MS = 10 * 60 * 1000 };
 

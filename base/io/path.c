@@ -1,9 +1,11 @@
 #include "base/io/io.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/text.h"
 
@@ -37,6 +39,22 @@ bool ttops_is_folder(const char *path)
     struct stat status;
 
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool ttops_read_file(const char *path, size_t limit, ttops_buf *into)
+{
+    enum { PIECE = 16 * 1024 };
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t got = fd < 0 ? -1 : 1;
+
+    for (ttops_buf_clear(into); got > 0 && into->size <= limit; into->size += got > 0 ? (size_t)got : 0)
+        got = TEMP_FAILURE_RETRY(read(fd, ttops_buf_reserve(into, PIECE), PIECE));
+
+    int cause = got < 0 ? errno : EFBIG;
+    if (fd >= 0)
+        (void)close(fd);
+    errno = cause;
+    return got == 0;
 }
 
 ttops_status ttops_make_folders(const char *path, ttops_error *err)

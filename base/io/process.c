@@ -11,9 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/list.h"
 #include "base/text.h"
+#include "base/time.h"
 
 enum { MOST_OUTPUT = 16 << 20, DYING_MS = 1000 };
 

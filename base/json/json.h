@@ -238,12 +238,12 @@ ttops_json ttops_json_make_double(ttops_arena *arena, double number);
 typedef struct {
     size_t count;
     ttops_buf first_place;
-} ttops_tally;
+} ttops_flaw;
 
-void ttops_tally_add(ttops_tally *tally, const ttops_json_stream *stream, const ttops_json *value);
+void ttops_flaw_add(ttops_flaw *flaw, const ttops_json_stream *stream, const ttops_json *value);
 /* Says "PLACE: what (and N more)", if it occurred at all. */
-void ttops_tally_warn(ttops_tally *tally, const ttops_notices *notices, const char *what);
-void ttops_tally_free(ttops_tally *tally);
+void ttops_flaw_warn(ttops_flaw *flaw, const ttops_notices *notices, const char *what);
+void ttops_flaw_free(ttops_flaw *flaw);
 
 /*
  * Operations on the text of well-formed JSON, several times faster than parsing it and writing it again.
@@ -282,6 +282,33 @@ void ttops_json_put_raw(ttops_buf *out, const char *key, const char *json);
 void ttops_json_put_string(ttops_buf *out, const char *key, const char *text);
 void ttops_json_put_integer(ttops_buf *out, const char *key, int64_t integer);
 void ttops_json_put_boolean(ttops_buf *out, const char *key, bool truth);
+
+/* Builds compact JSON piece by piece. Start from {0}, and free `text`. `key` is NULL except inside an object. */
+typedef struct {
+    ttops_buf text;
+    char closers[16]; /* of the open containers */
+    size_t depth;
+    bool needs_comma;
+} ttops_json_writer;
+
+void ttops_json_begin_object(ttops_json_writer *writer, const char *key);
+void ttops_json_begin_array(ttops_json_writer *writer, const char *key);
+void ttops_json_end(ttops_json_writer *writer);
+void ttops_json_add(ttops_json_writer *writer, const char *key, const ttops_json *value);
+void ttops_json_add_string(ttops_json_writer *writer, const char *key, const char *text);
+void ttops_json_add_strings(ttops_json_writer *writer, const char *key, const char *const *texts, size_t count);
+void ttops_json_add_integer(ttops_json_writer *writer, const char *key, int64_t integer);
+void ttops_json_add_boolean(ttops_json_writer *writer, const char *key, bool truth);
+/* What the format gives must be a JSON value. */
+void ttops_json_add_raw(ttops_json_writer *writer, const char *key, const char *format, ...) TTOPS_PRINTF(3, 4);
+/* Ends whatever is open, and returns the text. */
+const char *ttops_json_finish(ttops_json_writer *writer);
+/* Empties the writer for another document, and keeps its memory. */
+void ttops_json_restart(ttops_json_writer *writer);
+/* Finishes the document, appends it to `out` with indentation and a newline, and frees the writer. */
+void ttops_json_lay_out(ttops_json_writer *writer, ttops_buf *out);
+/* The same, to a file. */
+ttops_status ttops_json_writer_save(ttops_json_writer *writer, const char *path, ttops_error *err);
 
 /* Extend a path such as operations["ttnn.add"].configurations[3].arguments. */
 void ttops_json_path_key(ttops_buf *path, const char *key);

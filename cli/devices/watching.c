@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/json/json.h"
+#include "base/time.h"
 #include "cli/args/args.h"
 #include "cli/devices/survey_view.h"
 #include "cli/host/host.h"

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/time.h"
 
 #define ERASE_LINE "\r\033[K"
 

@@ -5,7 +5,7 @@
 
 #include "base/io/io.h"
 #include "base/text.h"
-#include "base/timestamp.h"
+#include "base/time.h"
 #include "cli/output/output.h"
 #include "cli/trace/tracing.h"
 

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/time.h"
 
 enum { WORK_DONE = 77 }; /* an exit status that a library which calls exit() is unlikely to choose */
 

@@ -5,7 +5,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/time.h"
 
 typedef enum { READY, EVENT, GAVE_UP } message_kind;
 

@@ -1,4 +1,4 @@
-#include "base/clock.h"
+#include "base/time.h"
 #include "hal/device/device.h"
 #include "hal/intel/part.h"
 

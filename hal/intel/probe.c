@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "base/time.h"
 #include "hal/device/device.h"
 #include "hal/intel/groups.h"
 

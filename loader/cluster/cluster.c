@@ -17,7 +17,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/time.h"
 #include "loader/cluster/dir.h"
 #include "loader/cluster/log.h"
 #include "loader/cluster/programs.h"

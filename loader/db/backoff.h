@@ -2,7 +2,7 @@
 #ifndef TTOPS_LOADER_DB_BACKOFF_H
 #define TTOPS_LOADER_DB_BACKOFF_H
 
-#include "base/clock.h"
+#include "base/time.h"
 
 typedef struct {
     ttops_deadline deadline;

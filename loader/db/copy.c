@@ -2,7 +2,7 @@
 
 #include <endian.h>
 
-#include "base/timestamp.h"
+#include "base/time.h"
 
 enum { SEND_SIZE = 128 * 1024, INT4_TYPE = 23, JSONB_VERSION = 1 };
 

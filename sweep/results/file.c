@@ -16,7 +16,7 @@ typedef struct {
     ttops_attempt first; /* its test, suite and commit */
     bool has_stranger;   /* an item that is no record came before any that is */
     ttops_error stranger;
-    ttops_tally odd_statuses;
+    ttops_flaw odd_statuses;
     ttops_buf odd_warning;
 } file_reader;
 
@@ -113,7 +113,7 @@ static void note_odd_status(file_reader *reader, const ttops_json_stream *stream
     if (reader->odd_statuses.count == 0)
         ttops_buf_printf(&reader->odd_warning, "the status '%s' is not a known one, so it counts as a failure",
                          status ? status : "null");
-    ttops_tally_add(&reader->odd_statuses, stream, ttops_json_get(record, "status"));
+    ttops_flaw_add(&reader->odd_statuses, stream, ttops_json_get(record, "status"));
 }
 
 static ttops_status read_record(file_reader *reader, const ttops_json_stream *stream, const ttops_json *record,
@@ -224,8 +224,8 @@ ttops_status ttops_result_file_read(ttops_input *input, const char *name, ttops_
 
     ttops_status status = ttops_json_read(input, name, &visitor, &reader, err);
     if (status == TTOPS_OK)
-        ttops_tally_warn(&reader.odd_statuses, notices, ttops_buf_text(&reader.odd_warning));
-    ttops_tally_free(&reader.odd_statuses);
+        ttops_flaw_warn(&reader.odd_statuses, notices, ttops_buf_text(&reader.odd_warning));
+    ttops_flaw_free(&reader.odd_statuses);
     ttops_buf_free(&reader.odd_warning);
     return status == TTOPS_OK ? conclude(&reader, err) : status;
 }

@@ -6,7 +6,7 @@
 #include "base/io/io.h"
 #include "base/json/json.h"
 #include "base/list.h"
-#include "base/timestamp.h"
+#include "base/time.h"
 
 /*
  * Attempts at tests, and which of those in a run are repeats of each other, or retries.

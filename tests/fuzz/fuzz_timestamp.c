@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "base/timestamp.h"
+#include "base/time.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MILLION = 1000 * 1000 };

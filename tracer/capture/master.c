@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/io/io.h"
-#include "base/timestamp.h"
+#include "base/time.h"
 #include "tracer/corpus/corpus.h"
 
 typedef struct {

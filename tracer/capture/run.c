@@ -8,7 +8,7 @@
 
 #include "base/io/io.h"
 #include "base/json/json.h"
-#include "base/timestamp.h"
+#include "base/time.h"
 #include "tracer/identity/identity.h"
 #include "tracer/read/read.h"
 

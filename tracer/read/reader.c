@@ -23,7 +23,7 @@ typedef struct {
     ttops_arena *header_arena;
     ttops_trace_header *header;
     ttops_hasher hasher;
-    ttops_tally flaws[FLAW_COUNT];
+    ttops_flaw flaws[FLAW_COUNT];
     ttops_v1_counts v1;
     ttops_buf first_kept; /* the place of the first V1 value that was not converted */
 } trace_reader;
@@ -122,16 +122,16 @@ static ttops_status count_flaws(trace_reader *reader, const ttops_config *config
     for (size_t i = 0; i < config->execution_count; i++) {
         const ttops_execution *execution = &config->executions[i];
         if (!execution->machine)
-            ttops_tally_add(&reader->flaws[NO_MACHINE], stream, execution->written);
+            ttops_flaw_add(&reader->flaws[NO_MACHINE], stream, execution->written);
         if (!execution->source)
-            ttops_tally_add(&reader->flaws[NO_SOURCE], stream, execution->written);
+            ttops_flaw_add(&reader->flaws[NO_SOURCE], stream, execution->written);
         if (lost_its_mesh(config, execution))
-            ttops_tally_add(&reader->flaws[NO_MESH], stream, execution->written);
+            ttops_flaw_add(&reader->flaws[NO_MESH], stream, execution->written);
     }
     if (ttops_find_jsonb_change(config, &reader->hasher, &altered, err) != TTOPS_OK)
         return err->status;
     if (altered)
-        ttops_tally_add(&reader->flaws[ALTERED_NUMBER], stream, altered);
+        ttops_flaw_add(&reader->flaws[ALTERED_NUMBER], stream, altered);
     return TTOPS_OK;
 }
 
@@ -166,7 +166,7 @@ static void give_notices(trace_reader *reader, const char *path)
             ttops_plural(v1->repaired), v1->kept, ttops_plural(v1->kept), v1->kept > 0 ? ", the first at " : "",
             ttops_buf_text(&reader->first_kept));
     for (size_t i = 0; i < FLAW_COUNT; i++)
-        ttops_tally_warn(&reader->flaws[i], notices, warnings[i]);
+        ttops_flaw_warn(&reader->flaws[i], notices, warnings[i]);
 }
 
 ttops_status ttops_trace_read(const char *path, const ttops_read_options *options, ttops_config_fn *receive, void *ctx,
@@ -187,7 +187,7 @@ ttops_status ttops_trace_read(const char *path, const ttops_read_options *option
     if (status == TTOPS_OK)
         give_notices(&reader, path);
     for (size_t i = 0; i < FLAW_COUNT; i++)
-        ttops_tally_free(&reader.flaws[i]);
+        ttops_flaw_free(&reader.flaws[i]);
     ttops_buf_free(&reader.first_kept);
     ttops_hasher_free(&reader.hasher);
     return status;

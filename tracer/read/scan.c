@@ -11,7 +11,7 @@ typedef struct {
     ttops_record_fn *receive;
     void *ctx;
     bool refuses_other_keys;
-    ttops_tally passed_over;
+    ttops_flaw passed_over;
     ttops_intern operations;
     TTOPS_LIST(size_t) calls; /* how many of each operation `content` has had */
     ttops_record record;
@@ -55,7 +55,7 @@ static ttops_status expect_once(const ttops_json_stream *stream, const ttops_jso
 static ttops_status pass_over(scanner *scan, const ttops_json_stream *stream, ttops_error *err)
 {
     if (!scan->refuses_other_keys) {
-        ttops_tally_add(&scan->passed_over, stream, NULL);
+        ttops_flaw_add(&scan->passed_over, stream, NULL);
         return TTOPS_OK;
     }
     ttops_json_error_at(stream, NULL, err, "this key is no part of a trace, and writing the file again would lose it");
@@ -193,8 +193,8 @@ static ttops_status run(scanner *scan, const char *path, const ttops_notices *no
     ttops_status status = ttops_json_read_file(path, &visitor, scan, err);
 
     if (status == TTOPS_OK)
-        ttops_tally_warn(&scan->passed_over, notices, "this key is no part of a trace, and is ignored");
-    ttops_tally_free(&scan->passed_over);
+        ttops_flaw_warn(&scan->passed_over, notices, "this key is no part of a trace, and is ignored");
+    ttops_flaw_free(&scan->passed_over);
     ttops_intern_free(&scan->operations);
     ttops_list_free(&scan->calls);
     return status;

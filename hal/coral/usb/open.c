@@ -1,7 +1,7 @@
 /* Finding a Coral, and finding it again after a reset. */
 #include <limits.h>
 
-#include "base/clock.h"
+#include "base/time.h"
 #include "hal/coral/usb/usb.h"
 
 /* Coming back takes about two seconds, far longer than any transfer, so it is given several of their limits. */

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/clock.h"
+#include "base/time.h"
 
 enum { VENDOR_WRITE = 0x40, VENDOR_READ = 0xc0, REQUEST_64_BITS = 0, REQUEST_32_BITS = 1, FIRST_WIDE = 0x40000 };
 enum { CORE_RUN_CONTROL = 0x44018, IDLE = 0, RUN = 1 };

@@ -2,7 +2,7 @@
  * Output comes bare. An event is {u64 address, u32 length, u8 tag, 3 unused}. */
 #include "hal/coral/usb/usb.h"
 
-#include "base/clock.h"
+#include "base/time.h"
 #include "hal/coral/usb/faults.h"
 
 enum { ENDPOINT_OUTPUT = 0x81, ENDPOINT_EVENTS = 0x82 };

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/clock.h"
+#include "base/time.h"
 
 static const double poll_seconds = 0.001;
 

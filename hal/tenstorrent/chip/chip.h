@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/clock.h"
 #include "base/error.h"
+#include "base/time.h"
 #include "hal/device/device.h"
 #include "hal/tenstorrent/readings/readings.h"
 

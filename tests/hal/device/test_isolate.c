@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/time.h"
 #include "tests/support/values.h"
 
 enum { AMPLE_MS = 100000, MORE_THAN_ANY_FD = 1024 };

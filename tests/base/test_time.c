@@ -1,4 +1,4 @@
-#include "base/timestamp.h"
+#include "base/time.h"
 
 #include <stdlib.h>
 #include <time.h>

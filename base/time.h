@@ -1,5 +1,6 @@
-#ifndef TTOPS_BASE_TIMESTAMP_H
-#define TTOPS_BASE_TIMESTAMP_H
+/* Moments, and time that only goes forward. */
+#ifndef TTOPS_BASE_TIME_H
+#define TTOPS_BASE_TIME_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -25,5 +26,23 @@ typedef struct {
 
 /* The present, in this host's zone. */
 ttops_time_text ttops_local_time(ttops_time_style style);
+
+/* Seconds since some fixed moment, for measuring and for bounding waits. */
+double ttops_clock_now(void);
+/* Ends early if a signal is handled. */
+void ttops_clock_sleep(double seconds);
+
+typedef struct {
+    double at;
+} ttops_deadline;
+
+ttops_deadline ttops_deadline_in(int milliseconds);
+/* Rounded up; 0 once it has passed. */
+int ttops_deadline_left_ms(ttops_deadline deadline);
+
+static inline bool ttops_deadline_passed(ttops_deadline deadline)
+{
+    return ttops_deadline_left_ms(deadline) == 0;
+}
 
 #endif

@@ -1,5 +1,6 @@
-#include "base/timestamp.h"
+#include "base/time.h"
 
+#include <math.h>
 #include <time.h>
 
 #include "base/text.h"
@@ -85,4 +86,28 @@ ttops_time_text ttops_local_time(ttops_time_style style)
                    style == TTOPS_TIME_COMPACT ? "%Y%m%d_%H%M%S" : (style == TTOPS_TIME_ISO ? "%FT%T" : "%F %T"),
                    &local);
     return result;
+}
+
+double ttops_clock_now(void)
+{
+    struct timespec now = {0};
+
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void ttops_clock_sleep(double seconds)
+{
+    if (seconds > 0)
+        (void)nanosleep(&(struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}, NULL);
+}
+
+ttops_deadline ttops_deadline_in(int milliseconds)
+{
+    return (ttops_deadline){ttops_clock_now() + milliseconds / 1e3};
+}
+
+int ttops_deadline_left_ms(ttops_deadline deadline)
+{
+    return (int)ceil(fmax(deadline.at - ttops_clock_now(), 0) * 1e3);
 }
