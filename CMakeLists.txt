@@ -53,6 +53,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(CRYPTO REQUIRED IMPORTED_TARGET libcrypto>=3)
 pkg_check_modules(PQ REQUIRED IMPORTED_TARGET libpq>=14)
+find_library(CSV_LIBRARY csv REQUIRED)
 pkg_check_modules(XXHASH REQUIRED libxxhash>=0.8) # only its header is used
 pkg_check_modules(YAJL REQUIRED IMPORTED_TARGET yajl>=2.1)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
@@ -87,7 +88,7 @@ function(ttops_library folder)
 endfunction()
 
 ttops_library(base PkgConfig::YAJL PkgConfig::YAML PkgConfig::CRYPTO PkgConfig::ZIP PkgConfig::ZLIB PkgConfig::ZSTD
-              Threads::Threads m)
+              ${CSV_LIBRARY} Threads::Threads m)
 ttops_library(tracer ttops_base)
 ttops_library(sweep ttops_tracer)
 ttops_library(loader ttops_sweep PkgConfig::PQ)

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <openssl/crypto.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -25,9 +26,22 @@ void *ttops_resize(void *memory, size_t count, size_t size)
     return ttops_allocated(reallocarray(memory, count > 0 ? count : 1, size));
 }
 
+static void *resize_for_openssl(void *memory, size_t size, const char *file, int line)
+{
+    return ttops_resize(memory, size, 1);
+}
+
+static void *allocate_for_openssl(size_t size, const char *file, int line)
+{
+    return ttops_resize(NULL, size, 1);
+}
+
 void ttops_set_give_up_handler(void (*handler)(const char *reason))
 {
     give_up = handler;
+    /* It does not survive every failed allocation of its own. Refused only if it has begun, and then it keeps malloc.
+     */
+    (void)CRYPTO_set_mem_functions(allocate_for_openssl, resize_for_openssl, NULL);
 }
 
 void ttops_give_up(const char *reason)

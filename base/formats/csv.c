@@ -1,62 +1,58 @@
 #include "base/formats/formats.h"
 
+#include <csv.h>
+
 enum { MOST_LINES_BEFORE_HEADER = 20 };
 
-static ttops_status read_quoted(ttops_csv *csv, ttops_buf *field, ttops_error *err)
-{
-    const char *text = csv->file->text.data;
-    size_t opening = csv->next;
+typedef struct {
+    ttops_csv *csv;
+    size_t field_start;
+    bool has_ended;
+} record_reader;
 
-    do {
-        size_t size = strcspn(text + ++csv->next, "\"");
-        if (text[csv->next + size] == '\0')
-            return ttops_text_file_fail(csv->file, opening, err, "this quote is never closed");
-        ttops_buf_add(field, text + csv->next, size + (text[csv->next + size + 1] == '"'));
-        csv->next += size + 1;
-    } while (text[csv->next] == '"');
-    csv->next += strspn(text + csv->next, " ");
-    return TTOPS_OK;
+static void on_field(void *text, size_t size, void *ctx)
+{
+    record_reader *reader = ctx;
+    ttops_span field = ttops_span_trim((ttops_span){text, size});
+
+    ttops_list_push(&reader->csv->fields, ttops_arena_copy(reader->csv->arena, field.data, field.size));
+    reader->field_start = reader->csv->next + 1;
 }
 
-static ttops_status read_field(ttops_csv *csv, ttops_buf *field, ttops_error *err)
+static void on_record(int terminator, void *ctx)
 {
-    const char *text = csv->file->text.data;
-    const char ends[] = {csv->separator, '\r', '\n', '\0'};
-
-    ttops_buf_clear(field);
-    csv->next += strspn(text + csv->next, " ");
-    if (text[csv->next] != '"') {
-        size_t size = strcspn(text + csv->next, ends);
-        ttops_buf_add(field, text + csv->next, size);
-        csv->next += size;
-    } else if (read_quoted(csv, field, err) != TTOPS_OK) {
-        return err->status;
-    } else if (!strchr(ends, text[csv->next])) {
-        ttops_text_file_error(csv->file, csv->next, err, "there is text after the closing quote");
-        ttops_error_hint(err, "inside quotes, write a quote twice");
-        return TTOPS_INPUT;
-    }
-
-    ttops_span trimmed = ttops_span_trim(ttops_span_of(ttops_buf_text(field)));
-    const char *copy = ttops_arena_copy(csv->arena, trimmed.data, trimmed.size);
-    return copy && !field->failed && ttops_list_push(&csv->fields, copy) ? TTOPS_OK : ttops_fail_memory(err);
+    ((record_reader *)ctx)->has_ended = true;
 }
 
+static void *resize(void *memory, size_t size)
+{
+    return ttops_resize(memory, size, 1);
+}
+
+/* libcsv gives no offsets, so it is fed byte by byte. */
 ttops_status ttops_csv_read(ttops_csv *csv, ttops_error *err)
 {
     const char *text = csv->file->text.data;
-    ttops_buf field = {0};
+    record_reader reader = {csv, csv->start = csv->next};
+    struct csv_parser parser;
+    ttops_status status = TTOPS_OK;
 
-    csv->start = csv->next;
     csv->fields.count = 0;
-
-    ttops_status status = read_field(csv, &field, err);
-    while (status == TTOPS_OK && text[csv->next] == csv->separator) {
-        csv->next++;
-        status = read_field(csv, &field, err);
+    (void)csv_init(&parser, 0); /* it only refuses a null pointer */
+    csv_set_delim(&parser, (unsigned char)csv->separator);
+    csv_set_realloc_func(&parser, resize);
+    for (; status == TTOPS_OK && !reader.has_ended && ttops_csv_has_more(csv); csv->next++) {
+        (void)csv_set_opts(&parser, text[csv->next] == '"' ? 0 : CSV_STRICT); /* a quote may stand in a bare field */
+        if (csv_parse(&parser, text + csv->next, 1, on_field, on_record, &reader) != 1) {
+            status = ttops_text_file_fail(csv->file, csv->next, err, "there is text after the closing quote");
+            ttops_error_hint(err, "inside quotes, write a quote twice");
+        }
     }
+    (void)csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    if (status == TTOPS_OK && csv_fini(&parser, on_field, on_record, &reader) != 0)
+        status = ttops_text_file_fail(csv->file, reader.field_start, err, "this quote is never closed");
+    csv_free(&parser);
     csv->next += strspn(text + csv->next, "\r\n");
-    ttops_buf_free(&field);
     return status;
 }
 
@@ -90,10 +86,8 @@ ttops_status ttops_csv_find_header(ttops_csv *csv, const char *name, ttops_error
         for (const char *separator = ",;\t|"; *separator != '\0'; separator++) {
             csv->separator = *separator;
             csv->next = start;
-
-            ttops_status status = ttops_csv_read(csv, err);
-            if (status == TTOPS_IO || (status == TTOPS_OK && ttops_csv_column(csv, name) != SIZE_MAX))
-                return status;
+            if (ttops_csv_read(csv, err) == TTOPS_OK && ttops_csv_column(csv, name) != SIZE_MAX)
+                return TTOPS_OK;
         }
         start += strcspn(text + start, "\r\n");
         start += strspn(text + start, "\r\n");

@@ -40,8 +40,8 @@ static ttops_status next_event(tree_builder *tree, ttops_error *err)
     yaml_event_delete(&tree->event);
     if (yaml_parser_parse(&tree->parser, &tree->event))
         return TTOPS_OK;
-    if (parser->error == YAML_MEMORY_ERROR)
-        return ttops_fail_memory(err);
+    if (parser->error == YAML_MEMORY_ERROR || !parser->problem) /* libyaml does not name every failed allocation */
+        ttops_out_of_memory();
 
     size_t offset = parser->error == YAML_READER_ERROR ? parser->problem_offset : offset_of(tree, parser->problem_mark);
     ttops_text_file_error(tree->file, offset, err, "not valid YAML: %s", parser->problem);
@@ -101,7 +101,7 @@ static ttops_status read_scalar(tree_builder *tree, ttops_yaml *node, ttops_erro
     node->type = is_null ? TTOPS_YAML_NULL : TTOPS_YAML_SCALAR;
     node->text = ttops_arena_text(tree->arena, text);
     node->end = tree->content_end = offset_of(tree, tree->event.end_mark);
-    return ttops_arena_status(tree->arena, err);
+    return TTOPS_OK;
 }
 
 typedef struct {
@@ -110,15 +110,12 @@ typedef struct {
 } map_builder;
 
 /* Of two members with one key, the first stays. */
-static ttops_status add_member(map_builder *map, const ttops_yaml *key, const ttops_yaml *value, ttops_error *err)
+static void add_member(map_builder *map, const ttops_yaml *key, const ttops_yaml *value)
 {
-    uint32_t number = 0;
-
-    if (ttops_intern_add_text(&map->names, key->text, &number, err) != TTOPS_OK)
-        return err->status;
-    if (number == map->keys.count && !(ttops_list_push(&map->keys, key) && ttops_list_push(&map->values, value)))
-        return ttops_fail_memory(err);
-    return TTOPS_OK;
+    if (ttops_intern_string(&map->names, key->text) == map->keys.count) {
+        ttops_list_push(&map->keys, key);
+        ttops_list_push(&map->values, value);
+    }
 }
 
 static ttops_status merge_members(const tree_builder *tree, map_builder *map, const ttops_yaml *from, ttops_error *err)
@@ -130,8 +127,7 @@ static ttops_status merge_members(const tree_builder *tree, map_builder *map, co
         if (other->type != TTOPS_YAML_MAP)
             return ttops_text_file_fail(tree->file, other->start, err, "<< can only merge mappings");
         for (size_t j = 0; j < other->count; j++)
-            if (add_member(map, other->keys[j], other->items[j], err) != TTOPS_OK)
-                return err->status;
+            add_member(map, other->keys[j], other->items[j]);
     }
     return TTOPS_OK;
 }
@@ -149,8 +145,8 @@ static ttops_status gather_members(const tree_builder *tree, const node_list *wr
             ttops_error_hint(err, "join the two, or check for a missing '- ' before an entry");
             return TTOPS_INPUT;
         }
-        if (strcmp(key->text, "<<") != 0 && add_member(map, key, written->items[i + 1], err) != TTOPS_OK)
-            return err->status;
+        if (strcmp(key->text, "<<") != 0)
+            add_member(map, key, written->items[i + 1]);
     }
     for (size_t i = 0; i + 1 < written->count; i += 2)
         if (strcmp(written->items[i]->text, "<<") == 0 &&
@@ -176,7 +172,7 @@ static ttops_status keep_items(const tree_builder *tree, const node_list *writte
     ttops_intern_free(&map.names);
     ttops_list_free(&map.keys);
     ttops_list_free(&map.values);
-    return status == TTOPS_OK ? ttops_arena_status(tree->arena, err) : status;
+    return status;
 }
 
 static ttops_status read_node(tree_builder *tree, size_t depth, const ttops_yaml **out, ttops_error *err);
@@ -189,8 +185,7 @@ static ttops_status read_items(tree_builder *tree, size_t depth, node_list *item
             return TTOPS_OK;
         if (read_node(tree, depth, &item, err) != TTOPS_OK)
             break;
-        if (!ttops_list_push(items, item))
-            return ttops_fail_memory(err);
+        ttops_list_push(items, item);
     }
     return err->status;
 }
@@ -222,19 +217,18 @@ static ttops_status read_collection(tree_builder *tree, size_t depth, ttops_yaml
     return status;
 }
 
-/* *anchor stays TTOPS_NONE for a node that has none. */
-static ttops_status open_anchor(tree_builder *tree, uint32_t *anchor, ttops_error *err)
+/* TTOPS_NONE for a node that has none. */
+static uint32_t open_anchor(tree_builder *tree)
 {
     const yaml_event_t *event = &tree->event;
     const yaml_char_t *name = event->type == YAML_SCALAR_EVENT           ? event->data.scalar.anchor
                               : event->type == YAML_SEQUENCE_START_EVENT ? event->data.sequence_start.anchor
                                                                          : event->data.mapping_start.anchor;
+    uint32_t anchor = name ? ttops_intern_string(&tree->anchors, (const char *)name) : TTOPS_NONE;
 
-    if (!name)
-        return TTOPS_OK;
-    if (ttops_intern_add_text(&tree->anchors, (const char *)name, anchor, err) != TTOPS_OK)
-        return err->status;
-    return *anchor < tree->anchored.count || ttops_list_push(&tree->anchored, NULL) ? TTOPS_OK : ttops_fail_memory(err);
+    if (anchor == tree->anchored.count)
+        ttops_list_push(&tree->anchored, NULL);
+    return anchor;
 }
 
 /* Reads the node that the current event begins. */
@@ -245,13 +239,11 @@ static ttops_status read_node(tree_builder *tree, size_t depth, const ttops_yaml
 
     ttops_yaml *node = ttops_arena_alloc(tree->arena, sizeof *node);
     size_t values_before = tree->values;
-    uint32_t anchor = TTOPS_NONE;
+    uint32_t anchor = open_anchor(tree);
 
-    if (!node)
-        return ttops_fail_memory(err);
     *node = (ttops_yaml){.start = offset_of(tree, tree->event.start_mark)};
     *out = node;
-    if (count_values(tree, 1, node->start, err) != TTOPS_OK || open_anchor(tree, &anchor, err) != TTOPS_OK)
+    if (count_values(tree, 1, node->start, err) != TTOPS_OK)
         return err->status;
 
     ttops_status status =
@@ -291,7 +283,7 @@ ttops_status ttops_yaml_parse(const ttops_text_file *file, ttops_arena *arena, c
     if (file->text.size == 0)
         return TTOPS_OK;
     if (!yaml_parser_initialize(&tree.parser))
-        return ttops_fail_memory(err);
+        ttops_out_of_memory();
     yaml_parser_set_encoding(&tree.parser, YAML_UTF8_ENCODING);
     yaml_parser_set_input_string(&tree.parser, (const unsigned char *)file->text.data, file->text.size);
 

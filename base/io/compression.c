@@ -1,7 +1,5 @@
 #include "base/io/compression.h"
 
-#include <stdlib.h>
-
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
@@ -30,26 +28,16 @@ bool ttops_is_name_of_other_compression(const char *path)
     return false;
 }
 
-static bool begin_gzip(ttops_compressor *compressor)
-{
-    return deflateInit2(&compressor->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, TTOPS_GZIP_WINDOW_BITS, ZLIB_MEMORY_LEVEL,
-                        Z_DEFAULT_STRATEGY) == Z_OK;
-}
-
-static bool begin_zstd(ttops_compressor *compressor)
-{
-    compressor->zstd = ZSTD_createCCtx();
-    return compressor->zstd && !ZSTD_isError(ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_checksumFlag, 1));
-}
-
 ttops_compressor *ttops_compressor_new(ttops_compression compression)
 {
-    ttops_compressor *compressor = calloc(1, sizeof *compressor);
+    ttops_compressor *self = ttops_alloc(1, sizeof *self);
 
-    if (compressor && (compression == TTOPS_GZIP ? begin_gzip(compressor) : begin_zstd(compressor)))
-        return compressor;
-    ttops_compressor_free(compressor);
-    return NULL;
+    self->zstd = compression == TTOPS_ZSTD ? ttops_allocated(ZSTD_createCCtx()) : NULL;
+    if (self->zstd ? ZSTD_isError(ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_checksumFlag, 1))
+                   : deflateInit2(&self->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED, TTOPS_GZIP_WINDOW_BITS,
+                                  ZLIB_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+        ttops_out_of_memory();
+    return self;
 }
 
 /* Both steps take what they can off *text, append up to STEP bytes, and say whether the stream has been ended. */
@@ -60,25 +48,27 @@ static bool step_gzip(z_stream *stream, ttops_span *text, bool is_last, ttops_bu
 
     stream->next_in = (const Bytef *)text->data;
     stream->avail_in = offered;
-    stream->next_out = (Bytef *)out->data + out->size;
+    stream->next_out = (Bytef *)ttops_buf_reserve(out, STEP);
     stream->avail_out = STEP;
 
     int result = deflate(stream, is_last && offered == text->size ? Z_FINISH : Z_NO_FLUSH);
     *text = (ttops_span){(const char *)stream->next_in, text->size - (offered - stream->avail_in)};
     out->size += STEP - stream->avail_out;
-    out->failed |= result != Z_OK && result != Z_STREAM_END;
+    if (result != Z_OK && result != Z_STREAM_END)
+        ttops_out_of_memory();
     return result == Z_STREAM_END;
 }
 
 static bool step_zstd(ZSTD_CCtx *stream, ttops_span *text, bool is_last, ttops_buf *out)
 {
     ZSTD_inBuffer from = {text->data, text->size, 0};
-    ZSTD_outBuffer to = {out->data + out->size, STEP, 0};
+    ZSTD_outBuffer to = {ttops_buf_reserve(out, STEP), STEP, 0};
     size_t unflushed = ZSTD_compressStream2(stream, &to, &from, is_last ? ZSTD_e_end : ZSTD_e_continue);
 
     *text = (ttops_span){text->data + from.pos, text->size - from.pos};
     out->size += to.pos;
-    out->failed |= ZSTD_isError(unflushed) != 0;
+    if (ZSTD_isError(unflushed))
+        ttops_out_of_memory();
     return is_last && unflushed == 0;
 }
 
@@ -87,7 +77,7 @@ void ttops_compress(ttops_compressor *compressor, ttops_span text, bool is_last,
     bool ended = false;
 
     text.data = text.data ? text.data : "";
-    while ((is_last ? !ended : text.size > 0) && !out->failed && ttops_buf_reserve(out, STEP))
+    while (is_last ? !ended : text.size > 0)
         ended = compressor->zstd ? step_zstd(compressor->zstd, &text, is_last, out)
                                  : step_gzip(&compressor->gzip, &text, is_last, out);
 }

@@ -16,9 +16,8 @@ bool ttops_is_name_of_other_compression(const char *path);
 
 typedef struct ttops_compressor ttops_compressor;
 
-/* NULL when memory has run out. */
 ttops_compressor *ttops_compressor_new(ttops_compression compression);
-/* Appends what is ready to `out`; with `is_last`, all the rest. Only memory can fail, which marks `out`. */
+/* Appends what is ready to `out`; with `is_last`, all the rest. */
 void ttops_compress(ttops_compressor *compressor, ttops_span text, bool is_last, ttops_buf *out);
 void ttops_compressor_free(ttops_compressor *compressor); /* accepts NULL */
 

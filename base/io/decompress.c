@@ -1,6 +1,5 @@
 /* The layer that undoes gzip or zstd. A file of either may be several streams end to end. */
 #include <limits.h>
-#include <stdlib.h>
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -53,7 +52,7 @@ static ttops_status step_gzip(decompressor *self, char *bytes, size_t capacity, 
     if (result == Z_OK || result == Z_BUF_ERROR) /* the second only asks for more */
         return TTOPS_OK;
     if (result == Z_MEM_ERROR)
-        return ttops_fail_memory(err);
+        ttops_out_of_memory();
     return fail_damaged(self, "corrupt", stream->msg ? stream->msg : zError(result), err);
 }
 
@@ -70,7 +69,7 @@ static ttops_status step_zstd(decompressor *self, void *bytes, size_t capacity, 
     case ZSTD_error_no_error:
         return TTOPS_OK;
     case ZSTD_error_memory_allocation:
-        return ttops_fail_memory(err);
+        ttops_out_of_memory();
     case ZSTD_error_frameParameter_windowTooLarge:
         ttops_error_set(err, TTOPS_INPUT, "%s: past the limit of %d MiB for a zstd window", self->layer.name,
                         1 << (ZSTD_WINDOW_LOG - 20));
@@ -112,25 +111,14 @@ static void release(ttops_layer *layer)
     (void)ZSTD_freeDCtx(self->zstd);
 }
 
-static bool begin(decompressor *self, ttops_compression compression)
-{
-    if (compression == TTOPS_GZIP)
-        return inflateInit2(&self->gzip, TTOPS_GZIP_WINDOW_BITS) == Z_OK;
-    self->zstd = ZSTD_createDCtx();
-    return self->zstd && !ZSTD_isError(ZSTD_DCtx_setParameter(self->zstd, ZSTD_d_windowLogMax, ZSTD_WINDOW_LOG));
-}
-
 ttops_layer *ttops_decompressing_layer(ttops_layer *below, ttops_compression compression)
 {
-    decompressor *self = calloc(1, sizeof *self);
+    decompressor *self = ttops_alloc(1, sizeof *self);
 
-    if (!self)
-        return NULL;
-    self->layer = (ttops_layer){.produce = produce, .release = release, .name = below->name};
-    if (!begin(self, compression)) {
-        ttops_layer_free(&self->layer);
-        return NULL;
-    }
-    self->layer.below = below;
+    self->layer = (ttops_layer){.produce = produce, .release = release, .below = below, .name = below->name};
+    self->zstd = compression == TTOPS_ZSTD ? ttops_allocated(ZSTD_createDCtx()) : NULL;
+    if (self->zstd ? ZSTD_isError(ZSTD_DCtx_setParameter(self->zstd, ZSTD_d_windowLogMax, ZSTD_WINDOW_LOG))
+                   : inflateInit2(&self->gzip, TTOPS_GZIP_WINDOW_BITS) != Z_OK)
+        ttops_out_of_memory();
     return &self->layer;
 }

@@ -1,15 +1,10 @@
-#include "base/io/io.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/io/sniff.h"
-
-enum { FURTHEST_LOOK_FOR_DAMAGE = 256 << 20 }; /* bytes of text; a refusal must not wait for an endless stream */
+#include "base/io/layer.h"
 
 typedef struct {
     ttops_layer layer;
@@ -19,7 +14,6 @@ typedef struct {
 struct ttops_input {
     ttops_layer *top;
     const ttops_layer *source;
-    ttops_layer *decompressor; /* or NULL */
     bool had_mark;
 };
 
@@ -67,103 +61,108 @@ static void close_file(ttops_layer *layer)
     (void)close(((file_layer *)layer)->fd);
 }
 
-/* `layer` is NULL if there was no memory for it. */
-static ttops_status push(ttops_input *input, ttops_layer *layer, ttops_error *err)
+/* A layer is not asked again after its end, where a terminal would wait for more, nor after a failure. */
+static ttops_status produce(ttops_layer *layer, char *bytes, size_t capacity, size_t *size, ttops_error *err)
 {
-    if (!layer)
-        return ttops_fail_memory(err);
-    input->top = layer;
-    return ttops_layer_peek(layer, err);
+    *size = 0;
+    if (layer->ended)
+        return TTOPS_OK;
+
+    ttops_status status = layer->produce(layer, bytes, capacity, size, err);
+    layer->produced += *size;
+    layer->ended = status != TTOPS_OK || *size == 0;
+    return status;
 }
 
-static ttops_status open_file(const char *path, ttops_layer **out, ttops_error *err)
+size_t ttops_take_bytes(ttops_span *rest, char *bytes, size_t capacity)
+{
+    size_t size = rest->size < capacity ? rest->size : capacity;
+
+    memcpy(bytes, rest->data, size);
+    *rest = (ttops_span){rest->data + size, rest->size - size};
+    return size;
+}
+
+ttops_status ttops_layer_read(ttops_layer *layer, char *bytes, size_t capacity, size_t *size, ttops_error *err)
+{
+    if (layer->head.size == 0)
+        return produce(layer, bytes, capacity, size, err);
+    *size = ttops_take_bytes(&layer->head, bytes, capacity);
+    return TTOPS_OK;
+}
+
+/* Puts a layer on top, and fills its head. */
+static ttops_status push(ttops_input *input, ttops_layer *layer, ttops_error *err)
+{
+    input->top = layer;
+    layer->head.data = layer->first_bytes;
+    for (size_t size = 0; !layer->ended && layer->head.size < sizeof layer->first_bytes; layer->head.size += size)
+        if (produce(layer, layer->first_bytes + layer->head.size, sizeof layer->first_bytes - layer->head.size, &size,
+                    err) != TTOPS_OK)
+            return err->status;
+    return TTOPS_OK;
+}
+
+static ttops_status stack_layers(ttops_input *input, ttops_layer *source, bool takes_any_text, ttops_error *err)
+{
+    const size_t mark_size = strlen(TTOPS_BYTE_ORDER_MARK);
+
+    if (push(input, source, err) != TTOPS_OK)
+        return err->status;
+
+    ttops_compression compression = ttops_sniff_compression(source->head);
+    if ((compression != TTOPS_UNCOMPRESSED &&
+         push(input, ttops_decompressing_layer(source, compression), err) != TTOPS_OK) ||
+        ttops_refuse_foreign_bytes(source->name, input->top->head, err) != TTOPS_OK ||
+        (ttops_has_utf16_mark(input->top->head) && push(input, ttops_utf16_layer(input->top), err) != TTOPS_OK))
+        return err->status;
+
+    ttops_span *head = &input->top->head;
+    input->had_mark = head->size >= mark_size && ttops_starts_with(head->data, TTOPS_BYTE_ORDER_MARK);
+    if (input->had_mark)
+        *head = (ttops_span){head->data + mark_size, head->size - mark_size};
+    return takes_any_text ? TTOPS_OK : ttops_refuse_foreign_text(source->name, *head, err);
+}
+
+static ttops_status open_over(ttops_layer *source, bool takes_any_text, ttops_input **out, ttops_error *err)
+{
+    ttops_input *input = ttops_alloc(1, sizeof *input);
+    ttops_status status = stack_layers(input, source, takes_any_text, err);
+
+    input->source = source;
+    *out = status == TTOPS_OK ? input : NULL;
+    if (status != TTOPS_OK)
+        ttops_input_close(input);
+    return status;
+}
+
+static ttops_status open_file(const char *path, bool takes_any_text, ttops_input **out, ttops_error *err)
 {
     const char *name = ttops_input_name(path);
     int fd = is_standard_input(path) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
 
+    *out = NULL;
     if (fd < 0)
         return fail_to_read(name, err);
 
-    file_layer *file = malloc(sizeof *file);
-    if (!file) {
-        (void)close(fd);
-        return ttops_fail_memory(err);
-    }
-    *file = (file_layer){.layer = {.produce = read_file, .release = close_file, .name = name}, .fd = fd};
-    *out = &file->layer;
-    return TTOPS_OK;
-}
-
-static ttops_status undo_compression(ttops_input *input, ttops_error *err)
-{
-    ttops_compression compression = ttops_sniff_compression(ttops_layer_head(input->top));
-
-    if (compression != TTOPS_UNCOMPRESSED) {
-        input->decompressor = ttops_decompressing_layer(input->top, compression);
-        if (push(input, input->decompressor, err) != TTOPS_OK)
-            return err->status;
-    }
-    return ttops_refuse_foreign_bytes(input->top->name, ttops_layer_head(input->top), err);
-}
-
-static ttops_status undo_encoding(ttops_input *input, ttops_error *err)
-{
-    ttops_encoding encoding = ttops_sniff_encoding(ttops_layer_head(input->top));
-
-    if (encoding != TTOPS_UTF8 && push(input, ttops_utf16_layer(input->top, encoding), err) != TTOPS_OK)
-        return err->status;
-    input->had_mark = ttops_layer_skip(input->top, TTOPS_BYTE_ORDER_MARK);
-    return TTOPS_OK;
-}
-
-static ttops_status open_any_text(ttops_layer *source, ttops_input **out, ttops_error *err)
-{
-    ttops_input *input = *out = calloc(1, sizeof *input);
-
-    if (!input) {
-        ttops_layer_free(source);
-        return ttops_fail_memory(err);
-    }
-    input->source = source;
-
-    ttops_status status = push(input, source, err);
-    if (status == TTOPS_OK)
-        status = undo_compression(input, err);
-    if (status == TTOPS_OK)
-        status = undo_encoding(input, err);
-    if (status != TTOPS_OK)
-        ttops_input_close(input);
-    *out = status == TTOPS_OK ? input : NULL;
-    return status;
+    file_layer *file = ttops_alloc(1, sizeof *file);
+    *file = (file_layer){{.produce = read_file, .release = close_file, .name = name}, fd};
+    return open_over(&file->layer, takes_any_text, out, err);
 }
 
 ttops_status ttops_input_over(ttops_layer *source, ttops_input **out, ttops_error *err)
 {
-    ttops_status status = open_any_text(source, out, err);
-
-    if (status == TTOPS_OK)
-        status = ttops_refuse_foreign_text((*out)->top->name, ttops_layer_head((*out)->top), err);
-    if (status != TTOPS_OK) {
-        ttops_input_close(*out);
-        *out = NULL;
-    }
-    return status;
+    return open_over(source, false, out, err);
 }
 
 ttops_status ttops_input_open_any_text(const char *path, ttops_input **out, ttops_error *err)
 {
-    ttops_layer *file = NULL;
-
-    *out = NULL;
-    return open_file(path, &file, err) == TTOPS_OK ? open_any_text(file, out, err) : err->status;
+    return open_file(path, true, out, err);
 }
 
 ttops_status ttops_input_open(const char *path, ttops_input **out, ttops_error *err)
 {
-    ttops_layer *file = NULL;
-
-    *out = NULL;
-    return open_file(path, &file, err) == TTOPS_OK ? ttops_input_over(file, out, err) : err->status;
+    return open_file(path, false, out, err);
 }
 
 ttops_status ttops_input_read(ttops_input *input, char *bytes, size_t capacity, size_t *size, ttops_error *err)
@@ -181,25 +180,15 @@ bool ttops_input_had_mark(const ttops_input *input)
     return input->had_mark;
 }
 
-void ttops_input_explain(ttops_input *input, ttops_error *err)
-{
-    char discarded[32 * 1024];
-    ttops_error damage;
-    ttops_status status = TTOPS_OK;
-
-    if (!input->decompressor)
-        return;
-    for (size_t seen = 0, size = 1; status == TTOPS_OK && size > 0 && seen < FURTHEST_LOOK_FOR_DAMAGE; seen += size)
-        status = ttops_layer_read(input->decompressor, discarded, sizeof discarded, &size, &damage);
-    if (status == TTOPS_INPUT)
-        *err = damage;
-}
-
 void ttops_input_close(ttops_input *input)
 {
-    if (!input)
-        return;
-    ttops_layer_free(input->top);
+    while (input && input->top) {
+        ttops_layer *layer = input->top;
+
+        input->top = layer->below;
+        layer->release(layer);
+        free(layer);
+    }
     free(input);
 }
 

@@ -50,9 +50,6 @@ ttops_status ttops_input_read(ttops_input *input, char *bytes, size_t capacity, 
 uint64_t ttops_input_position(const ttops_input *input);
 /* Whether the text began with TTOPS_BYTE_ORDER_MARK. */
 bool ttops_input_had_mark(const ttops_input *input);
-/* For a reader that has refused the text. Damage to compressed data shows only at a checksum, long after the nonsense
- * that it caused; so this looks further, and if it finds damage, puts that in `err` instead. */
-void ttops_input_explain(ttops_input *input, ttops_error *err);
 void ttops_input_close(ttops_input *input); /* accepts NULL */
 
 /* What messages call the file at `path`. */
@@ -99,7 +96,7 @@ ttops_status ttops_output_commit(ttops_output *output, ttops_error *err);
 /* Without a commit, whatever was at the path stays. Accepts NULL. */
 void ttops_output_close(ttops_output *output);
 
-/* All of the above for contents that are in memory. Fails if the buffer has. */
+/* All of the above for contents that are in memory. */
 ttops_status ttops_output_save(const char *path, const ttops_buf *contents, ttops_error *err);
 
 /* Whether `path` stands for a descriptor of this process, as "-", /dev/stderr and /dev/fd/3 do. What is behind one is
@@ -175,7 +172,6 @@ typedef struct {
 } ttops_extent;
 
 ttops_status ttops_spool_open(ttops_spool **out, ttops_error *err);
-/* Fails if the buffer has. */
 ttops_status ttops_spool_append(ttops_spool *spool, const ttops_buf *bytes, ttops_extent *where, ttops_error *err);
 ttops_status ttops_spool_flush(ttops_spool *spool, ttops_error *err);
 /* Replaces the contents of `into` with bytes that were appended before the last flush. */

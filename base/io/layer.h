@@ -1,5 +1,5 @@
 /* An input is a stack of layers, each of which reads the one below: a file or a member of a zip, perhaps a
- * decompressor, and perhaps a converter from UTF-16. input.c builds the stack, as input_sniff.c advises. */
+ * decompressor, and perhaps a converter from UTF-16. The first bytes decide which; the name is never asked. */
 #ifndef TTOPS_BASE_IO_LAYER_H
 #define TTOPS_BASE_IO_LAYER_H
 
@@ -12,34 +12,32 @@ typedef struct ttops_layer ttops_layer;
 struct ttops_layer {
     /* As ttops_input_read(). */
     ttops_status (*produce)(ttops_layer *layer, char *bytes, size_t capacity, size_t *size, ttops_error *err);
-    void (*release)(ttops_layer *layer); /* optional */
+    void (*release)(ttops_layer *layer);
     ttops_layer *below;
     const char *name; /* of the file */
 
-    char head[512]; /* the first bytes, which tell what the rest is; a tar header is this long */
-    size_t head_size, head_taken;
+    char first_bytes[512]; /* a tar header is this long */
+    ttops_span head;       /* what has not been taken of them */
     uint64_t produced;
     bool ended;
 };
 
-/* Fills the head, as far as there are bytes. Call it before the first read. */
-ttops_status ttops_layer_peek(ttops_layer *layer, ttops_error *err);
-/* What has not been taken of the head. */
-ttops_span ttops_layer_head(const ttops_layer *layer);
-/* Passes over `prefix`, if the head starts with it. */
-bool ttops_layer_skip(ttops_layer *layer, const char *prefix);
 /* Gives the head, and after that has the layer produce straight into `bytes`. */
 ttops_status ttops_layer_read(ttops_layer *layer, char *bytes, size_t capacity, size_t *size, ttops_error *err);
-/* Frees those below it too. Accepts NULL. */
-void ttops_layer_free(ttops_layer *layer);
+/* Moves what fits from the start of *rest, and returns how much that is. */
+size_t ttops_take_bytes(ttops_span *rest, char *bytes, size_t capacity);
 
 /* As ttops_input_open(), for bytes that come from `source`. It owns that layer from now on, even if it fails. */
 ttops_status ttops_input_over(ttops_layer *source, ttops_input **out, ttops_error *err);
 
-typedef enum { TTOPS_UTF8, TTOPS_UTF16_LE, TTOPS_UTF16_BE } ttops_encoding;
-
-/* Both give NULL when memory has run out. */
 ttops_layer *ttops_decompressing_layer(ttops_layer *below, ttops_compression compression);
-ttops_layer *ttops_utf16_layer(ttops_layer *below, ttops_encoding encoding);
+ttops_layer *ttops_utf16_layer(ttops_layer *below); /* which starts with a byte order mark */
+
+ttops_compression ttops_sniff_compression(ttops_span head);
+bool ttops_has_utf16_mark(ttops_span head);
+/* Both refuse, by name, what often stands where data was meant to. The first takes bytes that have been decompressed,
+ * and the second UTF-8 without a mark. */
+ttops_status ttops_refuse_foreign_bytes(const char *name, ttops_span head, ttops_error *err);
+ttops_status ttops_refuse_foreign_text(const char *name, ttops_span head, ttops_error *err);
 
 #endif

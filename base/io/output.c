@@ -30,6 +30,7 @@ struct ttops_output {
     const char *name; /* the last part of the target */
     char temporary[32];
     bool has_temporary_name;
+    ttops_last_act removal;
 };
 
 bool ttops_write_all(int fd, const char *bytes, size_t size)
@@ -117,8 +118,8 @@ static int open_folder(const char *path, ttops_buf *target)
         links++;
 
     size_t size = directory_size(ttops_buf_text(target));
-    char *directory = size > 0 ? strndup(target->data, size) : strdup(".");
-    int fd = directory && !target->failed ? open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    char *directory = ttops_allocated(strndup(ttops_buf_text(target), size));
+    int fd = open(size > 0 ? directory : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     free(directory);
     return fd;
 }
@@ -192,35 +193,37 @@ static bool open_destination(ttops_output *output)
     return output->fd >= 0;
 }
 
-static ttops_status begin(ttops_output *output, ttops_error *err)
+static void remove_temporary(void *ctx)
 {
-    ttops_compression compression = ttops_compression_of_name(output->path);
+    const ttops_output *output = ctx;
 
-    if (ttops_is_name_of_other_compression(output->path)) {
-        ttops_error_set(err, TTOPS_USAGE, "cannot write '%s' in the format that its name promises", output->path);
-        ttops_error_hint(err, "end the name in .gz or .zst to have it compressed");
-        return TTOPS_USAGE;
-    }
-    if (compression != TTOPS_UNCOMPRESSED && !(output->compressor = ttops_compressor_new(compression)))
-        return ttops_fail_memory(err);
-    return open_destination(output) ? TTOPS_OK : fail_to_write(output, err);
+    if (output->has_temporary_name)
+        (void)unlinkat(output->directory, output->temporary, 0);
 }
 
 ttops_status ttops_output_open(const char *path, ttops_output **out, ttops_error *err)
 {
-    ttops_output *output = malloc(sizeof *output);
+    ttops_compression compression = ttops_compression_of_name(path);
 
     *out = NULL;
-    if (!output)
-        return ttops_fail_memory(err);
-    *output = (ttops_output){.path = path, .stream = descriptor_of(path), .fd = -1, .directory = -1};
+    if (ttops_is_name_of_other_compression(path)) {
+        ttops_error_set(err, TTOPS_USAGE, "cannot write '%s' in the format that its name promises", path);
+        ttops_error_hint(err, "end the name in .gz or .zst to have it compressed");
+        return TTOPS_USAGE;
+    }
 
-    ttops_status status = begin(output, err);
-    if (status == TTOPS_OK)
-        *out = output;
-    else
+    ttops_output *output = ttops_alloc(1, sizeof *output);
+    *output =
+        (ttops_output){path, descriptor_of(path), .fd = -1, .directory = -1, .removal = {remove_temporary, output}};
+    output->compressor = compression != TTOPS_UNCOMPRESSED ? ttops_compressor_new(compression) : NULL;
+    ttops_promise(&output->removal);
+    if (!open_destination(output)) {
+        ttops_status status = fail_to_write(output, err);
         ttops_output_close(output);
-    return status;
+        return status;
+    }
+    *out = output;
+    return TTOPS_OK;
 }
 
 ttops_buf *ttops_output_buffer(ttops_output *output)
@@ -230,8 +233,6 @@ ttops_buf *ttops_output_buffer(ttops_output *output)
 
 static ttops_status write_bytes(ttops_output *output, const ttops_buf *contents, ttops_error *err)
 {
-    if (contents->failed)
-        return ttops_fail_memory(err);
     if (!ttops_write_all(output->fd, contents->data, contents->size))
         return fail_to_write(output, err);
 
@@ -246,7 +247,7 @@ static ttops_status write_bytes(ttops_output *output, const ttops_buf *contents,
 
 static ttops_status write_contents(ttops_output *output, const ttops_buf *contents, bool is_last, ttops_error *err)
 {
-    if (!output->compressor || contents->failed)
+    if (!output->compressor)
         return write_bytes(output, contents, err);
     ttops_buf_clear(&output->compressed);
     ttops_compress(output->compressor, ttops_buf_span(contents), is_last, &output->compressed);
@@ -263,8 +264,7 @@ static ttops_status write_pending(ttops_output *output, bool is_last, ttops_erro
 
 ttops_status ttops_output_drain(ttops_output *output, ttops_error *err)
 {
-    return output->pending.size < DRAIN_SIZE ? ttops_buf_status(&output->pending, err)
-                                             : write_pending(output, false, err);
+    return output->pending.size < DRAIN_SIZE ? TTOPS_OK : write_pending(output, false, err);
 }
 
 static bool put_in_place(ttops_output *output)
@@ -296,8 +296,8 @@ void ttops_output_close(ttops_output *output)
 {
     if (!output)
         return;
-    if (output->has_temporary_name)
-        (void)unlinkat(output->directory, output->temporary, 0);
+    ttops_withdraw(&output->removal);
+    remove_temporary(output);
     if (output->fd >= 0)
         (void)close(output->fd);
     if (output->directory >= 0)

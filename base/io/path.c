@@ -11,12 +11,7 @@
 
 const char *ttops_path_in(ttops_arena *arena, const char *folder, const char *name)
 {
-    char *path = ttops_arena_alloc(arena, strlen(folder) + strlen(name) + sizeof "/");
-
-    if (!path)
-        return "";
-    (void)stpcpy(stpcpy(stpcpy(path, folder), ttops_ends_with(folder, "/") ? "" : "/"), name);
-    return path;
+    return ttops_arena_printf(arena, "%s%s%s", folder, ttops_ends_with(folder, "/") ? "" : "/", name);
 }
 
 const char *ttops_path_from(const char *folder, const char *path)
@@ -64,9 +59,7 @@ ttops_status ttops_make_folders(const char *path, ttops_error *err)
     for (const char *end = path; status == TTOPS_OK && *end != '\0';) {
         end = strchrnul(end + 1, '/');
 
-        char *part = strndup(path, (size_t)(end - path));
-        if (!part)
-            return ttops_fail_memory(err);
+        char *part = ttops_allocated(strndup(path, (size_t)(end - path)));
         if (mkdir(part, 0777) != 0 && errno != EEXIST)
             status = ttops_fail_errno(err, TTOPS_IO, "cannot create '%s'", part);
         free(part);

@@ -42,15 +42,17 @@ static bool is_replaced(const char *entry, const char *const *settings)
     return false;
 }
 
-static bool list_environment(const char *const *settings, text_list *list)
+static text_list list_environment(const char *const *settings)
 {
+    text_list list = {0};
+
     for (char **entry = environ; *entry; entry++)
-        if (!is_replaced(*entry, settings) && !ttops_list_push(list, *entry))
-            return false;
+        if (!is_replaced(*entry, settings))
+            ttops_list_push(&list, *entry);
     for (; settings && *settings; settings++)
-        if (!ttops_list_push(list, *settings))
-            return false;
-    return ttops_list_push(list, NULL);
+        ttops_list_push(&list, *settings);
+    ttops_list_push(&list, NULL);
+    return list;
 }
 
 static bool plan_files(const child *self, posix_spawn_file_actions_t *files)
@@ -77,15 +79,14 @@ static bool plan_signals(const child *self, posix_spawnattr_t *attributes)
 static ttops_status start(child *self, ttops_error *err)
 {
     const char *const *argv = self->command->argv;
-    text_list environment = {0};
+    text_list environment = list_environment(self->command->settings);
     posix_spawn_file_actions_t files;
     posix_spawnattr_t attributes;
     int cause = ENOMEM;
 
     (void)posix_spawn_file_actions_init(&files); /* neither allocates */
     (void)posix_spawnattr_init(&attributes);
-    if (list_environment(self->command->settings, &environment) && plan_files(self, &files) &&
-        plan_signals(self, &attributes))
+    if (plan_files(self, &files) && plan_signals(self, &attributes))
         cause = posix_spawnp(&self->pid, argv[0], &files, &attributes, (char *const *)argv,
                              (char *const *)environment.items);
     (void)posix_spawnattr_destroy(&attributes);
@@ -141,7 +142,7 @@ static bool take_output(child *self)
     if (size <= 0 || self->answer->size >= MOST_OUTPUT)
         return false;
     ttops_buf_add(self->answer, piece, (size_t)size);
-    return !self->answer->failed;
+    return true;
 }
 
 /* False when it is time to give up: a process that waits for a hung device may not even die. */
@@ -215,7 +216,7 @@ ttops_status ttops_process_ask(const ttops_command *command, int limit_ms, ttops
     ttops_status status = supervise(&self, err);
     (void)close(ends[0]);
     (void)close(ends[1]);
-    return status == TTOPS_OK ? ttops_buf_status(output, err) : status;
+    return status;
 }
 
 bool ttops_is_on_path(const char *program)

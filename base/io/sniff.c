@@ -1,6 +1,7 @@
-#include "base/io/sniff.h"
-
+/* Tells what a file is from its first bytes. */
 #include <strings.h>
+
+#include "base/io/layer.h"
 
 /* Bytes at an offset, in which ? stands for any. */
 typedef struct {
@@ -22,6 +23,8 @@ static const foreign_kind bzip2 = {"is compressed with bzip2",
                                    "unpack it with 'bzip2 -d'; gzip and zstd need no unpacking"};
 static const foreign_kind twice_compressed = {"is compressed twice", "unpack it once, with 'gzip -d' or 'zstd -d'"};
 static const foreign_kind utf32 = {"is UTF-32", "convert it, for example with: iconv -f UTF-32 -t UTF-8"};
+static const foreign_kind unmarked = {"has NUL bytes, as UTF-16 without a byte order mark has",
+                                      "convert it, for example with: iconv -f UTF-16LE -t UTF-8"};
 static const foreign_kind zeros = {"has NUL bytes where its text should be",
                                    "a crash or an unfinished download leaves such a file; produce it again"};
 static const foreign_kind lfs_pointer = {"is a Git LFS pointer, not the data that it stands for",
@@ -40,7 +43,8 @@ static const struct {
     {{AT(0, "PK\3\4")}, &zip},           {{AT(0, "PK\5\6")}, &zip},           {{AT(257, "ustar\0")}, &tar},
     {{AT(257, "ustar  \0")}, &tar},      {{AT(0, "\3757zXZ\0")}, &xz},        {{AT(0, "BZh?1AY&SY")}, &bzip2},
     {{AT(0, "\0\0\0\0")}, &zeros},       {{AT(0, "\xff\xfe\0\0")}, &utf32},   {{AT(0, "\0\0\xfe\xff")}, &utf32},
-    {{AT(0, "?\0\0\0?\0\0\0")}, &utf32}, {{AT(0, "\0\0\0?\0\0\0?")}, &utf32},
+    {{AT(0, "?\0\0\0?\0\0\0")}, &utf32}, {{AT(0, "\0\0\0?\0\0\0?")}, &utf32}, {{AT(0, "?\0")}, &unmarked},
+    {{AT(0, "\0?")}, &unmarked},
 };
 
 /* In any case, and after any space. */
@@ -81,27 +85,9 @@ ttops_compression ttops_sniff_compression(ttops_span head)
     return has_magic(head, zstd) || has_magic(head, zstd_skippable) ? TTOPS_ZSTD : TTOPS_UNCOMPRESSED;
 }
 
-/* Every format here is mostly ASCII, which in UTF-16 leaves one byte of each two zero. UTF-8 text has no zeros. */
-static bool is_mostly_zero(ttops_span head, size_t which_byte)
+bool ttops_has_utf16_mark(ttops_span head)
 {
-    size_t units = head.size / 2;
-    size_t found = 0;
-
-    for (size_t i = 0; i < units; i++)
-        found += head.data[2 * i + which_byte] == '\0' && head.data[2 * i + 1 - which_byte] != '\0';
-    return found > units / 2;
-}
-
-ttops_encoding ttops_sniff_encoding(ttops_span head)
-{
-    static const magic little_endian_mark = {AT(0, "\xff\xfe")};
-    static const magic big_endian_mark = {AT(0, "\xfe\xff")};
-
-    if (has_magic(head, big_endian_mark))
-        return TTOPS_UTF16_BE;
-    if (has_magic(head, little_endian_mark) || is_mostly_zero(head, 1))
-        return TTOPS_UTF16_LE;
-    return is_mostly_zero(head, 0) ? TTOPS_UTF16_BE : TTOPS_UTF8;
+    return has_magic(head, (magic){AT(0, "\xff\xfe")}) || has_magic(head, (magic){AT(0, "\xfe\xff")});
 }
 
 static ttops_status refuse(const char *name, const foreign_kind *kind, ttops_error *err)

@@ -27,43 +27,26 @@ static ttops_status fail_to(const char *verb, ttops_error *err)
     return TTOPS_IO;
 }
 
-static ttops_status create_file(int *fd, ttops_error *err)
+ttops_status ttops_spool_open(ttops_spool **out, ttops_error *err)
 {
     ttops_buf path = {0};
 
     ttops_buf_printf(&path, "%s/ttops-XXXXXX", scratch_directory());
-    ttops_status status = ttops_buf_status(&path, err);
-    if (status == TTOPS_OK) {
-        *fd = mkostemp(path.data, O_CLOEXEC);
-        if (*fd < 0 || unlink(path.data) != 0)
-            status = fail_to("create", err);
-    }
+    *out = ttops_alloc(1, sizeof **out);
+    (*out)->fd = mkostemp(path.data, O_CLOEXEC);
+
+    ttops_status status = (*out)->fd >= 0 && unlink(path.data) == 0 ? TTOPS_OK : fail_to("create", err);
     ttops_buf_free(&path);
-    return status;
-}
-
-ttops_status ttops_spool_open(ttops_spool **out, ttops_error *err)
-{
-    ttops_spool *spool = malloc(sizeof *spool);
-
-    *out = NULL;
-    if (!spool)
-        return ttops_fail_memory(err);
-    *spool = (ttops_spool){.fd = -1};
-
-    ttops_status status = create_file(&spool->fd, err);
-    if (status == TTOPS_OK)
-        *out = spool;
-    else
-        ttops_spool_close(spool);
+    if (status != TTOPS_OK) {
+        ttops_spool_close(*out);
+        *out = NULL;
+    }
     return status;
 }
 
 ttops_status ttops_spool_append(ttops_spool *spool, const ttops_buf *bytes, ttops_extent *where, ttops_error *err)
 {
     ttops_buf_add(&spool->pending, bytes->data, bytes->size);
-    if (bytes->failed || spool->pending.failed)
-        return ttops_fail_memory(err);
     *where = (ttops_extent){spool->size, bytes->size};
     spool->size += bytes->size;
     return spool->pending.size < FLUSH_SIZE ? TTOPS_OK : ttops_spool_flush(spool, err);
@@ -80,8 +63,7 @@ ttops_status ttops_spool_flush(ttops_spool *spool, ttops_error *err)
 ttops_status ttops_spool_read(const ttops_spool *spool, ttops_extent where, ttops_buf *into, ttops_error *err)
 {
     ttops_buf_clear(into);
-    if (!ttops_buf_reserve(into, where.size))
-        return ttops_fail_memory(err);
+    (void)ttops_buf_reserve(into, where.size);
     while (into->size < where.size) {
         ssize_t got = TEMP_FAILURE_RETRY(
             pread(spool->fd, into->data + into->size, where.size - into->size, (off_t)(where.offset + into->size)));

@@ -11,9 +11,7 @@ static ttops_status read_text(const char *path, ttops_text_file *file, ttops_err
     ttops_status status = ttops_input_open(path, &input, err);
 
     for (size_t size = PIECE; status == TTOPS_OK && size > 0;) {
-        size = 0;
-        status = ttops_buf_reserve(bytes, PIECE) ? ttops_input_read(input, bytes->data + bytes->size, PIECE, &size, err)
-                                                 : ttops_fail_memory(err);
+        status = ttops_input_read(input, ttops_buf_reserve(bytes, PIECE), PIECE, &size, err);
         bytes->size += size;
         if (status == TTOPS_OK && bytes->size > TTOPS_MAX_TEXT_FILE) {
             status = ttops_fail(err, TTOPS_INPUT, "%s is past the limit of %d MiB", ttops_input_name(path),

@@ -1,7 +1,7 @@
 #include "base/io/io.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include <fcntl.h>
+#include <unistd.h>
 #include <zip.h>
 
 #include "base/io/layer.h"
@@ -16,7 +16,7 @@ static ttops_status fail_zip(const char *name, zip_error_t *error, ttops_error *
     int code = zip_error_code_zip(error);
 
     if (code == ZIP_ER_MEMORY)
-        return ttops_fail_memory(err);
+        ttops_out_of_memory();
     if (code == ZIP_ER_OPEN || code == ZIP_ER_READ)
         return ttops_fail(err, TTOPS_IO, "cannot read '%s': %s", name, zip_error_strerror(error));
     ttops_error_set(err, TTOPS_INPUT, "%s: cannot unzip it: %s", name, zip_error_strerror(error));
@@ -28,13 +28,13 @@ bool ttops_is_zip(const char *path)
 {
     uint64_t size = 0;
     char head[2] = "";
-    FILE *file = strcmp(path, "-") != 0 && ttops_input_size(path, &size) ? fopen(path, "re") : NULL;
+    int fd = strcmp(path, "-") != 0 && ttops_input_size(path, &size) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
 
-    if (!file)
+    if (fd < 0)
         return false;
 
-    bool is_zip = fread(head, sizeof head, 1, file) == 1 && memcmp(head, "PK", sizeof head) == 0;
-    (void)fclose(file);
+    bool is_zip = read(fd, head, sizeof head) == sizeof head && memcmp(head, "PK", sizeof head) == 0;
+    (void)close(fd);
     return is_zip;
 }
 
@@ -54,7 +54,7 @@ static ttops_status visit_members(const char *path, zip_t *archive, ttops_zip_me
             ttops_buf_clear(&name);
             ttops_buf_printf(&name, "%s/%s", path, member.path);
             member.name = ttops_buf_text(&name);
-            status = name.failed ? ttops_fail_memory(err) : visit(ctx, &member, err);
+            status = visit(ctx, &member, err);
             files++;
         }
     }
@@ -104,11 +104,7 @@ ttops_status ttops_zip_open_member(const ttops_zip_member *member, ttops_input *
     if (!file)
         return fail_zip(member->name, zip_get_error(member->archive), err);
 
-    member_layer *source = malloc(sizeof *source);
-    if (!source) {
-        (void)zip_fclose(file);
-        return ttops_fail_memory(err);
-    }
+    member_layer *source = ttops_alloc(1, sizeof *source);
     *source = (member_layer){{.produce = read_member, .release = close_member, .name = member->name}, file};
     return ttops_input_over(&source->layer, out, err);
 }

@@ -90,11 +90,9 @@ static inline bool begin_value(ttops_json_stream *stream, ttops_json *value)
 
 static bool deliver(ttops_json_stream *stream, const ttops_json *value)
 {
-    ttops_status status = ttops_arena_status(stream->arena, stream->err);
-
     stream->captured = value;
-    if (status == TTOPS_OK)
-        status = stream->visitor->value(stream->ctx, stream, value, stream->arena, stream->err);
+
+    ttops_status status = stream->visitor->value(stream->ctx, stream, value, stream->arena, stream->err);
     stream->captured = NULL;
     return proceed(stream, status);
 }
@@ -107,8 +105,8 @@ static inline bool end_value(ttops_json_stream *stream, const ttops_json *value)
     if (stream->action == TTOPS_JSON_CAPTURE) {
         if (outermost && !deliver(stream, value))
             return false;
-        if (!outermost && !ttops_list_push(&stream->stack, *value))
-            return proceed(stream, ttops_fail_memory(stream->err));
+        if (!outermost)
+            ttops_list_push(&stream->stack, *value);
     }
     if (outermost)
         stream->action = TTOPS_JSON_ENTER;
@@ -155,7 +153,7 @@ static int on_string(void *ctx, const unsigned char *text, size_t size)
     if (!check_text(stream, (const char *)text, size, &value.plain_text))
         return false;
     value.text = ttops_arena_copy(stream->arena, text, size);
-    return value.text ? on_scalar(stream, value) : proceed(stream, ttops_fail_memory(stream->err));
+    return on_scalar(stream, value);
 }
 
 static int on_key(void *ctx, const unsigned char *text, size_t size)
@@ -170,12 +168,12 @@ static int on_key(void *ctx, const unsigned char *text, size_t size)
     } else {
         ttops_buf_clear(&frame->key);
         ttops_buf_add(&frame->key, text, size);
-        frame->item.key = frame->key.failed ? NULL : ttops_buf_text(&frame->key);
+        frame->item.key = ttops_buf_text(&frame->key);
     }
     frame->item.key_size = (uint32_t)size;
     frame->in_item = true;
     note_token_end(stream);
-    return frame->item.key ? true : proceed(stream, ttops_fail_memory(stream->err));
+    return true;
 }
 
 static int on_open(ttops_json_stream *stream, ttops_json_type type)
@@ -203,20 +201,17 @@ static int on_open(ttops_json_stream *stream, ttops_json_type type)
 }
 
 /* Moves the items of a container from the stack to the arena. */
-static bool collect_items(ttops_json_stream *stream, ttops_json_frame *frame)
+static void collect_items(ttops_json_stream *stream, ttops_json_frame *frame)
 {
     size_t count = stream->stack.count - frame->first_item;
     ttops_json *items = ttops_arena_alloc(stream->arena, count * sizeof *items);
 
-    if (!items)
-        return proceed(stream, ttops_fail_memory(stream->err));
     if (count > 0)
         memcpy(items, stream->stack.items + frame->first_item, count * sizeof *items);
     stream->stack.count = frame->first_item;
     frame->self.items = items;
     frame->self.size =
         (uint32_t)(frame->self.type == TTOPS_JSON_OBJECT ? ttops_json_sort_members(items, count) : count);
-    return true;
 }
 
 static int on_close(void *ctx)
@@ -225,8 +220,8 @@ static int on_close(void *ctx)
     ttops_json_frame *frame = &stream->frames[stream->depth--];
 
     note_token_end(stream);
-    if (stream->action == TTOPS_JSON_CAPTURE && !collect_items(stream, frame))
-        return false;
+    if (stream->action == TTOPS_JSON_CAPTURE)
+        collect_items(stream, frame);
     if (stream->action == TTOPS_JSON_ENTER && stream->visitor->end) {
         stream->ending = frame;
         ttops_status status = stream->visitor->end(stream->ctx, stream, stream->depth, stream->err);

@@ -98,14 +98,14 @@ bool ttops_json_equal(const ttops_json *left, const ttops_json *right);
 /* "a string", "an array" and so on, for messages. */
 const char *ttops_json_type_name(ttops_json_type type);
 
-/* Building values. When the arena fails these return something harmless, so ask ttops_arena_status() afterwards. */
+/* Building values. */
 
 ttops_json ttops_json_make_null(void);
 ttops_json ttops_json_make_boolean(bool truth);
 ttops_json ttops_json_make_integer(ttops_arena *arena, int64_t integer);
 /* Borrows `text`; NULL gives null. */
 ttops_json ttops_json_make_string(const char *text);
-/* An array or object of `count` items, which the caller fills in through *items; that is NULL when the arena fails.
+/* An array or object of `count` items, which the caller fills in through *items.
  * An object's must end up in key order. */
 ttops_json ttops_json_make_container(ttops_arena *arena, ttops_json_type type, size_t count, ttops_json **items);
 /* `value` under the borrowed name `key`. */
@@ -213,8 +213,8 @@ uint64_t ttops_json_progress(const ttops_json_stream *stream);
  * A small JSON file as one value.
  */
 
-/* Checks the document while the places of its parts are known, and may put another, from `scratch`, in its place. */
-typedef ttops_status ttops_json_check_fn(ttops_json_stream *stream, ttops_json *value, ttops_arena *scratch,
+/* Checks the document while the places of its parts are known, and may put another in its place. */
+typedef ttops_status ttops_json_check_fn(ttops_json_stream *stream, ttops_json *value, ttops_arena *arena,
                                          ttops_error *err);
 
 /* Gives what `check` left, in `arena`. */
@@ -227,7 +227,7 @@ ttops_status ttops_json_save(const char *folder, const char *name, ttops_buf *js
  * Numbers spelled as Python's json module writes them.
  */
 
-/* Takes a well-formed JSON number. Like the other builders, gives null when the arena fails. */
+/* Takes a well-formed JSON number. */
 ttops_json ttops_json_make_number(ttops_arena *arena, const char *text, size_t size);
 ttops_json ttops_json_make_double(ttops_arena *arena, double number);
 

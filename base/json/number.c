@@ -80,7 +80,7 @@ static void spell_finite(double number, char text[TEXT_SIZE])
 
 static ttops_json make(ttops_json_type type, const char *text, size_t size)
 {
-    return text ? (ttops_json){.type = (uint8_t)type, .text = text, .size = (uint32_t)size} : ttops_json_make_null();
+    return (ttops_json){.type = (uint8_t)type, .text = text, .size = (uint32_t)size};
 }
 
 ttops_json ttops_json_make_double(ttops_arena *arena, double number)
@@ -116,7 +116,7 @@ ttops_json ttops_json_make_number(ttops_arena *arena, const char *text, size_t s
 
     while (digits_end < size && ttops_is_digit(text[digits_end]))
         digits_end++;
-    if (copy && digits_end < size)
+    if (digits_end < size)
         return is_spelt_shortest(copy) ? make(TTOPS_JSON_FLOAT, copy, size)
                                        : ttops_json_make_double(arena, strtod(copy, NULL));
     if (size == 2 && text[0] == '-' && text[1] == '0')

@@ -52,8 +52,6 @@ static ttops_status fail_as_yajl_says(ttops_json_stream *stream)
 
     /* The text reads "lexical error: invalid char in json text.\n". */
     char *report = (char *)yajl_get_error(stream->yajl, 0, NULL, 0);
-    if (!report)
-        return ttops_fail_memory(stream->err);
     char *cause = strstr(report, ": ") ? strstr(report, ": ") + 2 : report;
     size_t size = strcspn(cause, "\n");
     cause[size > 0 && cause[size - 1] == '.' ? size - 1 : size] = '\0';
@@ -280,8 +278,7 @@ static ttops_status fill_window(ttops_json_stream *stream, bool *at_end)
     ttops_buf *window = &stream->window;
     size_t wanted = window->size + TTOPS_INPUT_PIECE + (stream->fed - stream->token_end);
 
-    if (!ttops_buf_reserve(window, wanted - window->size + TTOPS_INPUT_PIECE))
-        return ttops_fail_memory(stream->err);
+    (void)ttops_buf_reserve(window, wanted - window->size + TTOPS_INPUT_PIECE);
     while (!*at_end && window->size < wanted) {
         size_t size = 0;
         if (ttops_input_read(stream->input, window->data + window->size, TTOPS_INPUT_PIECE, &size, stream->err) !=
@@ -291,7 +288,7 @@ static ttops_status fill_window(ttops_json_stream *stream, bool *at_end)
         *at_end = size == 0;
     }
     (void)ttops_buf_text(window);
-    return ttops_buf_status(&stream->indents.widths, stream->err);
+    return TTOPS_OK;
 }
 
 static ttops_status feed_file(ttops_json_stream *stream)
@@ -309,23 +306,37 @@ static ttops_status feed_file(ttops_json_stream *stream)
     return status == TTOPS_OK ? feed_last(stream) : status;
 }
 
+static void *resize_for_yajl(void *ctx, void *memory, size_t size)
+{
+    return ttops_resize(memory, size, 1);
+}
+
+static void *allocate_for_yajl(void *ctx, size_t size)
+{
+    return ttops_resize(NULL, size, 1);
+}
+
+static void free_for_yajl(void *ctx, void *memory)
+{
+    free(memory);
+}
+
 /* Runs `feed` on a stream of which the caller has filled in the source, the visitor and the arena. */
 static ttops_status run(ttops_json_stream *stream, ttops_status (*feed)(ttops_json_stream *))
 {
     ttops_json_frame frames[TTOPS_JSON_MAX_DEPTH + 1];
+    yajl_alloc_funcs allocator = {allocate_for_yajl, resize_for_yajl, free_for_yajl};
 
     frames[0] = (ttops_json_frame){0};
     stream->frames = frames;
     stream->frames_used = 1;
     stream->action = TTOPS_JSON_ENTER;
     stream->anchor_position = (ttops_position){1, 1};
-    stream->yajl = yajl_alloc(&ttops_json_callbacks, NULL, stream);
+    stream->yajl = yajl_alloc(&ttops_json_callbacks, &allocator, stream);
+    (void)yajl_config(stream->yajl, yajl_dont_validate_strings, 1); /* it only refuses an unknown option */
 
-    bool ready = stream->yajl && yajl_config(stream->yajl, yajl_dont_validate_strings, 1) && !stream->window.failed;
-    ttops_status status = ready ? feed(stream) : ttops_fail_memory(stream->err);
-
-    if (stream->yajl)
-        yajl_free(stream->yajl);
+    ttops_status status = feed(stream);
+    yajl_free(stream->yajl);
     for (size_t i = 0; i < stream->frames_used; i++)
         ttops_buf_free(&frames[i].key);
     stream->frames = NULL;
@@ -343,8 +354,6 @@ ttops_status ttops_json_read(ttops_input *input, const char *name, const ttops_j
         .name = name, .input = input, .visitor = visitor, .ctx = ctx, .err = err, .arena = &arena};
     ttops_status status = run(&stream, feed_file);
 
-    if (status == TTOPS_INPUT)
-        ttops_input_explain(input, err);
     ttops_arena_free(&arena);
     return status;
 }
@@ -360,22 +369,43 @@ ttops_status ttops_json_read_file(const char *path, const ttops_json_visitor *vi
     return status;
 }
 
+typedef struct {
+    ttops_json_check_fn *check;
+    ttops_json *value;
+} document;
+
 static ttops_status keep_document(void *ctx, ttops_json_stream *stream, const ttops_json *value, ttops_arena *arena,
                                   ttops_error *err)
 {
-    *(ttops_json *)ctx = *value;
-    return TTOPS_OK;
+    const document *whole = ctx;
+
+    *whole->value = *value;
+    return whole->check ? whole->check(stream, whole->value, arena, err) : TTOPS_OK;
+}
+
+static const ttops_json_visitor document_visitor = {.value = keep_document};
+
+ttops_status ttops_json_load(const char *path, ttops_json_check_fn *check, ttops_arena *arena, ttops_json *value,
+                             ttops_error *err)
+{
+    ttops_json_stream stream = {ttops_input_name(path),    NULL, &document_visitor,
+                                &(document){check, value}, err,  .arena = arena,
+                                .keep_arena = true};
+    ttops_status status = ttops_input_open(path, &stream.input, err);
+
+    if (status == TTOPS_OK)
+        status = run(&stream, feed_file);
+    ttops_input_close(stream.input);
+    return status;
 }
 
 ttops_status ttops_json_parse(ttops_arena *arena, const char *name, ttops_span text, ttops_json *value,
                               ttops_error *err)
 {
-    static const ttops_json_visitor visitor = {.value = keep_document};
-    ttops_json_stream stream = {
-        .name = name, .visitor = &visitor, .ctx = value, .err = err, .arena = arena, .keep_arena = true};
+    ttops_json_stream stream = {name, NULL,           &document_visitor, &(document){NULL, value},
+                                err,  .arena = arena, .keep_arena = true};
 
-    if (ttops_buf_reserve(&stream.window, text.size))
-        ttops_buf_add(&stream.window, text.data, text.size);
+    ttops_buf_add(&stream.window, text.data, text.size);
     (void)ttops_buf_text(&stream.window);
     return run(&stream, feed_last);
 }

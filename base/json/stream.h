@@ -1,5 +1,5 @@
-/* The state of a JSON read, shared by its three parts: json_read.c feeds yajl, json_build.c handles yajl's events, and
- * json_place.c says where things are. */
+/* The state of a JSON read, shared by its three parts: read.c feeds yajl, build.c handles yajl's events, and place.c
+ * says where things are. */
 #ifndef TTOPS_BASE_JSON_STREAM_H
 #define TTOPS_BASE_JSON_STREAM_H
 

@@ -40,8 +40,8 @@ static inline void start_line(ttops_buf *out, size_t depth)
     if (size > sizeof line - 1) {
         ttops_buf_add_char(out, '\n');
         ttops_buf_add_repeated(out, ' ', size - 1);
-    } else if (ttops_buf_reserve(out, sizeof line)) {
-        memcpy(out->data + out->size, line, sizeof line - 1); /* a fixed size needs no call */
+    } else {
+        memcpy(ttops_buf_reserve(out, sizeof line), line, sizeof line - 1); /* a fixed size needs no call */
         out->size += size;
     }
 }
@@ -157,11 +157,12 @@ void ttops_json_join_objects(ttops_buf *out, ttops_span first, ttops_span second
     ttops_span right = take_member(&second_rest);
 
     ttops_buf_add_char(out, '{');
-    while (left.size > 0 || right.size > 0) {
+    for (bool is_first = true; left.size > 0 || right.size > 0; is_first = false) {
         int order = member_order(left, right);
         ttops_span member = order < 0 ? left : right;
 
-        ttops_json_put_key(out, NULL);
+        if (!is_first)
+            ttops_buf_add_char(out, ',');
         ttops_buf_add(out, member.data, member.size);
         if (order <= 0)
             left = take_member(&first_rest);

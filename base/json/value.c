@@ -73,8 +73,7 @@ ttops_json ttops_json_make_integer(ttops_arena *arena, int64_t integer)
     char digits[24];
 
     (void)snprintf(digits, sizeof digits, "%" PRId64, integer);
-    const char *text = ttops_arena_text(arena, digits);
-    return text ? make_scalar(TTOPS_JSON_INTEGER, text) : ttops_json_make_null();
+    return make_scalar(TTOPS_JSON_INTEGER, ttops_arena_text(arena, digits));
 }
 
 ttops_json ttops_json_make_string(const char *text)
@@ -85,7 +84,7 @@ ttops_json ttops_json_make_string(const char *text)
 ttops_json ttops_json_make_container(ttops_arena *arena, ttops_json_type type, size_t count, ttops_json **items)
 {
     *items = ttops_arena_alloc(arena, count * sizeof **items);
-    return (ttops_json){.type = (uint8_t)type, .items = *items, .size = *items ? (uint32_t)count : 0};
+    return (ttops_json){.type = (uint8_t)type, .items = *items, .size = (uint32_t)count};
 }
 
 ttops_json ttops_json_named(const char *key, ttops_json value)
@@ -113,8 +112,6 @@ static ttops_json splice(ttops_arena *arena, const ttops_json *object, const cha
     ttops_json copy = ttops_json_make_container(arena, TTOPS_JSON_OBJECT, count + 1, &items);
     size_t next = 0;
 
-    if (!items)
-        return copy;
     copy.size = 0;
     while (next < count && strcmp(object->items[next].key, key) < 0)
         items[copy.size++] = object->items[next++];
@@ -181,8 +178,6 @@ static bool rewrite_items(ttops_arena *arena, const ttops_json *container, ttops
             edit = TTOPS_JSON_REPLACE;
         if ((edit == TTOPS_JSON_REPLACE || edit == TTOPS_JSON_DROP) && !copy) {
             copy = ttops_arena_alloc(arena, container->size * sizeof *copy);
-            if (!copy)
-                return false;
             memcpy(copy, container->items, i * sizeof *copy);
             kept = i;
         }

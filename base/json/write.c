@@ -56,8 +56,8 @@ static inline void write_string(ttops_buf *out, const char *text, size_t size, b
 {
     if (!plain) {
         write_escaped(out, text, size, style);
-    } else if (ttops_buf_reserve(out, size + 2)) {
-        char *next = out->data + out->size;
+    } else {
+        char *next = ttops_buf_reserve(out, size + 2);
         out->size += size + 2;
         next[0] = '"';
         ttops_copy_bytes(next + 1, text, size);
@@ -77,10 +77,8 @@ static inline void write_separator(ttops_buf *out, char separator, ttops_json_st
 {
     const char spaced[] = {separator, ' '};
 
-    if (ttops_buf_reserve(out, sizeof spaced)) {
-        memcpy(out->data + out->size, spaced, sizeof spaced);
-        out->size += style == TTOPS_JSON_PYTHON ? 2 : 1;
-    }
+    memcpy(ttops_buf_reserve(out, sizeof spaced), spaced, sizeof spaced);
+    out->size += style == TTOPS_JSON_PYTHON ? 2 : 1;
 }
 
 static void write_container(ttops_buf *out, const ttops_json *container, ttops_json_style style)

@@ -37,19 +37,17 @@ static const char *cell(const ttops_csv *csv, size_t column)
 
 static ttops_status add_row(ttops_model_names *names, const ttops_model_name *row, ttops_error *err)
 {
-    ttops_buf key = {0};
-    uint32_t model = 0;
-    uint32_t name = 0;
+    ttops_json_writer key = {0};
 
-    ttops_json_put_string(&key, NULL, row->source_file);
-    ttops_json_put_string(&key, NULL, row->hf_identifier);
+    ttops_json_add_strings(&key, NULL, (const char *[]){row->source_file, row->hf_identifier}, 2);
 
-    ttops_status status = ttops_intern_add_buf(&names->models, &key, &model, err);
-    ttops_buf_free(&key);
-    if (status != TTOPS_OK || ttops_intern_add_text(&names->names, row->name, &name, err) != TTOPS_OK)
-        return err->status;
+    uint32_t model = ttops_intern_buf(&names->models, &key.text);
+    uint32_t name = ttops_intern_string(&names->names, row->name);
+    ttops_buf_free(&key.text);
+    if (model == name && model == names->rows.count)
+        ttops_list_push(&names->rows, *row);
     if (model == name) /* both are new, or the row is a repeat */
-        return model < names->rows.count || ttops_list_push(&names->rows, *row) ? TTOPS_OK : ttops_fail_memory(err);
+        return TTOPS_OK;
 
     const ttops_model_name *earlier = &names->rows.items[name < model ? name : model];
     uint64_t line = ttops_text_file_locate(&names->file, earlier->place).line;

@@ -46,25 +46,9 @@ START_TEST(integers_are_written_in_decimal)
 }
 END_TEST
 
-START_TEST(running_out_of_memory_is_remembered)
-{
-    ttops_buf buf = {0};
-    ttops_error err;
-
-    ttops_buf_add_text(&buf, "kept");
-    assert_ok(ttops_buf_status(&buf, &err), &err);
-    ck_assert(!ttops_buf_reserve(&buf, SIZE_MAX));
-    ck_assert_str_eq(ttops_buf_text(&buf), "kept");
-    ttops_buf_add_char(&buf, '!');
-    ck_assert_int_eq(ttops_buf_status(&buf, &err), TTOPS_IO);
-    ttops_buf_free(&buf);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, an_unused_buffer_is_the_empty_string);
     tcase_add_test(tests, contents_survive_growth);
     tcase_add_loop_test(tests, integers_are_written_in_decimal, 0, TTOPS_COUNT(integers));
-    tcase_add_test(tests, running_out_of_memory_is_remembered);
 }

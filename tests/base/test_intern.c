@@ -2,15 +2,6 @@
 
 #include "tests/support/unit.h"
 
-static uint32_t add(ttops_intern *set, const void *bytes, size_t size)
-{
-    uint32_t number = TTOPS_NONE;
-    ttops_error err;
-
-    assert_ok(ttops_intern_add(set, bytes, size, &number, &err), &err);
-    return number;
-}
-
 START_TEST(an_unused_set_has_nothing)
 {
     ttops_intern set = {0};
@@ -24,11 +15,11 @@ START_TEST(entries_are_numbered_by_arrival_and_told_apart_by_every_byte)
 {
     ttops_intern set = {0};
 
-    ck_assert_uint_eq(add(&set, "a\0b", 3), 0);
-    ck_assert_uint_eq(add(&set, "a\0c", 3), 1);
-    ck_assert_uint_eq(add(&set, "a\0b", 1), 2);
-    ck_assert_uint_eq(add(&set, "", 0), 3);
-    ck_assert_uint_eq(add(&set, "a\0c", 3), 1);
+    ck_assert_uint_eq(ttops_intern_bytes(&set, "a\0b", 3), 0);
+    ck_assert_uint_eq(ttops_intern_bytes(&set, "a\0c", 3), 1);
+    ck_assert_uint_eq(ttops_intern_bytes(&set, "a\0b", 1), 2);
+    ck_assert_uint_eq(ttops_intern_bytes(&set, "", 0), 3);
+    ck_assert_uint_eq(ttops_intern_bytes(&set, "a\0c", 3), 1);
     ck_assert_uint_eq(ttops_intern_find(&set, "a\0b", 2), TTOPS_NONE);
     ck_assert_uint_eq(ttops_intern_count(&set), 4);
     ttops_intern_free(&set);
@@ -39,15 +30,12 @@ START_TEST(numbers_and_addresses_survive_growth)
 {
     enum { ENTRIES = 300000 }; /* enough for some to share a 32-bit hash */
     ttops_intern set = {0};
-    ttops_error err;
     size_t wrong = 0;
 
-    (void)add(&set, "first", 5);
+    (void)ttops_intern_bytes(&set, "first", 5);
     const char *first = ttops_intern_text(&set, 0);
-    for (uint64_t i = 1; i < ENTRIES; i++) {
-        uint32_t number = 0;
-        wrong += ttops_intern_add(&set, &i, sizeof i, &number, &err) != TTOPS_OK || number != i;
-    }
+    for (uint64_t i = 1; i < ENTRIES; i++)
+        wrong += ttops_intern_bytes(&set, &i, sizeof i) != i;
     for (uint64_t i = 1; i < ENTRIES; i++)
         wrong += ttops_intern_find(&set, &i, sizeof i) != i;
     ck_assert_uint_eq(wrong, 0);
@@ -57,21 +45,9 @@ START_TEST(numbers_and_addresses_survive_growth)
 }
 END_TEST
 
-START_TEST(a_failed_buffer_is_not_added)
-{
-    ttops_intern set = {0};
-    uint32_t number = 0;
-    ttops_error err;
-
-    ck_assert_int_eq(ttops_intern_add_buf(&set, &(ttops_buf){.failed = true}, &number, &err), TTOPS_IO);
-    ck_assert_uint_eq(ttops_intern_count(&set), 0);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, an_unused_set_has_nothing);
     tcase_add_test(tests, entries_are_numbered_by_arrival_and_told_apart_by_every_byte);
     tcase_add_test(tests, numbers_and_addresses_survive_growth);
-    tcase_add_test(tests, a_failed_buffer_is_not_added);
 }

@@ -8,7 +8,6 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fuzz((ttops_span){(const char *)data, size});
-    require(!fuzz_arena()->failed);
     ttops_arena_free(fuzz_arena());
     return 0;
 }
@@ -58,7 +57,6 @@ ttops_span fuzz_take(ttops_buf *buf)
 {
     ttops_span contents = {fuzz_text((ttops_span){ttops_buf_text(buf), buf->size}), buf->size};
 
-    require(!buf->failed);
     ttops_buf_free(buf);
     return contents;
 }

@@ -1,5 +1,5 @@
 /* Decoding: the text does not depend on the sizes of the reads, nor on whether the file was compressed. */
-#include "base/io/sniff.h"
+#include "base/io/layer.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { LONGEST_TEXT = 1 << 16 }; /* a few compressed bytes can stand for far more */
@@ -13,8 +13,7 @@ static bool decode(ttops_span file, size_t piece, ttops_span *text)
     ttops_status status = ttops_input_open(fuzz_file(file), &input, &err);
 
     for (size_t size = piece; status == TTOPS_OK && size > 0 && read.size < LONGEST_TEXT;) {
-        require(ttops_buf_reserve(&read, piece));
-        status = ttops_input_read(input, read.data + read.size, piece, &size, &err);
+        status = ttops_input_read(input, ttops_buf_reserve(&read, piece), piece, &size, &err);
         read.size += status == TTOPS_OK ? size : 0;
         require(ttops_input_position(input) <= file.size);
         require(status != TTOPS_OK || size > 0 || ttops_input_position(input) == file.size);
@@ -29,7 +28,6 @@ static ttops_span compressed(ttops_span bytes, ttops_compression compression)
     ttops_compressor *compressor = ttops_compressor_new(compression);
     ttops_buf out = {0};
 
-    require(compressor);
     ttops_compress(compressor, bytes, true, &out);
     ttops_compressor_free(compressor);
     return fuzz_take(&out);

@@ -1,5 +1,5 @@
 /* JSON in and out: a file reads as text in memory does, and each way of writing a value reads back as that value. */
-#include "base/io/sniff.h"
+#include "base/io/layer.h"
 #include "base/json/json.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -58,7 +58,7 @@ static ttops_status spell_document(void *ctx, ttops_json_stream *stream, const t
 /* Whether a file would reach the parser just as it is. */
 static bool is_plain(ttops_span input)
 {
-    return ttops_sniff_compression(input) == TTOPS_UNCOMPRESSED && ttops_sniff_encoding(input) == TTOPS_UTF8 &&
+    return ttops_sniff_compression(input) == TTOPS_UNCOMPRESSED && !ttops_has_utf16_mark(input) &&
            !memchr(input.data, '\0', input.size) && !ttops_starts_with(fuzz_text(input), TTOPS_BYTE_ORDER_MARK);
 }
 

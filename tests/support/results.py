@@ -43,7 +43,7 @@ def record(input_hash, status="pass", test=TEST, error=None, ns=None, **members)
 
 
 def run(day, *records, **members):
-    """Pipeline 1000 + day of main at the commit "sha<day>", once upstream's collective update has named it "nightly"."""
+    """Pipeline 1000 + day of main at the commit "sha<day>", after upstream's collective update named it "nightly"."""
     return {
         "github_pipeline_id": 1000 + day,
         "run_contents": "nightly",

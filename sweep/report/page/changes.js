@@ -57,7 +57,9 @@ function drawChanges(data, filterBy) {
   const { baseline } = data;
   const section = pick("#changes");
   if (!baseline) {
-    section.append(note("No earlier run on this branch or the default one has a card in common. Name one with --baseline."));
+    section.append(
+      note("No earlier run on this branch or the default one has a card in common. Name one with --baseline.")
+    );
     return;
   }
   const commit = baseline.git_sha ? ` at ${shortHash(baseline.git_sha)}` : "";

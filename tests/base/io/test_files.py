@@ -65,10 +65,8 @@ VARIANTS = {
     "byte order mark in gzip": lambda: gzip.compress(WINDOWS.encode()),
     "UTF-16 LE": lambda: WINDOWS.encode("utf-16-le"),
     "UTF-16 BE": lambda: WINDOWS.encode("utf-16-be"),
-    "UTF-16 LE without a mark": lambda: TEXT.encode("utf-16-le"),
-    "UTF-16 BE without a mark": lambda: TEXT.encode("utf-16-be"),
     "UTF-16 in gzip": lambda: gzip.compress(WINDOWS.encode("utf-16-le")),
-    "UTF-16 without a mark in zstd": lambda: in_parts(zstd, TEXT.encode("utf-16-be")),
+    "UTF-16 in zstd": lambda: in_parts(zstd, WINDOWS.encode("utf-16-be")),
     "minified and escaped": lambda: json.dumps(sample(), separators=(",", ":")).encode(),
     "numbers as strings": lambda: json.dumps(sample(str)).encode(),
 }
@@ -93,7 +91,7 @@ def test_lines_are_those_of_the_text(ttops):
 
 
 def test_manifests_and_results_may_be_compressed_utf16_too(ttops, db):
-    manifest = zstd((FIXTURES / "manifest" / "registry.yaml").read_text().encode("utf-16-be"))
+    manifest = zstd((FIXTURES / "manifest" / "registry.yaml").read_text().encode("utf-16"))
     assert ttops("resolve-manifest", "-", input=manifest).stdout.split() == ["13", "538", "1"]
 
     results = (FIXTURES / "results" / "1001" / "oprun_shard1.json").read_text()
@@ -134,9 +132,14 @@ FOREIGN = {
     "UTF-32": ("{}".encode("utf-32"), ": the file is UTF-32"),
     "UTF-32 BE": ("\ufeff{}".encode("utf-32-be"), ": the file is UTF-32"),
     "UTF-32 without a mark": ("{}".encode("utf-32-le"), ": the file is UTF-32"),
+    "UTF-16 LE without a mark": ("{}".encode("utf-16-le"), ": the file has NUL bytes, as UTF-16 without"),
+    "UTF-16 BE without a mark": ("{}".encode("utf-16-be"), ": the file has NUL bytes, as UTF-16 without"),
     "NUL": (bytes(4096), ": the file has NUL bytes"),
     "conflict": (f"\n{CONFLICT}".encode(), ":2:1: this line is the mark of a merge conflict"),
-    "lone surrogate": ("\n \ud83d ".encode("utf-16", "surrogatepass"), ":2:2: cannot read this as UTF-16: 0xd83d"),
+    "lone surrogate": (
+        "\n \ud83d ".encode("utf-16", "surrogatepass"),
+        ":2:2: cannot read this as UTF-16: this is a lone",
+    ),
     "odd length": ("  ".encode("utf-16") + b"\n", ":1:3: cannot read this as UTF-16: it has an odd number"),
     "cut gzip": (gzip.compress(b"{}")[:-1], ": the gzip data is cut off"),
     "text after gzip": (gzip.compress(b"{}") + b"done\n", ": the gzip data is corrupt"),
@@ -196,11 +199,6 @@ def test_a_cut_stream_stores_nothing_even_if_all_the_text_is_there(ttops, db, na
         result = ttops.on(db)("load", saved("cut", data[:size]), status=BAD_INPUT)
         assert_refused(result, f"cut: the {name} data is cut off")
     assert db.value("SELECT to_regclass('ttnn_ops.ttnn_configuration')") is None
-
-
-def test_corruption_is_blamed_and_not_the_nonsense_that_it_causes(ttops):
-    stored = gzip.compress(CLEAN, compresslevel=0).replace(b'"arguments":', b'"arguments"?', 1)
-    assert_refused(ttops("hash", "-", input=stored, status=BAD_INPUT), "<stdin>: the gzip data is corrupt")
 
 
 def test_a_cut_shard_is_not_skipped_as_some_other_file(ttops, db):

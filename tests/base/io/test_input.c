@@ -49,8 +49,7 @@ static outcome read_all(size_t piece)
     outcome result = {ttops_input_open("-", &input, &err)};
 
     for (size_t size = piece; result.status == TTOPS_OK && size > 0; text.size += size) {
-        ck_assert(ttops_buf_reserve(&text, piece));
-        result.status = ttops_input_read(input, text.data + text.size, piece, &size, &err);
+        result.status = ttops_input_read(input, ttops_buf_reserve(&text, piece), piece, &size, &err);
         result.position = ttops_input_position(input);
     }
     ttops_input_close(input);
@@ -84,7 +83,6 @@ static ttops_span compressed(ttops_span bytes, ttops_compression compression)
 
     ttops_compressor *compressor = ttops_compressor_new(compression);
     ttops_buf out = {0};
-    ck_assert_ptr_nonnull(compressor);
     ttops_compress(compressor, bytes, true, &out);
     ttops_compressor_free(compressor);
     return kept(&out);
@@ -98,6 +96,20 @@ static const ttops_span encoded_lines[] = {
     {BYTES("[\0001\0,\0 \0\xe9\0\xac\x20\x3d\xd8\0\xde]\0\n\0")},
     {BYTES("\0[\0001\0,\0 \0\xe9\x20\xac\xd8\x3d\xde\0\0]\0\n")},
 };
+
+static const char *const marks[] = {"", "\xff\xfe", "\xfe\xff"};
+
+/* A compressed stream for the mark, and then `streams` for the lines. */
+static ttops_span file_of(int encoding, size_t lines, size_t streams, ttops_compression compression)
+{
+    ttops_span mark = compressed(ttops_span_of(marks[encoding]), compression);
+    ttops_span rest = repeated(compressed(repeated(encoded_lines[encoding], lines / streams), compression), streams);
+    ttops_buf bytes = {0};
+
+    ttops_buf_add(&bytes, mark.data, mark.size);
+    ttops_buf_add(&bytes, rest.data, rest.size);
+    return kept(&bytes);
+}
 
 static void assert_reads_as_lines(size_t piece, size_t lines, size_t file_size)
 {
@@ -113,8 +125,8 @@ START_TEST(the_text_does_not_depend_on_the_pieces_it_comes_or_is_taken_in)
     enum { FEW = 60, MANY = TTOPS_INPUT_PIECE / 2 };
 
     for (ttops_compression compression = TTOPS_UNCOMPRESSED; compression <= TTOPS_ZSTD; compression++) {
-        ttops_span small = repeated(compressed(repeated(encoded_lines[_i], 2), compression), FEW / 2);
-        ttops_span large = compressed(repeated(encoded_lines[_i], MANY), compression);
+        ttops_span small = file_of(_i, FEW, FEW / 2, compression);
+        ttops_span large = file_of(_i, MANY, 1, compression);
 
         give_trickle(small);
         assert_reads_as_lines(TTOPS_INPUT_PIECE, FEW, small.size);
@@ -164,16 +176,18 @@ static const struct {
     {{BYTES("\xff\xfe")}, ""},
     {{BYTES("\xef\xbb")}, "\xef\xbb"},
     {{BYTES("\x1f")}, "\x1f"},
-    {{BYTES("1\0")}, "1"},
+    {{BYTES("1\0")}, "<stdin>: the file has NUL bytes, as UTF-16 without a byte order mark has"},
     {{BYTES("\xfe\xff\x4e\0")}, "一"},
     {{BYTES("\xff\xfe\xff\xdb\xff\xdf")}, "\xf4\x8f\xbf\xbf"},
     {{BYTES("<<: *usual")}, "<<: *usual"},
     {{BYTES("\xff\xfe\n\0a\0\0\xdc"
             "a\0")},
-     "<stdin>:2:2: cannot read this as UTF-16: 0xdc00 is a lone surrogate"},
-    {{BYTES("\xff\xfe\0\xd8\0\xd8\0\xdc")}, "<stdin>:1:1: cannot read this as UTF-16: 0xd800 is a lone surrogate"},
-    {{BYTES("\xfe\xff\0a\xd8\x3d")}, "<stdin>:1:2: cannot read this as UTF-16: 0xd83d is a lone surrogate"},
-    {{BYTES("a\0b\0c")}, "<stdin>:1:3: cannot read this as UTF-16: it has an odd number of bytes"},
+     "<stdin>:2:2: cannot read this as UTF-16: this is a lone surrogate"},
+    {{BYTES("\xff\xfe\0\xd8\0\xd8\0\xdc")}, "<stdin>:1:1: cannot read this as UTF-16: this is a lone surrogate"},
+    {{BYTES("\xfe\xff\0a\xd8\x3d")}, "<stdin>:1:2: cannot read this as UTF-16: this is a lone surrogate"},
+    {{BYTES("\xff\xfe"
+            "a\0b\0c")},
+     "<stdin>:1:3: cannot read this as UTF-16: it has an odd number of bytes"},
 };
 
 START_TEST(short_files_are_told_apart)

@@ -122,7 +122,6 @@ START_TEST(a_compressed_file_is_whole_or_absent_too)
 
     save(name, "old");
     ttops_output_close(begin_large_file(name));
-    ck_assert_int_eq(ttops_output_save(name, &(ttops_buf){.failed = true}, &err), TTOPS_IO);
     ck_assert_uint_eq(count_files(), 1);
 
     ck_assert_str_ne(contents_of(name), "old");
@@ -140,16 +139,6 @@ START_TEST(without_a_commit_nothing_changes)
     ttops_output_close(begin_large_file("new"));
     ck_assert_str_eq(contents_of("out"), "old");
     ck_assert_uint_eq(count_files(), 1);
-}
-END_TEST
-
-START_TEST(a_failed_buffer_is_not_saved)
-{
-    ttops_error err;
-
-    save("out", "old");
-    ck_assert_int_eq(ttops_output_save("out", &(ttops_buf){.failed = true}, &err), TTOPS_IO);
-    ck_assert_str_eq(contents_of("out"), "old");
 }
 END_TEST
 
@@ -212,7 +201,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_old_file_is_whole_until_the_commit_and_for_its_readers_after);
     add_table_test(tests, a_compressed_file_is_whole_or_absent_too, compressed_names);
     tcase_add_test(tests, without_a_commit_nothing_changes);
-    tcase_add_test(tests, a_failed_buffer_is_not_saved);
     tcase_add_test(tests, a_new_file_obeys_the_umask_and_a_replaced_one_keeps_its_mode);
     tcase_add_test(tests, links_are_followed_whether_or_not_their_target_exists);
     tcase_add_test(tests, a_pipe_is_written_and_not_replaced);

@@ -38,17 +38,17 @@ END_TEST
 
 START_TEST(pieces_get_their_commas)
 {
-    ttops_buf out = {0};
+    ttops_json_writer out = {0};
 
-    ttops_json_put_raw(&out, NULL, "{");
-    ttops_json_put_string(&out, "a\"", "[");
-    ttops_json_put_raw(&out, "b", "[");
-    ttops_json_put_integer(&out, NULL, -1);
-    ttops_json_put(&out, NULL, NULL);
-    ttops_buf_add_char(&out, ']');
-    ttops_json_put_boolean(&out, "c", true);
-    ttops_buf_add_char(&out, '}');
-    ck_assert_str_eq(taken(&out), quoted("{`a\\``:`[`,`b`:[-1,null],`c`:true}"));
+    ttops_json_begin_object(&out, NULL);
+    ttops_json_add_string(&out, "a\"", "[");
+    ttops_json_begin_array(&out, "b");
+    ttops_json_add_integer(&out, NULL, -1);
+    ttops_json_add(&out, NULL, NULL);
+    ttops_json_end(&out);
+    ttops_json_add_boolean(&out, "c", true);
+    (void)ttops_json_finish(&out);
+    ck_assert_str_eq(taken(&out.text), quoted("{`a\\``:`[`,`b`:[-1,null],`c`:true}"));
 }
 END_TEST
 

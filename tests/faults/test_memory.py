@@ -1,0 +1,75 @@
+"""Whichever allocation fails, in ttops or in a library, the result is the right one or a clean error.
+
+Each chain of callers is failed once. With FAIL_REPEATS=1 in the environment every allocation is, which takes far longer.
+"""
+
+import gzip
+import itertools
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support import BINARY, FIXTURES
+from support.store import snapshot
+
+ALLOCATOR = BINARY.parent / "tests" / "fakes" / "allocator" / "libfailing-allocator.so"
+DEMO, RESULTS = FIXTURES / "demo.json", FIXTURES / "results"
+TRACED, SWEPT = [["load", DEMO]], [["load", DEMO], ["load-results", RESULTS]]
+
+pytestmark = pytest.mark.plain_build  # the sanitizers have an allocator of their own
+
+# What comes before it, and the command.
+COMMANDS = {
+    "merge": ([], ["merge", "packed.gz", "-o", "out/file.zst"]),
+    "load": ([["db", "init"]], ["load", DEMO, "--json"]),
+    "reconstruct": (TRACED, ["reconstruct", "out/file"]),
+    "verify": (TRACED, ["verify", DEMO]),
+    "load-results": (TRACED, ["load-results", "results", "--json"]),
+    "correlate": (SWEPT, ["correlate"]),
+    "resolve-manifest": ([], ["resolve-manifest", FIXTURES / "manifest" / "registry.yaml"]),
+}
+
+
+def effects(db):
+    files = {path.name: path.read_bytes() for path in Path("out").iterdir()}
+    return files, {table: len(rows) for table, rows in snapshot(db).items()}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_allocation_may_fail(ttops, db, name):
+    preparation, command = COMMANDS[name]
+    ttops = ttops.on(db)
+    Path("packed.gz").write_bytes(gzip.compress(DEMO.read_bytes()))
+    shutil.copytree(RESULTS, "results")
+
+    def prepare():
+        shutil.rmtree("out", ignore_errors=True)
+        Path("out").mkdir()
+        db.sql("DROP SCHEMA IF EXISTS ttnn_ops CASCADE")
+        for step in preparation:
+            ttops(*step)
+
+    prepare()
+    before = effects(db)
+    expected = ttops(*command).stdout
+    after = effects(db)
+    prepare()
+
+    errors = 0
+    for number in itertools.count(1):
+        mark = Path(f"failed-{number}")
+        result = ttops.with_env(LD_PRELOAD=ALLOCATOR, FAIL_NUMBER=number, FAIL_MARK=mark)(*command, status=None)
+        now = effects(db)
+        if result.status == 0:
+            assert (result.stdout, now) == (expected, after), f"allocation {number}"
+        else:
+            errors += 1
+            assert result.status in (4, 6), f"allocation {number}: {result.stderr}"
+            assert result.stderr.count("ttops: error: ") == 1, f"allocation {number}: {result.stderr}"
+            assert now in (before, after), f"allocation {number}"
+        if not mark.exists():
+            break
+        if now != before:
+            prepare()
+    assert errors > 10
