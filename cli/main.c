@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "cli/help.h"
+#include "cli/args/args.h"
 #include "cli/output/output.h"
 
 /* If a standard stream is closed, the next file or socket opened would take its place and receive what is printed.
@@ -28,9 +28,9 @@ static void give_up(const char *reason)
 
 static ttops_status run(const cli_args *args, ttops_error *err)
 {
-    if (cli_has(args, OPT_VERSION))
+    if (args->version)
         cli_line("ttops %s", TTOPS_VERSION);
-    else if (cli_has(args, OPT_HELP) || !args->command)
+    else if (args->help)
         cli_print_help(args->command);
     else
         return args->command->run(args, err);
@@ -39,7 +39,8 @@ static ttops_status run(const cli_args *args, ttops_error *err)
 
 int main(int argc, char **argv)
 {
-    cli_args args = {0};
+    const cli_args *args = NULL;
+    ttops_arena arena = {0};
     ttops_error err = {0};
 
     ttops_set_give_up_handler(give_up);
@@ -47,13 +48,13 @@ int main(int argc, char **argv)
     (void)setlocale(LC_CTYPE, "C.UTF-8"); /* only for the width of characters; numbers must never follow a locale */
     (void)signal(SIGXFSZ, SIG_IGN);       /* so that a file size limit is an error like a full disk */
 
-    ttops_status status = cli_parse(argc, argv, &args, &err);
+    ttops_status status = cli_parse(argc, argv, &arena, &args, &err);
     if (status == TTOPS_OK)
-        status = run(&args, &err);
+        status = run(args, &err);
     if ((status == TTOPS_OK || status == TTOPS_UNMET) && cli_finish_printing(&err) != TTOPS_OK)
         status = err.status;
     if (status != TTOPS_OK && status != TTOPS_UNMET)
         cli_print_error(&err);
-    ttops_arena_free(&args.arena);
+    ttops_arena_free(&arena);
     return (int)status;
 }

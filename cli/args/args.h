@@ -1,162 +1,82 @@
-/* The command line. */
+/* Commands, their options, and the command line. */
 #ifndef TTOPS_CLI_ARGS_ARGS_H
 #define TTOPS_CLI_ARGS_ARGS_H
 
-#include <stdint.h>
-
-#include "base/arena.h"
 #include "base/formats/formats.h"
-#include "base/list.h"
 
 /*
- * Every option of every command, and the parsed command line.
+ * Options. As in git, a command has a table of them, and each fills a variable, which holds the default until then.
  */
 
 typedef enum {
-    OPT_NONE, /* ends a command's list */
-    OPT_ACTIVE,
-    OPT_ALL,
-    OPT_ALLOW_TEST_FAILURES,
-    OPT_BACKEND,
-    OPT_BASELINE,
-    OPT_BRANCH,
-    OPT_CONTENTS,
-    OPT_COVER,
-    OPT_CSV,
-    OPT_DB,
-    OPT_DEBUG,
-    OPT_DRY_RUN,
-    OPT_EMIT_ID_FILE,
-    OPT_EXPECTED,
-    OPT_FABRIC_IMAGE,
-    OPT_FAILING,
-    OPT_FAIL_ON_REGRESSION,
-    OPT_FIRMWARE,
-    OPT_FROM_TT_SMI,
-    OPT_HARDWARE,
-    OPT_HASH,
-    OPT_HASH_RECIPE,
-    OPT_HELP,
-    OPT_HF_MODEL,
-    OPT_IGNORE_CATEGORIES,
-    OPT_INCLUDE_FAILED,
-    OPT_INTERVAL,
-    OPT_JSON,
-    OPT_KEEP,
-    OPT_KERNEL,
-    OPT_LIMIT,
-    OPT_LIMIT_OF_RUN,
-    OPT_LOAD,
-    OPT_MACHINE_INFO,
-    OPT_MACHINE_INFO_ONLY,
-    OPT_MACHINE_OF_RUN,
-    OPT_MANIFEST,
-    OPT_MARKDOWN,
-    OPT_MASTER_TRACE,
-    OPT_MAX_MACS,
-    OPT_MAX_MEMORY,
-    OPT_MESH,
-    OPT_MESH_SHAPE,
-    OPT_MIN_COVERAGE,
-    OPT_MODEL,
-    OPT_MODELS_FILTER,
-    OPT_MODEL_ID,
-    OPT_MODEL_NAME,
-    OPT_NAMES,
-    OPT_OP,
-    OPT_OUT,
-    OPT_OUTPUT,
-    OPT_OUTPUT_DIR,
-    OPT_OUTPUT_REPORT,
-    OPT_PASS_THRESHOLD,
-    OPT_PLAN,
-    OPT_REPEAT,
-    OPT_RUN,
-    OPT_RUN_TO_WRITE,
-    OPT_SAMPLES,
-    OPT_SCHEMA,
-    OPT_SCOPE,
-    OPT_SECTION,
-    OPT_SEED,
-    OPT_SHA,
-    OPT_SLOWDOWN,
-    OPT_SOURCE_FILE,
-    OPT_STORE,
-    OPT_STRICT,
-    OPT_SUBSET,
-    OPT_SWEEP_TRACE,
-    OPT_SYSROOT,
-    OPT_TEMPLATE,
-    OPT_THREADS,
-    OPT_TIMEOUT,
-    OPT_UNTESTED,
-    OPT_VERSION,
-    OPT_WATCH,
-    OPT_YES,
-    OPT_COUNT,
-} cli_option_id;
+    CLI_TYPE_FLAG,
+    CLI_TYPE_TEXT,
+    CLI_TYPE_LIST,    /* text with commas, which giving it again adds to */
+    CLI_TYPE_INTEGER, /* from `least` to `most` */
+    CLI_TYPE_AMOUNT,  /* from 1 up; K, M, G and T after it are the powers of 1000, as in 1.5G */
+    CLI_TYPE_DAYS,    /* as in 180d or 26w */
+    CLI_TYPE_PERCENT, /* from 0 to `most`, with or without the sign */
+    CLI_TYPE_SHARE,   /* from 0 to 1 */
+    CLI_TYPE_SECONDS, /* from a millisecond to a day */
+} cli_option_type;
 
-typedef struct {
+/* Each gives an option its type, and a variable that the compiler can check against it. */
+#define CLI_FLAG(variable) .type = CLI_TYPE_FLAG, .to.flag = (variable)
+#define CLI_TEXT(variable) .type = CLI_TYPE_TEXT, .to.text = (variable)
+#define CLI_LIST(variable) .type = CLI_TYPE_LIST, .to.text = (variable)
+#define CLI_INTEGER(variable, low, high) \
+    .type = CLI_TYPE_INTEGER, .to.integer = (variable), .least = (low), .most = (high)
+#define CLI_AMOUNT(variable) .type = CLI_TYPE_AMOUNT, .to.integer = (variable)
+#define CLI_DAYS(variable) .type = CLI_TYPE_DAYS, .to.integer = (variable)
+#define CLI_PERCENT(variable, high) .type = CLI_TYPE_PERCENT, .to.real = (variable), .most = (high)
+#define CLI_SHARE(variable) .type = CLI_TYPE_SHARE, .to.real = (variable)
+#define CLI_SECONDS(variable) .type = CLI_TYPE_SECONDS, .to.real = (variable)
+
+/* A table ends with {0}. */
+typedef struct cli_option {
     const char *name;  /* without the dashes */
     const char *value; /* what help calls its value; NULL for a flag */
-    const char *help;
-    char letter;       /* its short form, if any */
-    bool is_list;      /* giving it again adds to a list with commas */
-    const char *alias; /* a second name, if any */
+    const char *help;  /* NULL keeps it out of help, the man page and completion */
+    cli_option_type type;
+    union {
+        bool *flag;
+        const char **text;
+        int64_t *integer;
+        double *real;
+    } to;
+    int64_t least, most;
+    char letter;                    /* its short form, if any */
+    bool is_secret;                 /* its value is hidden from ps */
+    bool is_input;                  /* it names a file that no output may replace */
+    const char *alias;              /* a second name, if any */
+    const char *needs;              /* the name of an option that it goes with */
+    const char *excludes[3];        /* and of those that it does not */
+    const struct cli_option *group; /* in place of all the above: a shared table */
 } cli_option;
 
-/* Two may share a name, if no command takes both. */
-extern const cli_option cli_options[OPT_COUNT];
-
-typedef struct cli_command cli_command;
-
-/* Start from {0}. */
-typedef struct {
-    const cli_command *command; /* NULL if none was named */
-    const char *const *operands;
-    size_t count;
-    const char *const *passed; /* for a command that passes words on: those that are not its own, in order */
-    size_t passed_count;
-    const char *values[OPT_COUNT]; /* NULL when not given; a flag's is "" */
-    ttops_arena arena;
-} cli_args;
-
-/* Options may stand before or after the command and its operands; "--" ends them. */
-ttops_status cli_parse(int argc, char **argv, cli_args *args, ttops_error *err);
-
-/* As text, --csv or --json. */
-void cli_print_rows(const cli_args *args, const ttops_table *table);
-
-static inline bool cli_has(const cli_args *args, cli_option_id option)
-{
-    return args->values[option] != NULL;
-}
-
-static inline const char *cli_operand(const cli_args *args, size_t index, const char *otherwise)
-{
-    return index < args->count ? args->operands[index] : otherwise;
-}
+/* Every command takes the first. The others are groups to choose from. All fill cli_args. */
+extern const cli_option cli_common_options[];
+extern const cli_option cli_csv_option[], cli_markdown_option[];
+extern const cli_option cli_out_option[]; /* -o, in place of an operand */
 
 /*
- * The command table, which drives dispatch and help.
+ * Commands.
  */
 
 #define CLI_MASTER "model_tracer/traced_operations/ttnn_operations_master.json"
-#define CLI_RECONSTRUCTED "ttnn_operations_reconstructed.json"
-#define CLI_FILTERS OPT_MODEL, OPT_HARDWARE, OPT_MESH, OPT_HASH
 
-/* A command that returns TTOPS_UNMET has printed its findings, and leaves `err` alone. */
-typedef ttops_status cli_run_fn(const cli_args *args, ttops_error *err);
+typedef struct cli_args cli_args;
 
-struct cli_command {
+typedef struct {
     const char *name, *operands, *summary;
     const char *details, *example;
     size_t min_operands, max_operands;
     bool uses_database;
     bool passes_words_on;      /* options that it does not take, and operands past the most, are no error */
-    cli_option_id options[24]; /* besides those that every command takes */
-    cli_run_fn *run;
-};
+    const cli_option *options; /* besides the common ones; may be NULL */
+    /* With TTOPS_UNMET it has printed its findings, and leaves `err` alone. */
+    ttops_status (*run)(const cli_args *args, ttops_error *err);
+} cli_command;
 
 typedef struct {
     const cli_command *command;
@@ -165,30 +85,60 @@ typedef struct {
 
 extern const cli_listing cli_commands[]; /* ends with a null command */
 
-extern const cli_option_id cli_common_options[]; /* ends with OPT_NONE */
-
-bool cli_command_takes(const cli_command *command, cli_option_id option);
+enum { CLI_MOST_OPTIONS = 64 }; /* of one command */
 
 typedef struct {
-    cli_option_id ids[OPT_COUNT]; /* ends with OPT_NONE */
+    const cli_option *items[CLI_MOST_OPTIONS];
+    size_t count;
 } cli_option_list;
 
+/* Those of a table and its groups that have help. */
+cli_option_list cli_visible_options(const cli_option *table);
 /* Those that a command has a use for, as its help lists them. */
 cli_option_list cli_listed_options(const cli_command *command);
+/* Of one command, or for NULL the list of all. */
+void cli_print_help(const cli_command *command);
 
 /*
- * Options whose values are numbers. Each function leaves the number alone if the option was not given.
+ * The command line.
  */
 
-ttops_status cli_integer(const cli_args *args, cli_option_id option, int64_t least, int64_t most, int64_t *integer,
-                         ttops_error *err);
-/* From 1 up. K, M, G and T after it are the powers of 1000, as in 1.5G. */
-ttops_status cli_amount(const cli_args *args, cli_option_id option, int64_t *amount, ttops_error *err);
-/* From 0 to `most`, with or without the sign. */
-ttops_status cli_percent(const cli_args *args, cli_option_id option, double most, double *percent, ttops_error *err);
-/* Whole days or weeks, as in 180d or 26w; the unit is needed. */
-ttops_status cli_days(const cli_args *args, cli_option_id option, int64_t *days, ttops_error *err);
-/* From a millisecond to a day. */
-ttops_status cli_seconds(const cli_args *args, cli_option_id option, double *seconds, ttops_error *err);
+typedef struct {
+    const cli_option *option;
+    const char *text; /* a flag's is "" */
+} cli_setting;
+
+struct cli_args {
+    const cli_command *command; /* NULL if none was named */
+    const char **operands;
+    size_t count;
+    const char **passed; /* for a command that passes words on: those that are not its own, in order */
+    size_t passed_count;
+    cli_setting *settings; /* one for each option that was given */
+    size_t setting_count;
+
+    bool help, version, json, csv, markdown;
+    const char *db, *schema, *out;
+    ttops_arena *arena; /* for what may last as long as the command */
+};
+
+/* Fills the options' variables, so call it once. Options may stand before or after the command and its operands;
+ * "--" ends them. */
+ttops_status cli_parse(int argc, char **argv, ttops_arena *arena, const cli_args **args, ttops_error *err);
+
+static inline const char *cli_operand(const cli_args *args, size_t index, const char *otherwise)
+{
+    return index < args->count ? args->operands[index] : otherwise;
+}
+
+/* An option of the table that was given, or NULL. */
+const cli_option *cli_any_given(const cli_args *args, const cli_option *table);
+
+/* Each gives a recorded failure its hint, and returns its status. */
+ttops_status cli_refer_to_help(const cli_args *args, ttops_error *err);
+ttops_status cli_refer_to_usage(const cli_args *args, ttops_error *err);
+
+/* As text, --csv or --json. */
+void cli_print_rows(const cli_args *args, const ttops_table *table);
 
 #endif

@@ -1,105 +1,210 @@
-#include "cli/args/args.h"
+/* Tables of options, and the types of their values. */
+#include <inttypes.h>
+#include <math.h>
 
-const cli_option cli_options[OPT_COUNT] = {
-    [OPT_ACTIVE] = {"active", NULL,
-                    "also send harmless messages, and reach remote chips, where no other process has the device open"},
-    [OPT_ALL] = {"all", NULL, "print every reading, and why the missing ones are missing"},
-    [OPT_ALLOW_TEST_FAILURES] = {"allow-test-failures", NULL, "exit 0 although the test or script failed"},
-    [OPT_BACKEND] = {"backend", "coral|cpu", "what runs the GEMMs; by default cpu"},
-    [OPT_BASELINE] = {"baseline", "RUN",
-                      "the one run to compare with; by default each test's last result, in whichever run"},
-    [OPT_BRANCH] = {"branch", "NAME", "the sweep run's branch"},
-    [OPT_CONTENTS] = {"contents", "TEXT",
-                      "what the sweep run covers, such as 'lead models'; with the pipeline id, it names the run"},
-    [OPT_COVER] = {"cover", "PERCENT",
-                   "only the fewest configurations that account for this share of each model's executions"},
-    [OPT_CSV] = {"csv", NULL, "print CSV"},
-    [OPT_DB] =
-        {"db", "URL",
-         "a PostgreSQL URL, or 'private'; by default $TTNN_OPS_DATABASE_URL, else $NEON_CONNECTION_STRING, else private"},
-    [OPT_DEBUG] = {"debug", NULL, "no effect, as in upstream", 'd'},
-    [OPT_DRY_RUN] = {"dry-run", NULL, "do all the work and print the summary, but change nothing"},
-    [OPT_EMIT_ID_FILE] = {"emit-id-file", "FILE",
-                          "write the ids of the files' trace runs, new and known, one to a line"},
-    [OPT_EXPECTED] = {"expected", "FILE", "only the configurations of this trace"},
-    [OPT_FABRIC_IMAGE] = {"fabric-image", "FILE", "the Fabric Lite image with which to reach a Blackhole neighbour"},
-    [OPT_FAILING] = {"failing", NULL, "only the configurations that failed in the sweep run"},
-    [OPT_FAIL_ON_REGRESSION] =
-        {"fail-on-regression", NULL,
-         "exit 1 if a test that passed now fails, is slower or is missing, or if nothing was compared"},
-    [OPT_FIRMWARE] = {"firmware", "FILE",
-                      "the Coral's firmware, apex_latest_single_ep.bin; needed after each power-on"},
-    [OPT_FROM_TT_SMI] = {"from-tt-smi", "FILE",
-                         "take the devices from what 'tt-smi -s' printed, and not from this host"},
-    [OPT_HARDWARE] = {"hardware", "NAMES", "only this hardware, such as wormhole, n300 or n300x4", .is_list = true},
-    [OPT_HASH] = {"hash", "HASHES", "only these configurations, by current or previous hash or a prefix",
-                  .is_list = true},
-    [OPT_HASH_RECIPE] = {"hash-recipe", "G1..G5", "write the hashes that an older tracer would compute"},
-    [OPT_HELP] = {"help", NULL, "print help", 'h'},
-    [OPT_HF_MODEL] = {"hf-model", "ID", "the model with this Hugging Face id"},
-    [OPT_IGNORE_CATEGORIES] = {"ignore-categories", "NAMES", "kinds of difference that do not fail", .is_list = true},
-    [OPT_INCLUDE_FAILED] = {"include-failed", NULL, "also take the calls of tests that failed or never finished"},
-    [OPT_INTERVAL] = {"interval", "SECONDS", "the time between samples; by default 1"},
-    [OPT_JSON] = {"json", NULL, "print JSON"},
-    [OPT_KEEP] = {"keep", "AGE", "keep the sweep runs of this many days or weeks, such as 180d or 26w"},
-    [OPT_KERNEL] = {"kernel", "avx2|portable", "the CPU backend's kernel; by default the best that the processor has"},
-    [OPT_LIMIT] = {"limit", "N", "how many rows of each list to show; by default 10. JSON has them all"},
-    [OPT_LIMIT_OF_RUN] =
-        {"limit", "N",
-         "how many rows of each list to show; by default 10. In JSON and CSV it cuts only the untested, and has no default"},
-    [OPT_LOAD] = {"load", "DIR", "convert the raw files of an earlier run, which are never deleted",
-                  .alias = "from-trace-dir"},
-    [OPT_MACHINE_INFO] = {"machine-info", "FILE|probe",
-                          "the machine_info for executions that have none: an object in a file, or this host's"},
-    [OPT_MACHINE_INFO_ONLY] = {"machine-info", NULL, "print only the machine_info object that a trace would record"},
-    [OPT_MACHINE_OF_RUN] = {"machine-info", "FILE|probe",
-                            "the host's machine_info; by default that in the raw files' metadata, else the probe's"},
-    [OPT_MANIFEST] = {"manifest", "FILE", "the YAML manifest of targets and traces"},
-    [OPT_MARKDOWN] = {"markdown", NULL, "print Markdown, such as for a CI step summary"},
-    [OPT_MASTER_TRACE] = {"master-trace", "FILE", "upstream's way to give MASTER"},
-    [OPT_MAX_MACS] = {"max-macs", "N", "skip a GEMM with more multiply-accumulates than this; by default 100G"},
-    [OPT_MAX_MEMORY] = {"max-memory", "BYTES", "skip a GEMM whose matrices take more than this; by default 2G"},
-    [OPT_MESH] = {"mesh", "SHAPE", "only this mesh, such as 2x4"},
-    [OPT_MESH_SHAPE] = {"mesh", "SHAPE", "the mesh shape to put into machine_info, such as 2x4, or 'full'"},
-    [OPT_MIN_COVERAGE] = {"min-coverage", "PERCENT", "exit 1 if a smaller share of the configurations ran"},
-    [OPT_MODEL] = {"model", "NAMES", "only these models: a name, or else part of a source file or Hugging Face id",
-                   .is_list = true},
-    [OPT_MODELS_FILTER] = {"models-filter", "NAMES", "only these of the manifest's models, by exact name",
-                           .is_list = true},
-    [OPT_MODEL_ID] = {"model-id", "ID", "the model with this id"},
-    [OPT_MODEL_NAME] = {"model-name", "NAME", "the name to give it"},
-    [OPT_NAMES] = {"names", "CSV", "the model names of the old database"},
-    [OPT_OP] = {"op", "NAMES", "only these operations; ttnn::add, ttnn.add and add are alike", .is_list = true},
-    [OPT_OUT] = {"output", "OUT", "where to write, in place of that operand; - is standard output", 'o'},
-    [OPT_OUTPUT] = {"output", "FILE", "where to write; - is standard output", 'o'},
-    [OPT_OUTPUT_DIR] = {"output-dir", "PATH",
-                        "the master: a .json file, or its folder; by default model_tracer/traced_operations", 'o',
-                        .alias = "output"},
-    [OPT_OUTPUT_REPORT] = {"output-report", "FILE", "write the Markdown report there"},
-    [OPT_PASS_THRESHOLD] = {"pass-threshold", "0..1",
-                            "exit 1 if a smaller share of the master's configurations was run"},
-    [OPT_PLAN] = {"plan", NULL, "print tiles, padding and transfers, and run nothing"},
-    [OPT_REPEAT] = {"repeat", "N", "time each GEMM this many times, and report the median"},
-    [OPT_RUN] = {"run", "RUN", "the sweep run's pipeline id"},
-    [OPT_RUN_TO_WRITE] = {"run", "RUN", "the pipeline id of the results that -o writes; by default a new one"},
-    [OPT_SAMPLES] = {"samples", "N", "stop watching after this many samples"},
-    [OPT_SCHEMA] = {"schema", "NAME", "the schema to use, in place of ttnn_ops"},
-    [OPT_SCOPE] = {"scope", "NAME", "only this group of the manifest's targets, such as lead_models"},
-    [OPT_SECTION] = {"section", "NAME", "the table that --csv prints; by default coverage"},
-    [OPT_SEED] = {"seed", "N", "the seed of the data; by default 1"},
-    [OPT_SHA] = {"sha", "SHA", "the tt-metal commit"},
-    [OPT_SLOWDOWN] = {"slowdown", "PERCENT", "how much longer a test must take to count as slower; by default 15"},
-    [OPT_SOURCE_FILE] = {"source-file", "PATH", "the model with this source file"},
-    [OPT_STORE] = {"store", NULL, "keep the raw files", .alias = "keep-traces"},
-    [OPT_STRICT] = {"strict", NULL, "refuse a file that 'ttops check' warns of"},
-    [OPT_SUBSET] = {"subset", NULL, "let the second file hold more, and larger counts"},
-    [OPT_SWEEP_TRACE] = {"sweep-trace", "FILE", "upstream's way to give SWEEP"},
-    [OPT_SYSROOT] = {"sysroot", "DIR", "look for /sys, /dev and /proc in this directory"},
-    [OPT_TEMPLATE] = {"template", "PATH", "a Dense model compiled for the Edge TPU, or a directory of them"},
-    [OPT_THREADS] = {"threads", "N", "the CPU backend's threads; by default one for each processor"},
-    [OPT_TIMEOUT] = {"timeout", "SECONDS", "how long a device may take to answer; by default 10"},
-    [OPT_UNTESTED] = {"untested", NULL, "only the configurations that were skipped or never run in the sweep run"},
-    [OPT_VERSION] = {"version", NULL, "print the version"},
-    [OPT_WATCH] = {"watch", NULL, "sample again and again, and show events"},
-    [OPT_YES] = {"yes", NULL, "do not ask", 'y'},
+#include "cli/args/private.h"
+#include "cli/output/output.h"
+
+enum { MOST_DAYS = 36500 };
+static const double FEWEST_SECONDS = 0.001;
+static const double MOST_SECONDS = 24 * 60 * 60;
+
+cli_args cli_parsed;
+
+static const cli_option json_option[] = {{"json", NULL, "print JSON", CLI_FLAG(&cli_parsed.json)}, {0}};
+const cli_option cli_csv_option[] = {{"csv", NULL, "print CSV", CLI_FLAG(&cli_parsed.csv)}, {0}};
+
+const cli_option cli_markdown_option[] = {
+    {"markdown", NULL, "print Markdown, such as for a CI step summary", CLI_FLAG(&cli_parsed.markdown)},
+    {0},
 };
+
+const cli_option cli_out_option[] = {
+    {"output", "OUT", "where to write, in place of that operand; - is standard output", CLI_TEXT(&cli_parsed.out),
+     .letter = 'o'},
+    {0},
+};
+
+static const cli_option database_options[] = {
+    {"db", "URL",
+     "a PostgreSQL URL, or 'private'; by default $TTNN_OPS_DATABASE_URL, else $NEON_CONNECTION_STRING, else private",
+     CLI_TEXT(&cli_parsed.db), .is_secret = true},
+    {"schema", "NAME", "the schema to use, in place of ttnn_ops", CLI_TEXT(&cli_parsed.schema)},
+    {0},
+};
+
+/* As in upstream, every command tolerates --schema, so that a script can pass the same options to all. */
+const cli_option cli_common_options[] = {
+    {.group = json_option},
+    {.group = database_options},
+    {"help", NULL, "print help", CLI_FLAG(&cli_parsed.help), .letter = 'h'},
+    {"version", NULL, "print the version", CLI_FLAG(&cli_parsed.version)},
+    {0},
+};
+
+static void gather(cli_option_list *list, const cli_option *table, bool also_hidden)
+{
+    for (const cli_option *option = table; option && (option->name || option->group); option++) {
+        if (list->count == CLI_MOST_OPTIONS)
+            ttops_give_up("internal error: a command has too many options");
+        if (option->group)
+            gather(list, option->group, also_hidden);
+        else if (option->help || also_hidden)
+            list->items[list->count++] = option;
+    }
+}
+
+cli_option_list cli_visible_options(const cli_option *table)
+{
+    cli_option_list list = {0};
+
+    gather(&list, table, false);
+    return list;
+}
+
+cli_option_list cli_listed_options(const cli_command *command)
+{
+    cli_option_list list = cli_visible_options(command->options);
+
+    gather(&list, json_option, false);
+    if (command->uses_database)
+        gather(&list, database_options, false);
+    return list;
+}
+
+cli_option_list cli_accepted_options(const cli_command *command)
+{
+    cli_option_list list = {0};
+
+    if (command)
+        gather(&list, command->options, true);
+    gather(&list, cli_common_options, true);
+    return list;
+}
+
+void cli_print_rows(const cli_args *args, const ttops_table *table)
+{
+    ttops_json_writer json = {0};
+
+    if (args->json) {
+        ttops_json_add_rows(&json, NULL, table);
+        cli_print_json(&json);
+    } else if (args->csv) {
+        cli_print_csv(table);
+    } else {
+        cli_print_table(table, 0);
+    }
+}
+
+/* Values */
+
+/* Digits and a point, and perhaps `suffix` after them. */
+static bool parse_decimal(const char *text, const char *suffix, double *number)
+{
+    char *end = NULL;
+
+    *number = strtod(text, &end);
+    return end != text && end == text + strspn(text, TTOPS_DIGITS ".") && (*end == '\0' || strcmp(end, suffix) == 0);
+}
+
+static ttops_status fill_flag(const cli_option *option, const char *text, ttops_error *err)
+{
+    *option->to.flag = true;
+    return TTOPS_OK;
+}
+
+static ttops_status fill_text(const cli_option *option, const char *text, ttops_error *err)
+{
+    *option->to.text = text;
+    return TTOPS_OK;
+}
+
+static ttops_status fill_integer(const cli_option *option, const char *text, ttops_error *err)
+{
+    int64_t *integer = option->to.integer;
+
+    if (ttops_parse_integer(ttops_span_of(text), integer) && *integer >= option->least && *integer <= option->most)
+        return TTOPS_OK;
+    if (option->most == INT64_MAX)
+        return ttops_fail(err, TTOPS_USAGE, "--%s takes a whole number from %" PRId64 " up, not '%s'", option->name,
+                          option->least, text);
+    return ttops_fail(err, TTOPS_USAGE, "--%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'",
+                      option->name, option->least, option->most, text);
+}
+
+static ttops_status fill_amount(const cli_option *option, const char *text, ttops_error *err)
+{
+    static const char *const suffixes[] = {"", "K", "M", "G", "T"};
+    double number = 0;
+
+    for (size_t power = 0; power < TTOPS_COUNT(suffixes); power++) {
+        if (!parse_decimal(text, suffixes[power], &number))
+            continue;
+        number = round(number * pow(1000, (double)power));
+        if (number < 1)
+            break;
+        *option->to.integer = number < (double)INT64_MAX ? (int64_t)number : INT64_MAX;
+        return TTOPS_OK;
+    }
+    return ttops_fail(err, TTOPS_USAGE, "--%s takes a number from 1 up, perhaps with K, M, G or T, not '%s'",
+                      option->name, text);
+}
+
+static ttops_status fill_days(const cli_option *option, const char *text, ttops_error *err)
+{
+    size_t digits = strspn(text, TTOPS_DIGITS);
+    int64_t unit = strcmp(text + digits, "d") == 0 ? 1 : strcmp(text + digits, "w") == 0 ? 7 : 0;
+    int64_t count = 0;
+
+    if (unit == 0 || !ttops_parse_integer((ttops_span){text, digits}, &count) || count < 1 || count > MOST_DAYS / unit)
+        return ttops_fail(err, TTOPS_USAGE, "--%s takes days or weeks from 1d to %dd, such as 180d or 26w, not '%s'",
+                          option->name, MOST_DAYS, text);
+    *option->to.integer = count * unit;
+    return TTOPS_OK;
+}
+
+static ttops_status fill_percent(const cli_option *option, const char *text, ttops_error *err)
+{
+    double *percent = option->to.real;
+
+    if (!parse_decimal(text, "%", percent) || *percent > (double)option->most)
+        return ttops_fail(err, TTOPS_USAGE, "--%s takes a percentage from 0 to %" PRId64 ", not '%s'", option->name,
+                          option->most, text);
+    if (*percent > 0 && *percent < 1 && !ttops_ends_with(text, "%"))
+        ttops_notify(&cli_notices, TTOPS_WARNING, "--%s %s means %s%%; for %g%%, write %g", option->name, text, text,
+                     100 * *percent, 100 * *percent);
+    return TTOPS_OK;
+}
+
+static ttops_status fill_share(const cli_option *option, const char *text, ttops_error *err)
+{
+    char *end = NULL;
+    double share = *option->to.real = strtod(text, &end);
+
+    if (end != text && *end == '\0' && share >= 0 && share <= 1)
+        return TTOPS_OK;
+    ttops_error_set(err, TTOPS_USAGE, "--%s takes a share from 0 to 1, not '%s'", option->name, text);
+    ttops_error_hint(err, "for 95%%, write 0.95");
+    return TTOPS_USAGE;
+}
+
+static ttops_status fill_seconds(const cli_option *option, const char *text, ttops_error *err)
+{
+    double *seconds = option->to.real;
+
+    if (parse_decimal(text, "s", seconds) && *seconds >= FEWEST_SECONDS && *seconds <= MOST_SECONDS)
+        return TTOPS_OK;
+    return ttops_fail(err, TTOPS_USAGE, "--%s takes seconds from %g to %g, not '%s'", option->name, FEWEST_SECONDS,
+                      MOST_SECONDS, text);
+}
+
+ttops_status cli_fill(const cli_option *option, const char *text, ttops_error *err)
+{
+    static ttops_status (*const fillers[])(const cli_option *, const char *, ttops_error *) = {
+        [CLI_TYPE_FLAG] = fill_flag,       [CLI_TYPE_TEXT] = fill_text,     [CLI_TYPE_LIST] = fill_text,
+        [CLI_TYPE_INTEGER] = fill_integer, [CLI_TYPE_AMOUNT] = fill_amount, [CLI_TYPE_DAYS] = fill_days,
+        [CLI_TYPE_PERCENT] = fill_percent, [CLI_TYPE_SHARE] = fill_share,   [CLI_TYPE_SECONDS] = fill_seconds,
+    };
+
+    return fillers[option->type](option, text, err);
+}

@@ -1,68 +1,125 @@
+/* The options that choose configurations and sweep runs, and what they select. */
 #include "cli/database/database.h"
+#include "loader/runs/runs.h"
 
-#include "base/text.h"
-#include "cli/args/args.h"
-#include "cli/output/output.h"
-#include "loader/read/read.h"
-#include "loader/results/results.h"
+enum { MOST_SLOWDOWN = 1000000 };
 
-static const double DEFAULT_SLOWDOWN = 15;
-static const double MOST_SLOWDOWN = 1e6;
+cli_choice cli_chosen = {.cover = -1, .slowdown = 15};
 
-static ttops_run_name run_name(const cli_args *args)
+const cli_option cli_operation_option[] = {
+    {"op", "NAMES", "only these operations; ttnn::add, ttnn.add and add are alike",
+     CLI_LIST(&cli_chosen.filter.operations)},
+    {0},
+};
+
+const cli_option cli_filter_options[] = {
+    {"model", "NAMES", "only these models: a name, or else part of a source file or Hugging Face id",
+     CLI_LIST(&cli_chosen.filter.models)},
+    {"hardware", "NAMES", "only this hardware, such as wormhole, n300 or n300x4",
+     CLI_LIST(&cli_chosen.filter.hardware)},
+    {"mesh", "SHAPE", "only this mesh, such as 2x4", CLI_TEXT(&cli_chosen.filter.mesh)},
+    {"hash", "HASHES", "only these configurations, by current or previous hash or a prefix",
+     CLI_LIST(&cli_chosen.filter.hashes)},
+    {0},
+};
+
+const cli_option cli_scope_options[] = {
+    {"manifest", "FILE", "only what this manifest's targets choose", CLI_TEXT(&cli_chosen.manifest), .is_input = true},
+    {"scope", "NAME", "only this group of the manifest's targets, such as lead_models", CLI_TEXT(&cli_chosen.scope)},
+    {0},
+};
+
+const cli_option cli_models_filter_option[] = {
+    {"models-filter", "NAMES", "only these of the manifest's models, by exact name",
+     CLI_LIST(&cli_chosen.models_filter)},
+    {0},
+};
+
+static const cli_option expected_option[] = {
+    {"expected", "FILE", "only the configurations of this trace", CLI_TEXT(&cli_chosen.expected), .is_input = true},
+    {0},
+};
+
+static const cli_option run_options[] = {
+    {"run", "RUN", "the sweep run's pipeline id; by default the latest", CLI_TEXT(&cli_chosen.run.pipeline)},
+    {"contents", "TEXT", "what the sweep run covers, such as 'lead models'; with the pipeline id, it names the run",
+     CLI_TEXT(&cli_chosen.run.contents)},
+    {"branch", "NAME", "the sweep run's branch", CLI_TEXT(&cli_chosen.run.branch)},
+    {0},
+};
+
+const cli_option cli_workload_options[] = {
+    {.group = cli_filter_options},
+    {.group = cli_scope_options},
+    {.group = expected_option},
+    {"cover", "PERCENT", "only the fewest configurations that account for this share of each model's executions",
+     CLI_PERCENT(&cli_chosen.cover, 100)},
+    {0},
+};
+
+const cli_option cli_next_sweep_options[] = {
+    {.group = cli_workload_options},
+    {"untested", NULL, "only the configurations that were skipped or never run in the sweep run",
+     CLI_FLAG(&cli_chosen.untested)},
+    {"failing", NULL, "only the configurations that failed in the sweep run", CLI_FLAG(&cli_chosen.failing)},
+    {.group = run_options},
+    {0},
+};
+
+const cli_option cli_correlation_options[] = {
+    {.group = run_options},
+    {"baseline", "RUN", "the one run to compare with; by default each test's last result, in whichever run",
+     CLI_TEXT(&cli_chosen.baseline)},
+    {"slowdown", "PERCENT", "how much longer a test must take to count as slower; by default 15",
+     CLI_PERCENT(&cli_chosen.slowdown, MOST_SLOWDOWN)},
+    {.group = cli_scope_options},
+    {.group = expected_option},
+    {0},
+};
+
+static ttops_status select_runs(const cli_args *args, const cli_choice *choice, ttops_db *db,
+                                ttops_selection *selection, ttops_error *err)
 {
-    return (ttops_run_name){args->values[OPT_RUN], args->values[OPT_CONTENTS], args->values[OPT_BRANCH]};
-}
+    const char *manifest = choice->manifest;
 
-ttops_status cli_select_scope(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err)
-{
-    const char *manifest = NULL;
-
-    if (!cli_has(args, OPT_MANIFEST) && !cli_has(args, OPT_SCOPE))
+    if (choice->trace_id)
+        return ttops_select_run(db, choice->trace_id, selection, err);
+    if (!manifest && !choice->scope)
         return TTOPS_OK;
-    if (cli_require_manifest(args, NULL, &selection->texts, &manifest, err) != TTOPS_OK)
+    if (cli_require_manifest(args, &manifest, err) != TTOPS_OK)
         return err->status;
-    return ttops_select_manifest(db, manifest, args->values[OPT_SCOPE], NULL, selection, err);
+    return ttops_select_manifest(db, manifest, choice->scope, choice->models_filter, selection, err);
 }
 
-static ttops_status select_expected(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err)
+ttops_status cli_select(const cli_args *args, const cli_choice *choice, ttops_db *db, ttops_selection *selection,
+                        ttops_error *err)
 {
-    return cli_has(args, OPT_EXPECTED) ? ttops_narrow_to_trace(db, args->values[OPT_EXPECTED], selection, err)
-                                       : TTOPS_OK;
-}
+    bool by_outcome = choice->untested || choice->failing;
 
-ttops_status cli_select_next_sweep(const cli_args *args, ttops_db *db, ttops_selection *selection, ttops_error *err)
-{
-    bool untested = cli_has(args, OPT_UNTESTED);
-    bool failing = cli_has(args, OPT_FAILING);
-    double percent = 0;
-
-    if (!untested && !failing && (cli_has(args, OPT_RUN) || cli_has(args, OPT_CONTENTS) || cli_has(args, OPT_BRANCH)))
+    if (!by_outcome && (choice->run.pipeline || choice->run.contents || choice->run.branch))
         return ttops_fail(err, TTOPS_USAGE, "--run, --contents and --branch go with --untested or --failing");
-    if (cli_percent(args, OPT_COVER, 100, &percent, err) != TTOPS_OK ||
-        select_expected(args, db, selection, err) != TTOPS_OK ||
-        (cli_has(args, OPT_COVER) && ttops_narrow_to_cover(db, percent, selection, err) != TTOPS_OK))
+    if (select_runs(args, choice, db, selection, err) != TTOPS_OK ||
+        ttops_select(db, &choice->filter, selection, err) != TTOPS_OK ||
+        (choice->expected && ttops_narrow_to_trace(db, choice->expected, selection, err) != TTOPS_OK) ||
+        (choice->cover >= 0 && ttops_narrow_to_cover(db, choice->cover, selection, err) != TTOPS_OK))
         return err->status;
-    return untested || failing ? ttops_narrow_to_outcome(db, run_name(args), untested, failing, selection, err)
-                               : TTOPS_OK;
+    return by_outcome ? ttops_narrow_to_outcome(db, choice->run, choice->untested, choice->failing, selection, err)
+                      : TTOPS_OK;
 }
 
 ttops_status cli_read_correlation(const cli_args *args, bool for_report, int64_t most_untested,
                                   ttops_correlation *correlation, ttops_error *err)
 {
     ttops_selection selection = {0};
-    ttops_correlate_options options = {run_name(args), args->values[OPT_BASELINE], &selection, most_untested};
-    double slowdown = DEFAULT_SLOWDOWN;
+    ttops_correlate_options options = {cli_chosen.run, cli_chosen.baseline, &selection, most_untested};
     ttops_db *db = NULL;
-    ttops_status status = cli_percent(args, OPT_SLOWDOWN, MOST_SLOWDOWN, &slowdown, err);
+    ttops_status status = cli_begin(args, TTOPS_DB_READ, &db, err);
 
-    ttops_correlation_init(correlation, slowdown, for_report);
+    ttops_correlation_init(correlation, cli_chosen.slowdown, for_report);
     if (status == TTOPS_OK)
-        status = cli_begin(args, TTOPS_DB_READ, &db, err);
-    if (status == TTOPS_OK)
-        status = cli_select_scope(args, db, &selection, err);
-    if (status == TTOPS_OK)
-        status = select_expected(args, db, &selection, err);
+        status = select_runs(args, &cli_chosen, db, &selection, err);
+    if (status == TTOPS_OK && cli_chosen.expected)
+        status = ttops_narrow_to_trace(db, cli_chosen.expected, &selection, err);
     if (status == TTOPS_OK)
         status = ttops_correlate(db, &options, correlation, err);
     ttops_selection_free(&selection);

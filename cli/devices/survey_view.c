@@ -1,8 +1,6 @@
-#include "cli/devices/survey_view.h"
-
 #include <math.h>
 
-#include "base/json/json.h"
+#include "cli/devices/survey_view.h"
 #include "cli/output/output.h"
 #include "hal/backend.h"
 
@@ -11,55 +9,53 @@ static const char *or_null(const char *text)
     return text[0] != '\0' ? text : NULL;
 }
 
-static void put_reading(ttops_buf *json, const ttops_reading *reading)
+static void write_reading(ttops_json_writer *json, const ttops_reading *reading)
 {
-    ttops_json_put_raw(json, reading->name, "{");
-    if (reading->kind == TTOPS_READING_NUMBER) {
-        ttops_json_put_key(json, "value");
-        ttops_buf_printf(json, "%.15g", reading->number);
-    } else if (reading->kind == TTOPS_READING_FLAG) {
-        ttops_json_put_boolean(json, "value", reading->number != 0);
-    } else {
-        ttops_json_put_string(json, "value", reading->kind == TTOPS_READING_TEXT ? reading->text : NULL);
-    }
-    ttops_json_put_string(json, "unit", ttops_unit_name(reading->unit));
-    ttops_json_put_string(json, "source", or_null(reading->source));
-    ttops_json_put_string(json, "unavailable", reading->kind == TTOPS_READING_UNAVAILABLE ? reading->text : NULL);
-    ttops_buf_add_char(json, '}');
+    ttops_json_begin_object(json, reading->name);
+    if (reading->kind == TTOPS_READING_NUMBER)
+        ttops_json_add_raw(json, "value", "%.15g", reading->number);
+    else if (reading->kind == TTOPS_READING_FLAG)
+        ttops_json_add_boolean(json, "value", reading->number != 0);
+    else
+        ttops_json_add_string(json, "value", reading->kind == TTOPS_READING_TEXT ? reading->text : NULL);
+    ttops_json_add_string(json, "unit", ttops_unit_name(reading->unit));
+    ttops_json_add_string(json, "source", or_null(reading->source));
+    ttops_json_add_string(json, "unavailable", reading->kind == TTOPS_READING_UNAVAILABLE ? reading->text : NULL);
+    ttops_json_end(json);
 }
 
-static void put_readings(ttops_buf *json, const char *key, const ttops_device *device, bool identity)
+static void write_readings(ttops_json_writer *json, const char *key, const ttops_device *device, bool identity)
 {
-    ttops_json_put_raw(json, key, "{");
+    ttops_json_begin_object(json, key);
     for (size_t i = 0; i < device->count; i++)
         if (device->readings[i].is_identity == identity)
-            put_reading(json, &device->readings[i]);
-    ttops_buf_add_char(json, '}');
+            write_reading(json, &device->readings[i]);
+    ttops_json_end(json);
 }
 
-void cli_put_survey(ttops_buf *json, const ttops_survey *survey)
+void cli_add_survey(ttops_json_writer *json, const ttops_survey *survey)
 {
-    ttops_json_put_raw(json, "devices", "[");
+    ttops_json_begin_array(json, "devices");
     for (const ttops_device *device = survey->devices; device < survey->devices + survey->count; device++) {
-        ttops_json_put_raw(json, NULL, "{");
-        ttops_json_put_string(json, "backend", device->backend);
-        ttops_json_put_string(json, "id", device->id);
-        ttops_json_put_string(json, "model", or_null(device->model));
-        ttops_json_put_string(json, "state", ttops_state_name(device->state));
-        ttops_json_put_string(json, "problem", or_null(device->problem));
-        put_readings(json, "identity", device, true);
-        put_readings(json, "readings", device, false);
-        ttops_buf_add_char(json, '}');
+        ttops_json_begin_object(json, NULL);
+        ttops_json_add_string(json, "backend", device->backend);
+        ttops_json_add_string(json, "id", device->id);
+        ttops_json_add_string(json, "model", or_null(device->model));
+        ttops_json_add_string(json, "state", ttops_state_name(device->state));
+        ttops_json_add_string(json, "problem", or_null(device->problem));
+        write_readings(json, "identity", device, true);
+        write_readings(json, "readings", device, false);
+        ttops_json_end(json);
     }
-    ttops_buf_add_char(json, ']');
-    ttops_json_put_raw(json, "remarks", "[");
+    ttops_json_end(json);
+    ttops_json_begin_array(json, "remarks");
     for (size_t i = 0; i < survey->remark_count; i++) {
-        ttops_json_put_raw(json, NULL, "{");
-        ttops_json_put_string(json, "backend", survey->remarks[i].backend);
-        ttops_json_put_string(json, "text", survey->remarks[i].text);
-        ttops_buf_add_char(json, '}');
+        ttops_json_begin_object(json, NULL);
+        ttops_json_add_string(json, "backend", survey->remarks[i].backend);
+        ttops_json_add_string(json, "text", survey->remarks[i].text);
+        ttops_json_end(json);
     }
-    ttops_buf_add_char(json, ']');
+    ttops_json_end(json);
 }
 
 /* Three digits or so, and large amounts of bytes or transfers in larger units. */
@@ -103,18 +99,15 @@ static void add_reading(ttops_table *table, const ttops_reading *reading)
     ttops_table_add_buf(table, &text);
 }
 
-static ttops_status print_and_free(ttops_table *table, size_t indent, ttops_error *err)
+static void print_and_free(ttops_table *table, size_t indent)
 {
-    ttops_status status = ttops_table_status(table, err);
-
-    if (status == TTOPS_OK && ttops_table_rows(table) > 0)
+    if (ttops_table_rows(table) > 0)
         cli_print_table(table, indent);
     ttops_table_free(table);
-    return status;
 }
 
 /* A column that no device has a value for is left out. */
-static ttops_status print_overview(const ttops_survey *survey, ttops_error *err)
+static void print_overview(const ttops_survey *survey)
 {
     static const char *const fixed[] = {"backend", "id", "model", "state"};
     static const char *const headings[TTOPS_HEADLINE_COUNT] = {[TTOPS_HEADLINE_TEMPERATURE] = "temperature",
@@ -147,7 +140,7 @@ static ttops_status print_overview(const ttops_survey *survey, ttops_error *err)
                 ttops_table_add(&table, NULL);
         }
     }
-    return print_and_free(&table, 0, err);
+    print_and_free(&table, 0);
 }
 
 static void print_problems(const ttops_survey *survey)
@@ -174,7 +167,7 @@ static int by_kind_and_name(const void *left, const void *right)
                                                      : strverscmp(first->name, second->name);
 }
 
-static ttops_status print_readings(const ttops_device *device, ttops_error *err)
+static void print_readings(const ttops_device *device)
 {
     const ttops_reading *sorted[TTOPS_MAX_READINGS];
     ttops_table table = {0};
@@ -191,17 +184,15 @@ static ttops_status print_readings(const ttops_device *device, ttops_error *err)
         add_reading(&table, sorted[i]);
     }
     cli_heading("%s %s", device->backend, device->id);
-    return print_and_free(&table, 2, err);
+    print_and_free(&table, 2);
 }
 
-ttops_status cli_print_survey(const ttops_survey *survey, bool all, ttops_error *err)
+void cli_print_survey(const ttops_survey *survey, bool all)
 {
-    ttops_status status = print_overview(survey, err);
-
+    print_overview(survey);
     if (survey->count == 0)
         cli_line("No accelerator was found.");
     print_problems(survey);
-    for (size_t i = 0; status == TTOPS_OK && all && i < survey->count; i++)
-        status = print_readings(&survey->devices[i], err);
-    return status;
+    for (size_t i = 0; all && i < survey->count; i++)
+        print_readings(&survey->devices[i]);
 }

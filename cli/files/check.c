@@ -1,12 +1,9 @@
 #include <inttypes.h>
 
-#include "base/json/json.h"
-#include "cli/args/args.h"
 #include "cli/operands/operands.h"
 #include "cli/output/output.h"
-#include "tracer/check/check.h"
 
-static void put_text(ttops_buf *json, const char *before, const char *text)
+static void add_member(ttops_buf *json, const char *before, const char *text)
 {
     ttops_buf_add_text(json, before);
     ttops_json_write_string(json, text, TTOPS_JSON_PYTHON);
@@ -18,16 +15,16 @@ static void print_json_finding(void *ctx, const ttops_finding *finding)
     const ttops_checker *checker = ctx;
     ttops_buf json = {0};
 
-    put_text(&json, checker->findings > 1 ? ",\n    {\"file\": " : "\n    {\"file\": ", finding->file);
+    add_member(&json, checker->findings > 1 ? ",\n    {\"file\": " : "\n    {\"file\": ", finding->file);
     if (finding->position.line > 0)
         ttops_buf_printf(&json, ", \"line\": %" PRIu64 ", \"column\": %" PRIu64, finding->position.line,
                          finding->position.column);
     else
         ttops_buf_add_text(&json, ", \"line\": null, \"column\": null");
-    put_text(&json, ", \"path\": ", finding->path[0] != '\0' ? finding->path : NULL);
-    put_text(&json, ", \"rule\": ", ttops_rule_name(finding->rule));
-    put_text(&json, ", \"message\": ", finding->cause);
-    put_text(&json, ", \"hint\": ", finding->remedy);
+    add_member(&json, ", \"path\": ", finding->path[0] != '\0' ? finding->path : NULL);
+    add_member(&json, ", \"rule\": ", ttops_rule_name(finding->rule));
+    add_member(&json, ", \"message\": ", finding->cause);
+    add_member(&json, ", \"hint\": ", finding->remedy);
     ttops_buf_add_char(&json, '}');
     cli_print_raw(&json);
 }
@@ -76,16 +73,14 @@ static void print_verdict(const ttops_checker *checker, size_t files)
 
 static ttops_status check_files(const cli_args *args, ttops_checker *checker, ttops_error *err)
 {
-    bool as_json = cli_has(args, OPT_JSON);
-
-    checker->receive = as_json ? print_json_finding : cli_print_finding;
+    checker->receive = args->json ? print_json_finding : cli_print_finding;
     checker->ctx = checker;
-    if (as_json)
+    if (args->json)
         begin_json();
     for (size_t i = 0; i < args->count; i++)
         if (ttops_check_file(checker, args->operands[i], &cli_notices, err) != TTOPS_OK)
             return err->status;
-    if (as_json)
+    if (args->json)
         end_json(checker, args->count);
     else
         print_verdict(checker, args->count);
@@ -99,14 +94,12 @@ static ttops_status check_files(const cli_args *args, ttops_checker *checker, tt
 static ttops_status run_check(const cli_args *args, ttops_error *err)
 {
     ttops_read_options reading;
-    ttops_arena arena = {0};
-    ttops_status status = cli_read_options(args, &arena, &reading, err);
+    ttops_status status = cli_read_options(args, &reading, err);
     ttops_checker checker = {.default_machine = reading.default_machine};
 
     if (status == TTOPS_OK)
         status = check_files(args, &checker, err);
     ttops_checker_free(&checker);
-    ttops_arena_free(&arena);
     return status;
 }
 
@@ -119,6 +112,6 @@ const cli_command cli_check = {
     .example = "ttops check llama.json whisper.json",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
-    .options = {OPT_MACHINE_INFO, OPT_SYSROOT},
+    .options = cli_machine_options,
     .run = run_check,
 };

@@ -1,13 +1,18 @@
 #include <inttypes.h>
 
-#include "base/io/io.h"
-#include "base/json/json.h"
-#include "cli/args/args.h"
 #include "cli/operands/operands.h"
 #include "cli/output/output.h"
 #include "tracer/compare/compare.h"
 
-enum { DEFAULT_LIMIT = 10, LONGEST_SHOWN = 160 };
+enum { LONGEST_SHOWN = 160 };
+
+static int64_t limit_given = 10;
+
+static const cli_option options[] = {
+    {"limit", "N", "how many rows of each list to show; by default 10. JSON has them all",
+     CLI_INTEGER(&limit_given, 0, INT64_MAX)},
+    {0},
+};
 
 typedef struct {
     const char *before, *after; /* the names of the files */
@@ -27,17 +32,6 @@ static void add_shortened(ttops_buf *line, const char *text)
     ttops_buf_add_text(line, text[size] != '\0' ? "..." : "");
 }
 
-/* Prints the line, and frees it. */
-static void finish(ttops_buf *line)
-{
-    ttops_buf safe = {.failed = line->failed};
-
-    (void)cli_add_visible(&safe, ttops_buf_text(line));
-    ttops_buf_add_char(&safe, '\n');
-    cli_print_raw(&safe);
-    ttops_buf_free(line);
-}
-
 static void print_rest(const char *indent, size_t count, size_t limit, const char *noun)
 {
     if (count > limit)
@@ -47,8 +41,8 @@ static void print_rest(const char *indent, size_t count, size_t limit, const cha
 static void add_side(ttops_buf *line, const char *separator, const char *file, const ttops_change_side *side)
 {
     if (side->origin.line > 0)
-        ttops_buf_printf(line, "%s%s:%" PRIu32 " (%.12s)", separator, file, side->origin.line,
-                         ttops_digest_hex(&side->hash).text);
+        ttops_buf_printf(line, "%s%s:%" PRIu32 " (%s)", separator, file, side->origin.line,
+                         ttops_short_hash(ttops_digest_hex(&side->hash).text).text);
 }
 
 static void print_value(const ttops_value_change *value)
@@ -59,7 +53,7 @@ static void print_value(const ttops_value_change *value)
     add_shortened(&line, value->before ? value->before : "(absent)");
     ttops_buf_add_text(&line, " -> ");
     add_shortened(&line, value->after ? value->after : "(absent)");
-    finish(&line);
+    cli_print_line(&line);
 }
 
 static void add_count(ttops_buf *line, int64_t count)
@@ -78,7 +72,7 @@ static void print_count(const ttops_count_change *count)
     add_count(&line, count->before);
     ttops_buf_add_text(&line, " -> ");
     add_count(&line, count->after);
-    finish(&line);
+    cli_print_line(&line);
 }
 
 static void print_change(const comparison *result, const ttops_change *change)
@@ -88,12 +82,12 @@ static void print_change(const comparison *result, const ttops_change *change)
     ttops_buf_printf(&line, "  %s", ttops_change_kind_name(change->kind));
     add_side(&line, " ", result->before, &change->before);
     add_side(&line, change->kind == TTOPS_CHANGE_ADDED ? " " : " -> ", result->after, &change->after);
-    finish(&line);
+    cli_print_line(&line);
 
     ttops_buf_add_text(&line, "    (");
     add_shortened(&line, change->call);
     ttops_buf_add_char(&line, ')');
-    finish(&line);
+    cli_print_line(&line);
 
     for (size_t i = 0; i < change->values.count && i < result->limit; i++)
         print_value(&result->diff.values.items[change->values.first + i]);
@@ -144,85 +138,77 @@ static void print_text(const comparison *result)
     print_changes(result);
 }
 
-static void put_side(ttops_buf *json, const char *key, const ttops_change_side *side)
+static void write_side(ttops_json_writer *json, const char *key, const ttops_change_side *side)
 {
-    ttops_json_put_raw(json, key, side->origin.line > 0 ? "{" : "null");
-    if (side->origin.line == 0)
+    if (side->origin.line == 0) {
+        ttops_json_add(json, key, NULL);
         return;
-    ttops_json_put_string(json, "config_hash", ttops_digest_hex(&side->hash).text);
-    ttops_json_put_integer(json, "line", side->origin.line);
-    ttops_json_put_integer(json, "index", side->origin.configuration);
-    ttops_buf_add_char(json, '}');
+    }
+    ttops_json_begin_object(json, key);
+    ttops_json_add_string(json, "config_hash", ttops_digest_hex(&side->hash).text);
+    ttops_json_add_integer(json, "line", side->origin.line);
+    ttops_json_add_integer(json, "index", side->origin.configuration);
+    ttops_json_end(json);
 }
 
-static void put_value(ttops_buf *json, const ttops_value_change *value)
+static void write_value(ttops_json_writer *json, const ttops_value_change *value)
 {
-    ttops_json_put_raw(json, NULL, "{");
-    ttops_json_put_string(json, "argument", value->argument);
-    ttops_json_put_string(json, "path", value->path);
+    ttops_json_begin_object(json, NULL);
+    ttops_json_add_string(json, "argument", value->argument);
+    ttops_json_add_string(json, "path", value->path);
     if (value->before)
-        ttops_json_put_raw(json, "before", value->before);
+        ttops_json_add_raw(json, "before", "%s", value->before);
     if (value->after)
-        ttops_json_put_raw(json, "after", value->after);
-    ttops_buf_add_char(json, '}');
+        ttops_json_add_raw(json, "after", "%s", value->after);
+    ttops_json_end(json);
 }
 
-static void put_count(ttops_buf *json, const ttops_count_change *count)
+static void write_count(ttops_json_writer *json, const ttops_count_change *count)
 {
-    ttops_json_put_raw(json, NULL, "{");
-    ttops_json_put_string(json, "source", count->source);
+    ttops_json_begin_object(json, NULL);
+    ttops_json_add_string(json, "source", count->source);
     if (count->before != TTOPS_UNUSED)
-        ttops_json_put_integer(json, "before", count->before);
+        ttops_json_add_integer(json, "before", count->before);
     if (count->after != TTOPS_UNUSED)
-        ttops_json_put_integer(json, "after", count->after);
-    ttops_buf_add_char(json, '}');
+        ttops_json_add_integer(json, "after", count->after);
+    ttops_json_end(json);
 }
 
-static void put_change(ttops_buf *json, const ttops_diff *diff, const ttops_change *change)
+static void write_change(ttops_json_writer *json, const ttops_diff *diff, const ttops_change *change)
 {
-    ttops_json_put_raw(json, NULL, "{");
-    ttops_json_put_string(json, "kind", ttops_change_kind_name(change->kind));
-    ttops_json_put_string(json, "operation", change->operation);
-    ttops_json_put_string(json, "call", change->call);
-    put_side(json, "before", &change->before);
-    put_side(json, "after", &change->after);
-    ttops_json_put_raw(json, "values", "[");
+    ttops_json_begin_object(json, NULL);
+    ttops_json_add_string(json, "kind", ttops_change_kind_name(change->kind));
+    ttops_json_add_string(json, "operation", change->operation);
+    ttops_json_add_string(json, "call", change->call);
+    write_side(json, "before", &change->before);
+    write_side(json, "after", &change->after);
+    ttops_json_begin_array(json, "values");
     for (size_t i = 0; i < change->values.count; i++)
-        put_value(json, &diff->values.items[change->values.first + i]);
-    ttops_buf_add_char(json, ']');
-    ttops_json_put_raw(json, "counts", "[");
+        write_value(json, &diff->values.items[change->values.first + i]);
+    ttops_json_end(json);
+    ttops_json_begin_array(json, "counts");
     for (size_t i = 0; i < change->counts.count; i++)
-        put_count(json, &diff->counts.items[change->counts.first + i]);
-    ttops_buf_add_text(json, "]}");
+        write_count(json, &diff->counts.items[change->counts.first + i]);
+    ttops_json_end(json);
+    ttops_json_end(json);
 }
 
 static void print_json(const comparison *result)
 {
     const ttops_diff *diff = &result->diff;
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
-    ttops_buf_add_char(&json, '{');
-    ttops_json_put_boolean(&json, "same", diff->changes.count == 0);
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_add_boolean(&json, "same", diff->changes.count == 0);
     for (ttops_change_kind kind = 0; kind <= TTOPS_CHANGE_NONE; kind++)
-        ttops_json_put_integer(&json, ttops_change_kind_name(kind), (int64_t)diff->totals[kind]);
-    ttops_json_put_boolean(&json, "cut_short", diff->cut_short);
-    ttops_table_put_json(&json, "operations", &result->operations);
-    ttops_table_put_json(&json, "arguments", &result->arguments);
-    ttops_json_put_raw(&json, "changes", "[");
+        ttops_json_add_integer(&json, ttops_change_kind_name(kind), (int64_t)diff->totals[kind]);
+    ttops_json_add_boolean(&json, "cut_short", diff->cut_short);
+    ttops_json_add_rows(&json, "operations", &result->operations);
+    ttops_json_add_rows(&json, "arguments", &result->arguments);
+    ttops_json_begin_array(&json, "changes");
     for (size_t i = 0; i < diff->changes.count; i++)
-        put_change(&json, diff, &diff->changes.items[i]);
-    ttops_buf_add_text(&json, "]}");
+        write_change(&json, diff, &diff->changes.items[i]);
     cli_print_json(&json);
-}
-
-static ttops_status read_limit(const cli_args *args, size_t *limit, ttops_error *err)
-{
-    int64_t rows = DEFAULT_LIMIT;
-
-    if (cli_integer(args, OPT_LIMIT, 0, INT64_MAX, &rows, err) != TTOPS_OK)
-        return err->status;
-    *limit = cli_has(args, OPT_JSON) ? SIZE_MAX : (size_t)rows;
-    return TTOPS_OK;
 }
 
 static ttops_status report(const cli_args *args, comparison *result, ttops_error *err)
@@ -232,7 +218,7 @@ static ttops_status report(const cli_args *args, comparison *result, ttops_error
     if (ttops_diff_by_operation(diff, &result->operations, err) != TTOPS_OK ||
         ttops_diff_by_argument(diff, result->limit, &result->arguments, &result->argument_count, err) != TTOPS_OK)
         return err->status;
-    if (cli_has(args, OPT_JSON))
+    if (args->json)
         print_json(result);
     else
         print_text(result);
@@ -244,16 +230,14 @@ static ttops_status report(const cli_args *args, comparison *result, ttops_error
 
 static ttops_status run_diff(const cli_args *args, ttops_error *err)
 {
-    const ttops_read_options reading = {.notices = &cli_notices};
-    comparison result = {ttops_input_name(args->operands[0]), ttops_input_name(args->operands[1])};
+    comparison result = {ttops_input_name(args->operands[0]), ttops_input_name(args->operands[1]),
+                         args->json ? SIZE_MAX : (size_t)limit_given};
     ttops_corpus before = {0};
     ttops_corpus after = {0};
-    ttops_status status = read_limit(args, &result.limit, err);
+    ttops_status status = cli_read_corpus(&args->operands[0], 1, NULL, &before, err);
 
     if (status == TTOPS_OK)
-        status = cli_read_corpus(&args->operands[0], 1, &reading, &before, err);
-    if (status == TTOPS_OK)
-        status = cli_read_corpus(&args->operands[1], 1, &reading, &after, err);
+        status = cli_read_corpus(&args->operands[1], 1, NULL, &after, err);
     if (status == TTOPS_OK)
         status = ttops_diff_corpora(&before, &after, &result.diff, err);
     if (status == TTOPS_OK)
@@ -276,6 +260,6 @@ const cli_command cli_diff = {
     .example = "ttops diff march.json april.json --limit 3",
     .min_operands = 2,
     .max_operands = 2,
-    .options = {OPT_LIMIT},
+    .options = options,
     .run = run_diff,
 };

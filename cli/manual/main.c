@@ -1,5 +1,4 @@
 /* Writes the manual's files into the working directory. Only the build runs it. */
-#include "base/io/io.h"
 #include "cli/manual/manual.h"
 #include "cli/output/output.h"
 #include "loader/read/read.h"
@@ -13,7 +12,7 @@ static ttops_status list_queries(ttops_buf *names, ttops_error *err)
     for (size_t i = 0; i < ttops_query_count() && (status = ttops_query_at(i, &arena, &query, err)) == TTOPS_OK; i++)
         ttops_buf_printf(names, "%s%s", i > 0 ? " " : "", query.name);
     ttops_arena_free(&arena);
-    return status == TTOPS_OK ? ttops_buf_status(names, err) : status;
+    return status;
 }
 
 int main(void)

@@ -56,17 +56,21 @@ static void write_definitions(ttops_buf *out, const char *heading, const definit
     }
 }
 
-static void write_option(ttops_buf *out, cli_option_id id)
+static void write_options(ttops_buf *out, const cli_option *table)
 {
-    const cli_option *option = &cli_options[id];
+    cli_option_list visible = cli_visible_options(table);
 
-    ttops_buf_add_text(out, ".TP\n");
-    if (option->letter)
-        ttops_buf_printf(out, "\\fB\\-%c\\fR, ", option->letter);
-    write_between(out, "\\fB\\-\\-", option->name, "\\fR");
-    if (option->value)
-        write_between(out, " \\fI", option->value, "\\fR");
-    write_between(out, "\n", option->help, "\n");
+    for (size_t i = 0; i < visible.count; i++) {
+        const cli_option *option = visible.items[i];
+
+        ttops_buf_add_text(out, ".TP\n");
+        if (option->letter)
+            ttops_buf_printf(out, "\\fB\\-%c\\fR, ", option->letter);
+        write_between(out, "\\fB\\-\\-", option->name, "\\fR");
+        if (option->value)
+            write_between(out, " \\fI", option->value, "\\fR");
+        write_between(out, "\n", option->help, "\n");
+    }
 }
 
 static void write_command(ttops_buf *out, const cli_command *command)
@@ -75,8 +79,7 @@ static void write_command(ttops_buf *out, const cli_command *command)
     write_between(out, "", command->operands, "\"\n");
     write_between(out, "", command->summary, ".\n");
     write_between(out, "", command->details, "\n");
-    for (const cli_option_id *id = command->options; *id != OPT_NONE; id++)
-        write_option(out, *id);
+    write_options(out, command->options);
     write_between(out, ".PP\nExample:\n.RS\n", command->example, "\n.RE\n");
 }
 
@@ -94,8 +97,7 @@ void cli_write_man_page(ttops_buf *out, const char *queries)
                             "back whole for sweeps, and joins the sweeps' results to them by hash.\n"
                             "Options may stand before or after operands, and \\- is standard input or output.\n"
                             ".SH OPTIONS OF EVERY COMMAND\n");
-    for (const cli_option_id *id = cli_common_options; *id != OPT_NONE; id++)
-        write_option(out, *id);
+    write_options(out, cli_common_options);
     for (const cli_listing *row = cli_commands; row->command; row++) {
         if (row->heading)
             write_between(out, ".SH \"", row->heading, "\"\n");

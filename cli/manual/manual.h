@@ -2,22 +2,11 @@
 #ifndef TTOPS_CLI_MANUAL_MANUAL_H
 #define TTOPS_CLI_MANUAL_MANUAL_H
 
-#include "base/buf.h"
 #include "cli/args/args.h"
 
 /* `queries` has the names of the named queries, with spaces between them. */
 typedef void cli_manual_fn(ttops_buf *out, const char *queries);
 
 cli_manual_fn cli_write_man_page, cli_write_bash_completion, cli_write_zsh_completion;
-
-/* What a shell should offer in some place. */
-typedef struct {
-    bool files, directories;
-    char words[1024]; /* with spaces between them */
-} cli_offer;
-
-/* `syntax` is as help shows it, such as "FILE|probe" or "[OUT] [MODELS]". */
-cli_offer cli_offer_for(const char *syntax);
-cli_offer cli_offer_for_operands(const cli_command *command, const char *queries);
 
 #endif

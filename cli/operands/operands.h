@@ -2,16 +2,14 @@
 #ifndef TTOPS_CLI_OPERANDS_OPERANDS_H
 #define TTOPS_CLI_OPERANDS_OPERANDS_H
 
-#include <stdbool.h>
-
-#include "base/error.h"
 #include "cli/args/args.h"
 #include "tracer/corpus/corpus.h"
 
 /*
- * What an existing file holds, told from its content and never from its name.
+ * The file that a command writes.
  */
 
+/* Told from the content, and never from the name. */
 typedef enum {
     CLI_FILE_BLANK,
     CLI_FILE_TRACE,
@@ -28,36 +26,28 @@ typedef struct {
     bool is_export; /* a trace with an export's totals, and without the time that a tracer adds to them */
 } cli_file_content;
 
-/* Reads no further than it must, so a damaged file has the kind of its beginning. Fails if it cannot be read. */
-ttops_status cli_identify_file(const char *path, cli_file_content *content, ttops_error *err);
-/* Such as "a trace". */
-const char *cli_file_kind_name(cli_file_kind kind);
-
-/*
- * The file that a command writes.
- */
-
 /* What -o names, or else the operand at *index, which then moves on to the next. */
 const char *cli_take_destination(const cli_args *args, size_t *index, const char *otherwise);
 
-/* For a command that is to write `kind` to `path`. Refuses to replace a file that holds anything else, or that
- * --expected or --manifest names. `earlier` receives what would be replaced. It and `path` may be NULL. */
+/* For a command that is to write `kind` to `path`. Refuses to replace a file that holds anything else, or that an
+ * option names as an input. `earlier` receives what would be replaced. It and `path` may be NULL. */
 ttops_status cli_check_destination(const cli_args *args, const char *path, cli_file_kind kind,
                                    cli_file_content *earlier, ttops_error *err);
 /* The same refusal, for a path that is `what` else. */
 ttops_status cli_fail_destination(const cli_args *args, const char *path, const char *what, ttops_error *err);
 
 /*
- * What the commands that read traces have in common.
+ * The traces that it reads.
  */
 
 /* The operand at `index`, or else the default master if there is one. */
 ttops_status cli_trace_operand(const cli_args *args, size_t index, const char **path, ttops_error *err);
 
-/* Warnings go to standard error, and --machine-info, if it is given, is read or probed into `arena`. */
-ttops_status cli_read_options(const cli_args *args, ttops_arena *arena, ttops_read_options *options, ttops_error *err);
+/* Warnings go to standard error, and the group's --machine-info, if it is given, is read or probed. */
+extern const cli_option cli_machine_options[];
+ttops_status cli_read_options(const cli_args *args, ttops_read_options *options, ttops_error *err);
 
-/* Merges the files into a finished corpus. Free it whatever the outcome. */
+/* Merges the files into a finished corpus. Free it whatever the outcome. Null options only warn. */
 ttops_status cli_read_corpus(const char *const *paths, size_t count, const ttops_read_options *options,
                              ttops_corpus *corpus, ttops_error *err);
 

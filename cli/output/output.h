@@ -2,28 +2,8 @@
 #ifndef TTOPS_CLI_OUTPUT_OUTPUT_H
 #define TTOPS_CLI_OUTPUT_OUTPUT_H
 
-#include <stdbool.h>
-
-#include "base/buf.h"
-#include "base/error.h"
 #include "base/formats/formats.h"
 #include "tracer/check/check.h"
-
-/*
- * Asks before something is deleted.
- */
-
-/* The answer may come from a pipe, as in upstream. TTOPS_UNMET is a no. */
-ttops_status cli_confirm(ttops_error *err, const char *question, ...) TTOPS_PRINTF(2, 3);
-/* For when what is found at the moment of deleting is more than the preview showed. */
-ttops_status cli_fail_more_than_agreed(ttops_error *err);
-
-/*
- * A finding of `check`, for people.
- */
-
-/* A ttops_finding_fn that needs no context. */
-void cli_print_finding(void *ctx, const ttops_finding *finding);
 
 /*
  * Printing. Users' text may hold anything, so characters that a terminal would act on are shown as escapes.
@@ -35,24 +15,35 @@ extern const ttops_notices cli_notices;
 
 /* Results go to standard output, until this says that data goes there. */
 void cli_print_to_stderr(void);
+/* Does that if `path` is standard output. Returns what messages call it. */
+const char *cli_make_way_for(const char *path);
 bool cli_prints_to_terminal(void);
 
 /* Each prints one line of a result. */
 void cli_line(const char *format, ...) TTOPS_PRINTF(1, 2);
+void cli_print_line(ttops_buf *text); /* and frees it */
 void cli_blank_line(void);
 void cli_heading(const char *format, ...) TTOPS_PRINTF(1, 2); /* after a blank line */
 void cli_field(const char *label, const char *format, ...) TTOPS_PRINTF(2, 3);
 
-/* Prints compact JSON with indentation, and frees it. */
-void cli_print_json(ttops_buf *json);
+/* Ends what is open, prints the document with indentation, and frees it. */
+void cli_print_json(ttops_json_writer *json);
 /* Prints text that is already safe, and frees it. */
 void cli_print_raw(ttops_buf *text);
 
 /* Appends `text` as it is safe to show, and returns how many columns that takes. */
 size_t cli_add_visible(ttops_buf *out, const char *text);
 
+/* A ttops_finding_fn that needs no context. */
+void cli_print_finding(void *ctx, const ttops_finding *finding);
+
 void cli_print_error(const ttops_error *err);
 ttops_status cli_finish_printing(ttops_error *err);
+
+/* Asks before something is deleted. The answer may come from a pipe, as in upstream. TTOPS_UNMET is a no. */
+ttops_status cli_confirm(ttops_error *err, const char *question, ...) TTOPS_PRINTF(2, 3);
+/* For when what is found at the moment of deleting is more than the preview showed. */
+ttops_status cli_fail_more_than_agreed(ttops_error *err);
 
 /*
  * For work that takes long: a line that shows how far it is, and Ctrl-C as a request to stop.
@@ -76,13 +67,8 @@ void cli_resume_interrupts(void);
 
 /* In aligned columns, each line after `indent` spaces. Hashes, errors and long lists of names are cut short. */
 void cli_print_table(const ttops_table *table, size_t indent);
-/* The same cells, in GitHub's Markdown. */
-void cli_print_markdown_table(const ttops_table *table);
 /* RFC 4180. Text that a spreadsheet would take for a formula gets an apostrophe before it. A terminal is shown
  * control characters as escapes. */
 void cli_print_csv(const ttops_table *table);
-
-/* Appends a cell as people read it, not yet made safe. */
-void cli_add_readable_cell(ttops_buf *out, const ttops_column *column, const char *cell);
 
 #endif

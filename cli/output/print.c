@@ -1,12 +1,11 @@
-#include "cli/output/output.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <strings.h>
 #include <unistd.h>
 #include <wchar.h>
 
-#include "base/json/json.h"
+#include "cli/output/output.h"
 
 enum { LABEL_WIDTH = 16 };
 
@@ -16,6 +15,14 @@ static int failure; /* the errno of the first */
 void cli_print_to_stderr(void)
 {
     results_to_stderr = true;
+}
+
+const char *cli_make_way_for(const char *path)
+{
+    if (!ttops_output_is_standard(path))
+        return path;
+    cli_print_to_stderr();
+    return "standard output";
 }
 
 static FILE *results(void)
@@ -30,8 +37,6 @@ bool cli_prints_to_terminal(void)
 
 static void put(FILE *stream, ttops_buf *text)
 {
-    if (text->failed && failure == 0)
-        failure = ENOMEM;
     if (text->size > 0 && fwrite(text->data, 1, text->size, stream) != text->size && stream == stdout && failure == 0)
         failure = errno;
     ttops_buf_free(text);
@@ -79,7 +84,6 @@ TTOPS_PRINTF(2, 0) static void finish_line(ttops_buf *line, const char *format, 
     ttops_buf_vprintf(&text, format, arguments);
     (void)cli_add_visible(line, ttops_buf_text(&text));
     ttops_buf_add_char(line, '\n');
-    line->failed |= text.failed;
     ttops_buf_free(&text);
     cli_print_raw(line);
 }
@@ -91,6 +95,12 @@ void cli_line(const char *format, ...)
     va_start(arguments, format);
     finish_line(&(ttops_buf){0}, format, arguments);
     va_end(arguments);
+}
+
+void cli_print_line(ttops_buf *text)
+{
+    cli_line("%s", ttops_buf_text(text));
+    ttops_buf_free(text);
 }
 
 void cli_blank_line(void)
@@ -119,13 +129,11 @@ void cli_field(const char *label, const char *format, ...)
     va_end(arguments);
 }
 
-void cli_print_json(ttops_buf *json)
+void cli_print_json(ttops_json_writer *json)
 {
-    ttops_buf text = {.failed = json->failed};
+    ttops_buf text = {0};
 
-    ttops_json_indent(&text, ttops_span_of(ttops_buf_text(json)), 0);
-    ttops_buf_add_char(&text, '\n');
-    ttops_buf_free(json);
+    ttops_json_lay_out(json, &text);
     cli_print_raw(&text);
 }
 
@@ -163,8 +171,6 @@ static void remark(const char *label, const char *message)
     ttops_buf_add_char(&line, '\n');
     if (fflush(stdout) != 0 && failure == 0) /* so that a log of both streams is in order */
         failure = errno;
-    if (line.failed)
-        (void)fputs("ttops: error: out of memory\n", stderr);
     put(stderr, &line);
 }
 
@@ -189,4 +195,52 @@ ttops_status cli_finish_printing(ttops_error *err)
     if (failure != 0)
         errno = failure;
     return ttops_fail_errno(err, TTOPS_IO, "cannot write to standard output");
+}
+
+void cli_print_finding(void *ctx, const ttops_finding *finding)
+{
+    const char *rule = ttops_rule_name(finding->rule);
+
+    if (finding->position.line > 0)
+        cli_line("%s:%" PRIu64 ":%" PRIu64 ": %s [%s]", finding->file, finding->position.line, finding->position.column,
+                 finding->cause, rule);
+    else
+        cli_line("%s: %s [%s]", finding->file, finding->cause, rule);
+    if (finding->path[0] != '\0')
+        cli_line("  at %s", finding->path);
+    cli_line("  hint: %s", finding->remedy);
+}
+
+ttops_status cli_confirm(ttops_error *err, const char *question, ...)
+{
+    char line[64];
+    va_list arguments;
+
+    (void)fflush(stdout);
+    va_start(arguments, question);
+    (void)vfprintf(stderr, question, arguments);
+    va_end(arguments);
+    (void)fputs(" [y/N] ", stderr);
+
+    bool answered = fgets(line, sizeof line, stdin) != NULL;
+    if (!answered || !isatty(STDIN_FILENO))
+        (void)fputc('\n', stderr);
+    if (!answered) {
+        ttops_error_set(err, TTOPS_USAGE, "there was no answer, so nothing was deleted");
+        ttops_error_hint(err, "in a script, pass --yes");
+        return TTOPS_USAGE;
+    }
+
+    ttops_span answer = ttops_span_trim(ttops_span_of(line));
+    if ((answer.size == 1 || answer.size == 3) && strncasecmp(answer.data, "yes", answer.size) == 0)
+        return TTOPS_OK;
+    ttops_notify(&cli_notices, TTOPS_NOTE, "nothing was deleted");
+    return TTOPS_UNMET;
+}
+
+ttops_status cli_fail_more_than_agreed(ttops_error *err)
+{
+    ttops_error_set(err, TTOPS_DATABASE, "the database changed meanwhile, and more would go than you agreed to");
+    ttops_error_hint(err, "nothing was deleted; run the command again");
+    return TTOPS_DATABASE;
 }

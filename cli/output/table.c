@@ -1,11 +1,8 @@
 #include "cli/output/output.h"
 
-#include "base/formats/formats.h"
-#include "base/json/json.h"
-
 enum { GAP = 2 };
 
-void cli_add_readable_cell(ttops_buf *out, const ttops_column *column, const char *cell)
+static void cli_add_readable_cell(ttops_buf *out, const ttops_column *column, const char *cell)
 {
     bool is_hash = ttops_ends_with(column->name, "hash") || ttops_ends_with(column->name, "sha");
     ttops_column_kind by_name = strcmp(column->name, "error") == 0 ? TTOPS_COLUMN_ERROR : column->kind;
@@ -24,7 +21,6 @@ static size_t add_cell(ttops_buf *out, const ttops_table *table, size_t line, si
     cli_add_readable_cell(&readable, heading, ttops_table_cell(table, line - 1, column));
 
     size_t width = cli_add_visible(out, ttops_buf_text(&readable));
-    out->failed |= readable.failed;
     ttops_buf_free(&readable);
     return width;
 }
@@ -44,53 +40,26 @@ static void print_aligned(const ttops_table *table, size_t line, const size_t *w
         spaces = GAP + (to_the_right ? 0 : padding);
     }
     ttops_buf_add_char(&text, '\n');
-    text.failed |= cell->failed;
     cli_print_raw(&text);
 }
 
 void cli_print_table(const ttops_table *table, size_t indent)
 {
-    size_t *widths = calloc(table->columns.count + 1, sizeof *widths);
+    size_t *widths = ttops_alloc(table->columns.count, sizeof *widths);
     size_t lines = ttops_table_rows(table) + 1;
-    ttops_buf cell = {.failed = !widths};
+    ttops_buf cell = {0};
 
-    for (size_t line = 0; widths && line < lines; line++) {
+    for (size_t line = 0; line < lines; line++) {
         for (size_t column = 0; column < table->columns.count; column++) {
             ttops_buf_clear(&cell);
             size_t width = add_cell(&cell, table, line, column);
             widths[column] = width > widths[column] ? width : widths[column];
         }
     }
-    for (size_t line = 0; widths && !cell.failed && line < lines; line++)
+    for (size_t line = 0; line < lines; line++)
         print_aligned(table, line, widths, indent, &cell);
-    ttops_buf_clear(&cell);
-    cli_print_raw(&cell); /* nothing, but a failure is noted */
-    free(widths);
-}
-
-void cli_print_markdown_table(const ttops_table *table)
-{
-    ttops_buf text = {0};
-    ttops_buf cell = {0};
-
-    for (size_t column = 0; column < table->columns.count; column++)
-        ttops_buf_printf(&text, "| %s ", table->columns.items[column].name);
-    ttops_buf_add_text(&text, "|\n");
-    for (size_t column = 0; column < table->columns.count; column++)
-        ttops_buf_add_text(&text, table->columns.items[column].kind == TTOPS_COLUMN_NUMBER ? "| ---: " : "| --- ");
-    ttops_buf_add_text(&text, "|\n");
-    for (size_t row = 0; row < ttops_table_rows(table); row++) {
-        for (size_t column = 0; column < table->columns.count; column++) {
-            ttops_buf_clear(&cell);
-            cli_add_readable_cell(&cell, &table->columns.items[column], ttops_table_cell(table, row, column));
-            ttops_buf_add_text(&text, column > 0 ? " | " : "| ");
-            ttops_markdown_text(&text, ttops_buf_text(&cell));
-        }
-        ttops_buf_add_text(&text, " |\n");
-    }
-    text.failed |= cell.failed;
     ttops_buf_free(&cell);
-    cli_print_raw(&text);
+    free(widths);
 }
 
 static void add_csv_field(ttops_buf *out, const char *text, bool is_number)
@@ -123,11 +92,10 @@ void cli_print_csv(const ttops_table *table)
                 add_csv_field(&text, cell, heading->kind == TTOPS_COLUMN_NUMBER);
         }
         if (to_terminal) {
-            cli_line("%s", ttops_buf_text(&text));
-            ttops_buf_clear(&text);
+            cli_print_line(&text);
         } else {
             ttops_buf_add_char(&text, '\n');
+            cli_print_raw(&text);
         }
-        cli_print_raw(&text);
     }
 }

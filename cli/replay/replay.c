@@ -1,71 +1,147 @@
 #include "base/threads.h"
-#include "cli/args/args.h"
+#include "cli/database/database.h"
 #include "cli/operands/operands.h"
 #include "cli/output/output.h"
-#include "cli/replay/input.h"
 #include "cli/replay/view.h"
 #include "replay/results.h"
-#include "sweep/results/results.h"
 
 enum { MOST_REPEATS = 100000 };
 
-static const int64_t DEFAULT_MAX_MACS = 100000000000;
-static const int64_t DEFAULT_MAX_BYTES = 2000000000;
+static struct {
+    const char *backend, *output, *run;
+    ttops_engine_options engine;
+    ttops_replay replay;
+    int64_t threads;
+    double seconds;
+    bool plan;
+} given = {.backend = TTOPS_REFERENCE_BACKEND,
+           .replay = {.max_macs = 100000000000, .max_bytes = 2000000000, .seed = 1, .repeat = 1}};
 
-static const char *backend_of(const cli_args *args)
+static const cli_option filter_options[] = {{.group = cli_operation_option}, {.group = cli_workload_options}, {0}};
+
+static const cli_option options[] = {
+    {"backend", "coral|cpu", "what runs the GEMMs; by default cpu", CLI_TEXT(&given.backend)},
+    {"template", "PATH", "a Dense model compiled for the Edge TPU, or a directory of them",
+     CLI_TEXT(&given.engine.template_path)},
+    {"firmware", "FILE", "the Coral's firmware, apex_latest_single_ep.bin; needed after each power-on",
+     CLI_TEXT(&given.engine.firmware_path)},
+    {"timeout", "SECONDS", "how long a device may take to answer; by default 10", CLI_SECONDS(&given.seconds)},
+    {"threads", "N", "the CPU backend's threads; by default one for each processor",
+     CLI_INTEGER(&given.threads, 1, TTOPS_MAX_THREADS)},
+    {"kernel", "avx2|portable", "the CPU backend's kernel; by default the best that the processor has",
+     CLI_TEXT(&given.engine.kernel)},
+    {"plan", NULL, "print tiles, padding and transfers, and run nothing", CLI_FLAG(&given.plan)},
+    {"repeat", "N", "time each GEMM this many times, and report the median",
+     CLI_INTEGER(&given.replay.repeat, 1, MOST_REPEATS)},
+    {"seed", "N", "the seed of the data; by default 1", CLI_INTEGER(&given.replay.seed, 0, INT64_MAX)},
+    {"max-macs", "N", "skip a GEMM with more multiply-accumulates than this; by default 100G",
+     CLI_AMOUNT(&given.replay.max_macs)},
+    {"max-memory", "BYTES", "skip a GEMM whose matrices take more than this; by default 2G",
+     CLI_AMOUNT(&given.replay.max_bytes)},
+    {"output", "FILE", "where to write sweep results; - is standard output", CLI_TEXT(&given.output), .letter = 'o'},
+    {"run", "RUN", "the pipeline id of the results that -o writes; by default a new one", CLI_TEXT(&given.run)},
+    {.group = cli_csv_option},
+    {.group = filter_options},
+    {0},
+};
+
+/* What is replayed */
+
+static ttops_status refuse_filters(const cli_args *args, ttops_error *err)
 {
-    return cli_has(args, OPT_BACKEND) ? args->values[OPT_BACKEND] : TTOPS_REFERENCE_BACKEND;
+    const cli_option *filter = cli_any_given(args, filter_options);
+
+    if (!filter)
+        return TTOPS_OK;
+    ttops_error_set(err, TTOPS_USAGE, "--%s selects from the database, so it does not go with a file", filter->name);
+    ttops_error_hint(err, "store the file with 'ttops load', and replay without it");
+    return TTOPS_USAGE;
 }
 
-static bool is_on_device(const cli_args *args)
+static ttops_status read_file(const cli_args *args, ttops_workload *workload, ttops_error *err)
 {
-    return strcmp(backend_of(args), TTOPS_REFERENCE_BACKEND) != 0;
+    ttops_corpus corpus = {0};
+    ttops_entry entry = {0};
+    ttops_buf body = {0};
+    ttops_status status = refuse_filters(args, err);
+
+    if (status == TTOPS_OK)
+        status = cli_read_corpus(args->operands, 1, NULL, &corpus, err);
+    for (uint32_t config = 0; status == TTOPS_OK && config < corpus.configs.count; config++) {
+        status = ttops_corpus_entry(&corpus, config, &entry, &body, err);
+        if (status == TTOPS_OK)
+            status = ttops_workload_add(workload, &entry, err);
+    }
+    ttops_buf_free(&body);
+    ttops_entry_free(&entry);
+    ttops_corpus_free(&corpus);
+    return status;
+}
+
+static ttops_status add_fetched(void *ctx, const ttops_fetched *fetched, ttops_error *err)
+{
+    return ttops_workload_add(ctx, &fetched->entry, err);
+}
+
+/* The connection ends before anything runs, so a long replay holds no snapshot. */
+static ttops_status read_database(const cli_args *args, ttops_workload *workload, ttops_error *err)
+{
+    ttops_selection selection = {0};
+    ttops_fetch fetch = {.selection = &selection};
+    ttops_status status = cli_begin(args, TTOPS_DB_READ, &fetch.db, err);
+
+    if (status == TTOPS_OK)
+        status = cli_select(args, &cli_chosen, fetch.db, &selection, err);
+    if (status == TTOPS_OK)
+        status = ttops_fetch_prepare(&fetch, err);
+    if (status == TTOPS_OK)
+        status = ttops_fetch_each(&fetch, add_fetched, workload, err);
+    ttops_fetch_free(&fetch);
+    ttops_selection_free(&selection);
+    ttops_db_close(fetch.db);
+    return status;
+}
+
+static ttops_status read_workload(const cli_args *args, ttops_workload *workload, ttops_error *err)
+{
+    if ((args->count > 0 ? read_file : read_database)(args, workload, err) != TTOPS_OK)
+        return err->status;
+    if (workload->calls.count == 0)
+        ttops_notify(&cli_notices, TTOPS_WARNING, "the %s has no matmul or linear",
+                     args->count > 0 ? "trace" : "selection");
+    return ttops_workload_finish(workload, err);
+}
+
+/* Running it */
+
+static bool is_on_device(void)
+{
+    return strcmp(given.backend, TTOPS_REFERENCE_BACKEND) != 0;
 }
 
 static ttops_status check_combination(const cli_args *args, ttops_error *err)
 {
-    const char *path = args->values[OPT_OUTPUT];
-    const char *run_id = args->values[OPT_RUN_TO_WRITE];
-
-    if (!is_on_device(args) && (cli_has(args, OPT_TEMPLATE) || cli_has(args, OPT_FIRMWARE)))
+    if (!is_on_device() && (given.engine.template_path || given.engine.firmware_path))
         return ttops_fail(err, TTOPS_USAGE, "--template and --firmware go with --backend coral");
-    if (path && cli_has(args, OPT_PLAN))
+    if (given.output && given.plan)
         return ttops_fail(err, TTOPS_USAGE, "--plan runs nothing, so there are no results for --output");
-    if (run_id && !path)
+    if (given.run && !given.output)
         return ttops_fail(err, TTOPS_USAGE, "--run names the run that --output writes, so it goes with that");
-    if (run_id && !ttops_is_result_label(run_id))
-        return ttops_fail(err, TTOPS_USAGE, "--run takes an id such as 1002, not '%s'", run_id);
-    return cli_check_destination(args, path, CLI_FILE_RESULTS, NULL, err);
+    if (given.run && !ttops_is_result_label(given.run))
+        return ttops_fail(err, TTOPS_USAGE, "--run takes an id such as 1002, not '%s'", given.run);
+    return cli_check_destination(args, given.output, CLI_FILE_RESULTS, NULL, err);
 }
 
-static ttops_status read_limits(const cli_args *args, ttops_replay *replay, ttops_error *err)
+static ttops_status open_engines(ttops_replay *replay, ttops_error *err)
 {
-    if (cli_amount(args, OPT_MAX_MACS, &replay->max_macs, err) != TTOPS_OK ||
-        cli_amount(args, OPT_MAX_MEMORY, &replay->max_bytes, err) != TTOPS_OK ||
-        cli_integer(args, OPT_SEED, 0, INT64_MAX, &replay->seed, err) != TTOPS_OK)
-        return err->status;
-    return cli_integer(args, OPT_REPEAT, 1, MOST_REPEATS, &replay->repeat, err);
-}
+    ttops_engine_options engine = given.engine;
 
-static ttops_status open_engines(const cli_args *args, ttops_replay *replay, ttops_error *err)
-{
-    int64_t threads = 0;
-    double seconds = 0;
-
-    if (cli_integer(args, OPT_THREADS, 1, TTOPS_MAX_THREADS, &threads, err) != TTOPS_OK ||
-        cli_seconds(args, OPT_TIMEOUT, &seconds, err) != TTOPS_OK)
+    engine.threads = (unsigned)given.threads;
+    engine.limit_ms = (int)(given.seconds * 1e3);
+    engine.notices = &cli_progress_notices;
+    if (ttops_engine_open(given.backend, &engine, &replay->engine, err) != TTOPS_OK)
         return err->status;
-
-    const ttops_engine_options options = {.threads = (unsigned)threads,
-                                          .kernel = args->values[OPT_KERNEL],
-                                          .template_path = args->values[OPT_TEMPLATE],
-                                          .firmware_path = args->values[OPT_FIRMWARE],
-                                          .limit_ms = (int)(seconds * 1e3),
-                                          .notices = &cli_progress_notices};
-    if (ttops_engine_open(backend_of(args), &options, &replay->engine, err) != TTOPS_OK)
-        return err->status;
-    return is_on_device(args) ? ttops_engine_open(TTOPS_REFERENCE_BACKEND, &options, &replay->reference, err)
-                              : TTOPS_OK;
+    return is_on_device() ? ttops_engine_open(TTOPS_REFERENCE_BACKEND, &engine, &replay->reference, err) : TTOPS_OK;
 }
 
 static bool show_progress(void *ctx, const ttops_replay_progress *progress)
@@ -75,31 +151,23 @@ static bool show_progress(void *ctx, const ttops_replay_progress *progress)
     return !cli_is_interrupted();
 }
 
-/* Of several failures the first is returned, and the others are printed at once. */
-static ttops_status first_failure(ttops_status first, ttops_status next, const ttops_error *next_err, ttops_error *err)
-{
-    if (next != TTOPS_OK && first != TTOPS_OK)
-        cli_print_error(next_err);
-    else if (next != TTOPS_OK)
-        *err = *next_err;
-    return first != TTOPS_OK ? first : next;
-}
-
 /* What was done is written and printed however the run ended. */
 static ttops_status report(const cli_args *args, const ttops_replay *replay, ttops_output *output, ttops_status status,
                            ttops_error *err)
 {
     const ttops_run_id own_id = ttops_replay_run_id(replay);
-    const char *run_id = cli_has(args, OPT_RUN_TO_WRITE) ? args->values[OPT_RUN_TO_WRITE] : own_id.text;
+    const char *run_id = given.run ? given.run : own_id.text;
     size_t wrong = ttops_workload_count(&replay->workload, TTOPS_JOB_WRONG);
     ttops_error later;
+    ttops_status written =
+        output ? ttops_replay_write(replay, run_id, output, status == TTOPS_OK ? err : &later) : TTOPS_OK;
+    bool is_written = output && written == TTOPS_OK;
 
-    ttops_status written = output ? ttops_replay_write(replay, run_id, output, &later) : TTOPS_OK;
-    status = first_failure(status, written, &later, err);
-
-    ttops_status printed = cli_print_replay(args, replay, output && written == TTOPS_OK ? run_id : NULL, &later);
-    status = first_failure(status, printed, &later, err);
-
+    if (status == TTOPS_OK)
+        status = written;
+    else if (written != TTOPS_OK) /* only the first failure can be returned */
+        cli_print_error(&later);
+    cli_print_replay(args, replay, is_written ? given.output : NULL, is_written ? run_id : NULL);
     if (wrong > 0)
         ttops_notify(&cli_notices, TTOPS_NOTE, "%s gave a wrong answer to %zu GEMM%s", replay->engine.backend, wrong,
                      ttops_plural(wrong));
@@ -108,13 +176,13 @@ static ttops_status report(const cli_args *args, const ttops_replay *replay, tto
 
 static ttops_status run_and_report(const cli_args *args, ttops_replay *replay, ttops_error *err)
 {
-    const char *path = args->values[OPT_OUTPUT];
+    const char *path = given.output;
     ttops_output *output = NULL;
 
     if (path && ttops_output_open(path, &output, err) != TTOPS_OK) /* before the work, which would be in vain */
         return err->status;
-    if (path && ttops_output_is_standard(path))
-        cli_print_to_stderr();
+    if (path)
+        (void)cli_make_way_for(path);
     cli_defer_interrupts();
 
     ttops_status status = ttops_replay_run(replay, err);
@@ -125,29 +193,21 @@ static ttops_status run_and_report(const cli_args *args, ttops_replay *replay, t
     return status;
 }
 
-static ttops_status plan_and_report(const cli_args *args, ttops_replay *replay, ttops_error *err)
-{
-    return ttops_replay_plan(replay, err) == TTOPS_OK ? cli_print_replay(args, replay, NULL, err) : err->status;
-}
-
 static ttops_status run_replay(const cli_args *args, ttops_error *err)
 {
-    ttops_replay replay = {.max_macs = DEFAULT_MAX_MACS,
-                           .max_bytes = DEFAULT_MAX_BYTES,
-                           .seed = 1,
-                           .repeat = 1,
-                           .notices = &cli_progress_notices,
-                           .progress = show_progress};
+    ttops_replay replay = given.replay;
     ttops_status status = check_combination(args, err);
 
+    replay.notices = &cli_progress_notices;
+    replay.progress = show_progress;
     if (status == TTOPS_OK)
-        status = read_limits(args, &replay, err);
+        status = open_engines(&replay, err);
     if (status == TTOPS_OK)
-        status = open_engines(args, &replay, err);
+        status = read_workload(args, &replay.workload, err);
     if (status == TTOPS_OK)
-        status = cli_read_workload(args, &replay.workload, err);
-    if (status == TTOPS_OK)
-        status = (cli_has(args, OPT_PLAN) ? plan_and_report : run_and_report)(args, &replay, err);
+        status = given.plan ? ttops_replay_plan(&replay, err) : run_and_report(args, &replay, err);
+    if (status == TTOPS_OK && given.plan)
+        cli_print_replay(args, &replay, NULL, NULL);
     ttops_engine_close(&replay.engine);
     ttops_engine_close(&replay.reference);
     ttops_workload_free(&replay.workload);
@@ -165,7 +225,6 @@ const cli_command cli_replay = {
     .example = "ttops replay trace.json --backend coral --template templates/ -o results.json",
     .max_operands = 1,
     .uses_database = true,
-    .options = {OPT_BACKEND, OPT_TEMPLATE, OPT_FIRMWARE, OPT_TIMEOUT, OPT_THREADS, OPT_KERNEL, OPT_PLAN, OPT_REPEAT,
-                OPT_SEED, OPT_MAX_MACS, OPT_MAX_MEMORY, OPT_OUTPUT, OPT_RUN_TO_WRITE, OPT_CSV, CLI_REPLAY_FILTERS},
+    .options = options,
     .run = run_replay,
 };

@@ -5,7 +5,7 @@
 #include "cli/args/args.h"
 #include "replay/replay.h"
 
-/* `run_id` is that of the results that were written, or NULL. */
-ttops_status cli_print_replay(const cli_args *args, const ttops_replay *replay, const char *run_id, ttops_error *err);
+/* `path` and `run_id` are those of the results that were written, or NULL. */
+void cli_print_replay(const cli_args *args, const ttops_replay *replay, const char *path, const char *run_id);
 
 #endif

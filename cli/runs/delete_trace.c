@@ -1,14 +1,25 @@
 #include <inttypes.h>
 
-#include "base/json/json.h"
 #include "cli/database/database.h"
 #include "cli/output/output.h"
 #include "loader/runs/runs.h"
 
-static ttops_status warn_of_mentions(const cli_args *args, int64_t id, ttops_error *err)
+static struct {
+    const char *manifest;
+    bool yes, dry_run;
+} given;
+
+static const cli_option options[] = {
+    {"yes", NULL, "do not ask", CLI_FLAG(&given.yes), .letter = 'y'},
+    {"dry-run", NULL, "say what would go, and delete nothing", CLI_FLAG(&given.dry_run)},
+    {"manifest", "FILE", "the manifest to look for mentions of the run in", CLI_TEXT(&given.manifest)},
+    {0},
+};
+
+static ttops_status warn_of_mentions(int64_t id, ttops_error *err)
 {
     ttops_manifest manifest = {0};
-    ttops_status status = cli_consult_manifest(args, &manifest, err);
+    ttops_status status = cli_consult_manifest(given.manifest, &manifest, err);
     const ttops_registry_entry *entry = ttops_manifest_entry(&manifest, id);
 
     for (size_t i = 0; status == TTOPS_OK && i < manifest.targets.count; i++) {
@@ -30,8 +41,7 @@ static void print_weight(const char *verb, const ttops_table *weight, const ttop
     ttops_buf models = {0};
     const char *names = ttops_table_get(weight, 0, "exclusive_models");
 
-    cli_add_readable_cell(&models, &(ttops_column){"models", TTOPS_COLUMN_JSON},
-                          strcmp(names, "[]") != 0 ? names : NULL);
+    ttops_add_readable_cell(&models, TTOPS_COLUMN_JSON, strcmp(names, "[]") != 0 ? names : NULL);
     cli_line("%s trace %s (%s)", verb, ttops_table_get(weight, 0, "trace_run_id"),
              ttops_table_get(weight, 0, "trace_uid"));
     cli_field("configurations", "%s exclusive to it go, %s shared with other runs stay",
@@ -45,16 +55,15 @@ static void print_weight(const char *verb, const ttops_table *weight, const ttop
     ttops_buf_free(&models);
 }
 
-static void print_json(const cli_args *args, const ttops_table *weight, const ttops_db *db, bool deleted)
+static void print_json(const ttops_table *weight, const ttops_db *db, bool deleted)
 {
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
-    ttops_buf_add_char(&json, '{');
-    ttops_table_put_members(&json, weight, 0);
-    ttops_json_put_boolean(&json, "deleted", deleted);
-    ttops_json_put_boolean(&json, "dry_run", cli_has(args, OPT_DRY_RUN));
-    cli_put_database(&json, db);
-    ttops_buf_add_char(&json, '}');
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_add_cells(&json, weight, 0);
+    ttops_json_add_boolean(&json, "deleted", deleted);
+    ttops_json_add_boolean(&json, "dry_run", given.dry_run);
+    cli_add_database(&json, db);
     cli_print_json(&json);
 }
 
@@ -71,17 +80,16 @@ static ttops_status preview(const cli_args *args, ttops_db *db, ttops_table *wei
 {
     if (ttops_db_begin(db, TTOPS_DB_READ, err) != TTOPS_OK ||
         ttops_weigh_run(db, args->operands[0], weight, err) != TTOPS_OK || ttops_db_commit(db, err) != TTOPS_OK ||
-        warn_of_mentions(args, ttops_table_get_integer(weight, 0, "trace_run_id"), err) != TTOPS_OK)
+        warn_of_mentions(ttops_table_get_integer(weight, 0, "trace_run_id"), err) != TTOPS_OK)
         return err->status;
-    if (cli_has(args, OPT_YES) && !cli_has(args, OPT_DRY_RUN))
+    if (given.yes && !given.dry_run)
         return TTOPS_OK;
-    if (!cli_has(args, OPT_JSON))
-        print_weight(cli_has(args, OPT_DRY_RUN) ? "Dry run, nothing deleted: would delete" : "About to delete", weight,
-                     db);
+    if (!args->json)
+        print_weight(given.dry_run ? "Dry run, nothing deleted: would delete" : "About to delete", weight, db);
 
-    ttops_status status = cli_has(args, OPT_DRY_RUN) ? TTOPS_OK : ask(weight, err);
-    if (cli_has(args, OPT_JSON) && (status == TTOPS_UNMET || cli_has(args, OPT_DRY_RUN)))
-        print_json(args, weight, db, false);
+    ttops_status status = given.dry_run ? TTOPS_OK : ask(weight, err);
+    if (args->json && (status == TTOPS_UNMET || given.dry_run))
+        print_json(weight, db, false);
     return status;
 }
 
@@ -105,12 +113,12 @@ static ttops_status delete_trace(const cli_args *args, ttops_db *db, const ttops
 
     if (status == TTOPS_OK)
         status = ttops_delete_run(db, args->operands[0], &deleted, err);
-    if (status == TTOPS_OK && !cli_has(args, OPT_YES))
+    if (status == TTOPS_OK && !given.yes)
         status = check_unchanged(agreed, &deleted, err);
     if (status == TTOPS_OK)
         status = ttops_db_commit(db, err);
-    if (status == TTOPS_OK && cli_has(args, OPT_JSON))
-        print_json(args, &deleted, db, true);
+    if (status == TTOPS_OK && args->json)
+        print_json(&deleted, db, true);
     else if (status == TTOPS_OK)
         print_weight("Deleted", &deleted, db);
     ttops_table_free(&deleted);
@@ -127,7 +135,7 @@ static ttops_status run_delete_trace(const cli_args *args, ttops_error *err)
         status = cli_open_db(args, &db, err);
     if (status == TTOPS_OK)
         status = preview(args, db, &weight, err);
-    if (status == TTOPS_OK && !cli_has(args, OPT_DRY_RUN))
+    if (status == TTOPS_OK && !given.dry_run)
         status = delete_trace(args, db, &weight, err);
     ttops_table_free(&weight);
     ttops_db_close(db);
@@ -143,6 +151,6 @@ const cli_command cli_delete_trace = {
     .min_operands = 1,
     .max_operands = 1,
     .uses_database = true,
-    .options = {OPT_YES, OPT_DRY_RUN, OPT_MANIFEST},
+    .options = options,
     .run = run_delete_trace,
 };

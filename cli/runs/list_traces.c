@@ -1,7 +1,15 @@
-#include "cli/args/args.h"
 #include "cli/database/database.h"
 #include "cli/output/output.h"
 #include "loader/runs/runs.h"
+
+static const char *models;
+
+static const cli_option options[] = {
+    {"model", "NAMES", "only the runs of these models: a name, or else part of a source file or Hugging Face id",
+     CLI_LIST(&models)},
+    {.group = cli_csv_option},
+    {0},
+};
 
 static bool is_shown(const ttops_table *table, size_t column, const char *const *hidden)
 {
@@ -16,39 +24,35 @@ static bool is_shown(const ttops_table *table, size_t column, const char *const 
 }
 
 /* To fit a terminal, the text form leaves out the `hidden` columns and the empty ones. */
-static ttops_status print_list(const cli_args *args, const ttops_table *table, const char *const *hidden,
-                               ttops_error *err)
+static void print_list(const cli_args *args, const ttops_table *table, const char *const *hidden)
 {
     TTOPS_LIST(size_t) shown = {0};
     ttops_table narrow = {0};
 
-    if (cli_has(args, OPT_JSON) || cli_has(args, OPT_CSV)) {
+    if (args->json || args->csv) {
         cli_print_rows(args, table);
-        return TTOPS_OK;
+        return;
     }
     for (size_t column = 0; column < table->columns.count; column++) {
         if (!is_shown(table, column, hidden))
             continue;
-        narrow.texts.failed |= !ttops_list_push(&shown, column);
+        ttops_list_push(&shown, column);
         ttops_table_add_column(&narrow, table->columns.items[column].name, table->columns.items[column].kind);
     }
     for (size_t row = 0; row < ttops_table_rows(table); row++)
         for (size_t i = 0; i < shown.count; i++)
             ttops_table_add(&narrow, ttops_table_cell(table, row, shown.items[i]));
-
-    ttops_status status = ttops_table_status(&narrow, err);
-    if (status == TTOPS_OK && shown.count > 0)
+    if (shown.count > 0)
         cli_print_table(&narrow, 0);
     ttops_list_free(&shown);
     ttops_table_free(&narrow);
-    return status;
 }
 
 static ttops_status run_list_traces(const cli_args *args, ttops_error *err)
 {
     static const char *const hidden[] = {"trace_uid",   "board_type", "device_series", "card_count", "loaded_at",
                                          "pytest_args", NULL};
-    ttops_filter filter = {.models = args->values[OPT_MODEL], .model_files = cli_operand(args, 0, NULL)};
+    ttops_filter filter = {.models = models, .model_files = cli_operand(args, 0, NULL)};
     ttops_selection selection = {0};
     ttops_table runs = {0};
     ttops_db *db = NULL;
@@ -61,7 +65,7 @@ static ttops_status run_list_traces(const cli_args *args, ttops_error *err)
     if (status == TTOPS_OK && ttops_table_rows(&runs) == 0)
         ttops_notify(&cli_notices, TTOPS_NOTE, "there are no such trace runs");
     if (status == TTOPS_OK)
-        status = print_list(args, &runs, hidden, err);
+        print_list(args, &runs, hidden);
     ttops_table_free(&runs);
     ttops_selection_free(&selection);
     ttops_db_close(db);
@@ -80,7 +84,7 @@ static ttops_status run_list_variants(const cli_args *args, ttops_error *err)
     if (status == TTOPS_OK && ttops_table_rows(&variants) == 0)
         ttops_notify(&cli_notices, TTOPS_NOTE, "no model matches '%s'", args->operands[0]);
     if (status == TTOPS_OK)
-        status = print_list(args, &variants, hidden, err);
+        print_list(args, &variants, hidden);
     ttops_table_free(&variants);
     ttops_db_close(db);
     return status;
@@ -94,7 +98,7 @@ const cli_command cli_list_traces = {
     .example = "ttops list-traces whisper,llama",
     .max_operands = 1,
     .uses_database = true,
-    .options = {OPT_MODEL, OPT_CSV},
+    .options = options,
     .run = run_list_traces,
 };
 
@@ -108,6 +112,6 @@ const cli_command cli_list_variants = {
     .min_operands = 1,
     .max_operands = 1,
     .uses_database = true,
-    .options = {OPT_CSV},
+    .options = cli_csv_option,
     .run = run_list_variants,
 };

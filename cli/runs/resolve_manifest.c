@@ -1,10 +1,12 @@
 #include "cli/database/database.h"
 #include "cli/output/output.h"
-#include "sweep/manifest/manifest.h"
+
+static const cli_option options[] = {
+    {.group = cli_scope_options}, {.group = cli_models_filter_option}, {.group = cli_csv_option}, {0}};
 
 static void print_traces(const cli_args *args, const ttops_table *traces)
 {
-    if (cli_has(args, OPT_JSON) || cli_has(args, OPT_CSV)) {
+    if (args->json || args->csv) {
         cli_print_rows(args, traces);
         return;
     }
@@ -14,23 +16,22 @@ static void print_traces(const cli_args *args, const ttops_table *traces)
 
 static ttops_status run_resolve_manifest(const cli_args *args, ttops_error *err)
 {
-    bool names_manifest = !cli_has(args, OPT_MANIFEST);
-    ttops_resolve_options options = {.models_filter = args->values[OPT_MODELS_FILTER], .notices = &cli_notices};
+    const char *path = cli_chosen.manifest ? cli_chosen.manifest : cli_operand(args, 0, NULL);
+    ttops_resolve_options request = {
+        .scope = cli_chosen.scope, .models_filter = cli_chosen.models_filter, .notices = &cli_notices};
     ttops_manifest manifest = {0};
     ttops_catalog catalog = {0};
     ttops_table traces = {0};
-    const char *path = NULL;
-    ttops_status status = cli_read_scope(args, names_manifest ? 1 : 0, &options.scope, err);
+    ttops_status status = cli_take_scope(args, cli_chosen.manifest ? 0 : 1, &request.scope, err);
 
     if (status == TTOPS_OK)
-        status =
-            cli_require_manifest(args, names_manifest ? cli_operand(args, 0, NULL) : NULL, &manifest.arena, &path, err);
+        status = cli_require_manifest(args, &path, err);
     if (status == TTOPS_OK)
         status = ttops_manifest_read(path, &cli_notices, &manifest, err);
     if (status == TTOPS_OK)
         status = ttops_catalog_of_registry(&manifest, &catalog, err);
     if (status == TTOPS_OK)
-        status = ttops_resolve(&manifest, &options, &catalog, &traces, err);
+        status = ttops_resolve(&manifest, &request, &catalog, &traces, err);
     if (status == TTOPS_OK)
         print_traces(args, &traces);
     ttops_table_free(&traces);
@@ -48,6 +49,6 @@ const cli_command cli_resolve_manifest = {
         ". Its targets are checked against its registry, with no database. --json and --csv add each trace's models.",
     .example = "ttops resolve-manifest manifest.yaml lead_models",
     .max_operands = 2,
-    .options = {OPT_MANIFEST, OPT_SCOPE, OPT_MODELS_FILTER, OPT_CSV},
+    .options = options,
     .run = run_resolve_manifest,
 };

@@ -1,8 +1,20 @@
-#include "base/json/json.h"
 #include "cli/database/database.h"
 #include "cli/output/output.h"
 #include "loader/runs/runs.h"
-#include "tracer/identity/identity.h"
+
+static struct {
+    const char *name, *manifest;
+    ttops_model_selector model;
+} given;
+
+static const cli_option options[] = {
+    {"model-name", "NAME", "the name to give it", CLI_TEXT(&given.name)},
+    {"model-id", "ID", "the model with this id", CLI_TEXT(&given.model.id)},
+    {"source-file", "PATH", "the model with this source file", CLI_TEXT(&given.model.source_file)},
+    {"hf-model", "ID", "the model with this Hugging Face id", CLI_TEXT(&given.model.hf_identifier)},
+    {"manifest", "FILE", "the manifest to look for the old name in", CLI_TEXT(&given.manifest)},
+    {0},
+};
 
 /* A name must be one that can be typed in a list with commas. */
 static bool is_usable(ttops_span name)
@@ -17,12 +29,12 @@ static bool is_usable(ttops_span name)
     return name.size > 0 && name.size <= TTOPS_MAX_NAME;
 }
 
-static ttops_status read_name(const cli_args *args, char name[TTOPS_MAX_NAME + 1], ttops_error *err)
+static ttops_status read_name(char name[TTOPS_MAX_NAME + 1], ttops_error *err)
 {
-    if (!cli_has(args, OPT_MODEL_NAME))
+    if (!given.name)
         return ttops_fail(err, TTOPS_USAGE, "set-model-name needs --model-name NAME");
 
-    ttops_span typed = ttops_span_trim(ttops_span_of(args->values[OPT_MODEL_NAME]));
+    ttops_span typed = ttops_span_trim(ttops_span_of(given.name));
     if (!is_usable(typed))
         return ttops_fail(err, TTOPS_USAGE,
                           "--model-name takes 1 to %d bytes of text without commas or control characters",
@@ -33,14 +45,12 @@ static ttops_status read_name(const cli_args *args, char name[TTOPS_MAX_NAME + 1
     return TTOPS_OK;
 }
 
-static ttops_status read_selector(const cli_args *args, ttops_model_selector *selector, ttops_error *err)
+static ttops_status check_selector(ttops_model_selector *selector, ttops_error *err)
 {
-    if (cli_has(args, OPT_MODEL_ID)) {
-        selector->id = args->values[OPT_MODEL_ID];
+    if (selector->id) {
+        *selector = (ttops_model_selector){.id = selector->id};
         return cli_check_id("--model-id", selector->id, err);
     }
-    selector->source_file = args->values[OPT_SOURCE_FILE];
-    selector->hf_identifier = args->values[OPT_HF_MODEL];
     if (selector->source_file || selector->hf_identifier)
         return TTOPS_OK;
     ttops_error_set(err, TTOPS_USAGE, "say which model, with --model-id, --source-file or --hf-model");
@@ -62,43 +72,41 @@ static void report(const cli_args *args, const ttops_db *db, const ttops_manifes
                    const char *name)
 {
     const char *previous = ttops_table_get(model, 0, "previous_name");
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
     for (size_t i = 0; i < manifest->targets.count; i++)
         warn_of_mention(manifest, manifest->targets.items[i].models, previous, name);
     for (size_t i = 0; i < manifest->registry.count; i++)
         warn_of_mention(manifest, manifest->registry.items[i].models, previous, name);
-    if (!cli_has(args, OPT_JSON)) {
+    if (!args->json) {
         cli_line("Renamed model %s from %s to %s", ttops_table_get(model, 0, "model_id"), previous, name);
         cli_print_database(db);
         return;
     }
-    ttops_buf_add_char(&json, '{');
-    ttops_json_put_integer(&json, "model_id", ttops_table_get_integer(model, 0, "model_id"));
-    ttops_json_put_string(&json, "model", name);
-    ttops_json_put_string(&json, "previous_name", previous);
-    cli_put_database(&json, db);
-    ttops_buf_add_char(&json, '}');
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_add_integer(&json, "model_id", ttops_table_get_integer(model, 0, "model_id"));
+    ttops_json_add_string(&json, "model", name);
+    ttops_json_add_string(&json, "previous_name", previous);
+    cli_add_database(&json, db);
     cli_print_json(&json);
 }
 
 static ttops_status run_set_model_name(const cli_args *args, ttops_error *err)
 {
     char name[TTOPS_MAX_NAME + 1];
-    ttops_model_selector selector = {0};
     ttops_manifest manifest = {0};
     ttops_table model = {0};
     ttops_db *db = NULL;
-    ttops_status status = read_name(args, name, err);
+    ttops_status status = read_name(name, err);
 
     if (status == TTOPS_OK)
-        status = read_selector(args, &selector, err);
+        status = check_selector(&given.model, err);
     if (status == TTOPS_OK)
-        status = cli_consult_manifest(args, &manifest, err);
+        status = cli_consult_manifest(given.manifest, &manifest, err);
     if (status == TTOPS_OK)
         status = cli_begin(args, TTOPS_DB_CHANGE, &db, err);
     if (status == TTOPS_OK)
-        status = ttops_rename_model(db, &selector, name, &model, err);
+        status = ttops_rename_model(db, &given.model, name, &model, err);
     if (status == TTOPS_OK)
         status = ttops_db_commit(db, err);
     if (status == TTOPS_OK)
@@ -117,6 +125,6 @@ const cli_command cli_set_model_name = {
         "Choose the model with --model-id, or else with --source-file, --hf-model or both. The name is put in lowercase, and later loads keep it.",
     .example = "ttops set-model-name --hf-model openai/whisper-large-v3 --model-name whisper",
     .uses_database = true,
-    .options = {OPT_MODEL_NAME, OPT_MODEL_ID, OPT_SOURCE_FILE, OPT_HF_MODEL, OPT_MANIFEST},
+    .options = options,
     .run = run_set_model_name,
 };

@@ -1,5 +1,3 @@
-#include "base/json/json.h"
-#include "cli/args/args.h"
 #include "cli/database/database.h"
 #include "cli/output/output.h"
 #include "loader/cluster/cluster.h"
@@ -11,16 +9,15 @@ static const char *const state_names[] = {
 static void print_status(const cli_args *args, const ttops_db *db, ttops_cluster_state state, const ttops_table *totals)
 {
     bool has_schema = ttops_table_rows(totals) > 0;
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
-    if (cli_has(args, OPT_JSON)) {
-        ttops_buf_add_char(&json, '{');
-        cli_put_database(&json, db);
-        ttops_json_put_boolean(&json, "private", ttops_db_is_private(db));
-        ttops_json_put_string(&json, "state", state_names[state]);
+    if (args->json) {
+        ttops_json_begin_object(&json, NULL);
+        cli_add_database(&json, db);
+        ttops_json_add_boolean(&json, "private", ttops_db_is_private(db));
+        ttops_json_add_string(&json, "state", state_names[state]);
         if (has_schema)
-            ttops_table_put_members(&json, totals, 0);
-        ttops_buf_add_char(&json, '}');
+            ttops_json_add_cells(&json, totals, 0);
         cli_print_json(&json);
         return;
     }
@@ -55,17 +52,16 @@ static ttops_status db_init(const cli_args *args, ttops_db *db, ttops_error *err
 static ttops_status db_url(const cli_args *args, ttops_db *db, ttops_error *err)
 {
     const char *url = NULL;
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
     if (ttops_db_url(db, &url, err) != TTOPS_OK)
         return err->status;
-    if (!cli_has(args, OPT_JSON)) {
+    if (!args->json) {
         cli_line("%s", url);
         return TTOPS_OK;
     }
-    ttops_buf_add_char(&json, '{');
-    ttops_json_put_string(&json, "url", url);
-    ttops_buf_add_char(&json, '}');
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_add_string(&json, "url", url);
     cli_print_json(&json);
     return TTOPS_OK;
 }
@@ -82,7 +78,7 @@ static ttops_status db_stop(const cli_args *args, ttops_db *db, ttops_error *err
     }
     if (ttops_cluster_stop(&before, err) != TTOPS_OK)
         return err->status;
-    if (cli_has(args, OPT_JSON))
+    if (args->json)
         return db_status(args, db, err);
     cli_line(before == TTOPS_CLUSTER_RUNNING ? "Stopped %s" : "Nothing to stop: %s is not running", ttops_db_name(db));
     return TTOPS_OK;

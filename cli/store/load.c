@@ -1,13 +1,91 @@
+/* load and import, which store traces. */
+#include <inttypes.h>
 #include <unistd.h>
 
-#include "base/io/io.h"
-#include "base/json/json.h"
 #include "cli/database/database.h"
 #include "cli/operands/operands.h"
 #include "cli/output/output.h"
-#include "cli/store/load_report.h"
 #include "loader/runs/runs.h"
-#include "tracer/check/check.h"
+
+static struct {
+    const char *sha, *manifest, *id_file, *names;
+    bool dry_run, strict;
+} given;
+
+static const cli_option load_options[] = {
+    {"sha", "SHA", "the tt-metal commit that was traced", CLI_TEXT(&given.sha)},
+    {"dry-run", NULL, "do all the work and print the summary, but store nothing", CLI_FLAG(&given.dry_run)},
+    {"strict", NULL, "refuse a file that 'ttops check' warns of", CLI_FLAG(&given.strict)},
+    {.group = cli_machine_options},
+    {"manifest", "FILE", "the manifest to add the new runs to, as drafts; this writes the file",
+     CLI_TEXT(&given.manifest), .is_input = true},
+    {"emit-id-file", "FILE", "write the ids of the files' trace runs, new and known, one to a line",
+     CLI_TEXT(&given.id_file)},
+    {0},
+};
+
+static const cli_option import_options[] = {
+    {"manifest", "FILE", "the manifest whose registry describes the exports", CLI_TEXT(&given.manifest)},
+    {"names", "CSV", "the model names of the old database", CLI_TEXT(&given.names)},
+    {"dry-run", NULL, "do all the work and print the summary, but store nothing", CLI_FLAG(&given.dry_run)},
+    {0},
+};
+
+static size_t older_hashes(const ttops_load_summary *summary)
+{
+    size_t count = 0;
+
+    for (ttops_recipe recipe = TTOPS_RECIPE_G1; recipe < TTOPS_RECIPE_CURRENT; recipe++)
+        count += summary->recorded[recipe];
+    return count;
+}
+
+static void write_counts(ttops_json_writer *json, const char *key, size_t total, size_t added)
+{
+    ttops_json_begin_object(json, key);
+    ttops_json_add_integer(json, "total", (int64_t)total);
+    ttops_json_add_integer(json, "new", (int64_t)added);
+    ttops_json_add_integer(json, "known", (int64_t)(total - added));
+    ttops_json_end(json);
+}
+
+static void write_summary(ttops_json_writer *json, const ttops_load_summary *summary)
+{
+    write_counts(json, "configurations", summary->configurations, summary->new_configurations);
+    write_counts(json, "executions", summary->executions, summary->new_executions);
+    ttops_json_add_integer(json, "counts_raised", (int64_t)summary->raised_executions);
+    write_counts(json, "models", summary->models, summary->new_models);
+    ttops_json_add_rows(json, "trace_runs", &summary->runs);
+    ttops_json_begin_object(json, "recorded_hashes");
+    ttops_json_add_integer(json, "current", (int64_t)summary->recorded[TTOPS_RECIPE_CURRENT]);
+    ttops_json_add_integer(json, "older", (int64_t)older_hashes(summary));
+    ttops_json_add_integer(json, "unknown", (int64_t)summary->recorded[TTOPS_RECIPE_UNKNOWN]);
+    ttops_json_add_integer(json, "none", (int64_t)summary->recorded[TTOPS_RECIPE_NONE]);
+    ttops_json_end(json);
+}
+
+static void print_summary(const char *verb, const char *const *paths, size_t path_count,
+                          const ttops_load_summary *summary)
+{
+    size_t new_runs = ttops_table_count_true(&summary->runs, "is_new");
+    size_t unknown = summary->recorded[TTOPS_RECIPE_UNKNOWN];
+
+    if (path_count == 1)
+        cli_line("%s %s", verb, ttops_input_name(paths[0]));
+    else
+        cli_line("%s %zu files", verb, path_count);
+    cli_field("configurations", "%zu new, %zu known", summary->new_configurations,
+              summary->configurations - summary->new_configurations);
+    cli_field("executions", "%zu new, %zu with a larger count, %zu unchanged", summary->new_executions,
+              summary->raised_executions, summary->executions - summary->new_executions - summary->raised_executions);
+    cli_field("models", "%zu new, %zu known", summary->new_models, summary->models - summary->new_models);
+    cli_field("trace runs", "%zu new, %zu known", new_runs, ttops_table_rows(&summary->runs) - new_runs);
+    cli_field("recorded hashes", "%zu current, %zu of an older recipe, %zu of no known recipe%s",
+              summary->recorded[TTOPS_RECIPE_CURRENT], older_hashes(summary), unknown,
+              older_hashes(summary) + unknown > 0 ? " (all stay valid)" : "");
+}
+
+/* load */
 
 typedef struct {
     const cli_args *args;
@@ -20,7 +98,6 @@ typedef struct {
     ttops_output *id_file;
     ttops_checker checker;
     size_t files_checked;
-    ttops_arena arena;
 } load_job;
 
 static bool is_sha(const char *text)
@@ -36,7 +113,7 @@ static ttops_status read_operands(load_job *job, ttops_error *err)
 
     options->paths = args->operands;
     options->path_count = args->count;
-    options->sha = args->values[OPT_SHA];
+    options->sha = given.sha;
     if (options->sha && !is_sha(options->sha))
         return ttops_fail(err, TTOPS_USAGE, "--sha takes 7 to 40 hex digits, not '%s'", options->sha);
     if (is_sha(last) && access(last, F_OK) != 0) {
@@ -55,12 +132,12 @@ static ttops_status read_operands(load_job *job, ttops_error *err)
 /* The ids of the private cluster are one person's, so they never go into a team's manifest unasked. */
 static ttops_status choose_manifest(load_job *job, ttops_error *err)
 {
-    job->manifest = job->args->values[OPT_MANIFEST];
+    job->manifest = given.manifest;
     if (job->manifest && (job->manifest[0] == '\0' || ttops_output_is_stream(job->manifest)))
         return ttops_fail(err, TTOPS_USAGE, "load changes the manifest, so --manifest must name a file");
     if (!job->manifest && !ttops_db_is_private(job->db))
-        job->manifest = ttops_default_manifest(&job->arena);
-    return ttops_arena_status(&job->arena, err);
+        job->manifest = ttops_default_manifest(job->args->arena);
+    return TTOPS_OK;
 }
 
 /* A finding dooms the load, whose standard output then stays empty. */
@@ -104,28 +181,26 @@ static void check_while_reading(load_job *job)
 static ttops_status open_id_file(load_job *job, const char *path, ttops_error *err)
 {
     const char *slash = strrchr(path, '/');
-    const char *folder = ttops_arena_copy(&job->arena, path, slash ? (size_t)(slash - path) : 0);
+    const char *folder = ttops_arena_copy(job->args->arena, path, slash ? (size_t)(slash - path) : 0);
 
-    if (!folder)
-        return ttops_fail_memory(err);
     return ttops_make_folders(folder, err) == TTOPS_OK ? ttops_output_open(path, &job->id_file, err) : err->status;
 }
 
 static ttops_status prepare(load_job *job, ttops_error *err)
 {
     const cli_args *args = job->args;
-    const char *id_path = args->values[OPT_EMIT_ID_FILE];
+    const char *id_path = given.id_file;
 
     if (read_operands(job, err) != TTOPS_OK ||
         cli_check_destination(args, id_path, CLI_FILE_IDS, NULL, err) != TTOPS_OK ||
-        cli_read_options(args, &job->arena, &job->options.reading, err) != TTOPS_OK)
+        cli_read_options(args, &job->options.reading, err) != TTOPS_OK)
         return err->status;
-    if (cli_has(args, OPT_STRICT))
+    if (given.strict)
         check_while_reading(job);
-    if (id_path && !cli_has(args, OPT_DRY_RUN) && open_id_file(job, id_path, err) != TTOPS_OK)
+    if (id_path && !given.dry_run && open_id_file(job, id_path, err) != TTOPS_OK)
         return err->status;
-    if (id_path && ttops_output_is_standard(id_path))
-        cli_print_to_stderr();
+    if (id_path)
+        (void)cli_make_way_for(id_path);
     return cli_open_db(args, &job->db, err) == TTOPS_OK ? choose_manifest(job, err) : err->status;
 }
 
@@ -140,12 +215,10 @@ static ttops_status write_ids(const ttops_table *runs, ttops_output *file, ttops
     TTOPS_LIST(int64_t) ids = {0};
 
     for (size_t row = 0; row < ttops_table_rows(runs); row++)
-        text->failed |= !ttops_list_push(&ids, ttops_table_get_integer(runs, row, "trace_run_id"));
+        ttops_list_push(&ids, ttops_table_get_integer(runs, row, "trace_run_id"));
     ttops_list_sort(&ids, by_value);
-    for (size_t i = 0; i < ids.count; i++) {
-        ttops_buf_add_integer(text, ids.items[i]);
-        ttops_buf_add_char(text, '\n');
-    }
+    for (size_t i = 0; i < ids.count; i++)
+        ttops_buf_printf(text, "%" PRId64 "\n", ids.items[i]);
     ttops_list_free(&ids);
     return ttops_output_commit(file, err);
 }
@@ -161,52 +234,49 @@ static ttops_status commit(load_job *job, ttops_error *err)
     return err->status;
 }
 
-static void report(const load_job *job, bool dry_run)
+static void report_load(const load_job *job)
 {
     size_t drafts = job->registration.drafts;
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
-    if (!cli_has(job->args, OPT_JSON)) {
-        cli_print_load(dry_run ? "Dry run, nothing stored: would load" : "Loaded", job->options.paths,
-                       job->options.path_count, &job->summary);
+    if (!job->args->json) {
+        print_summary(given.dry_run ? "Dry run, nothing stored: would load" : "Loaded", job->options.paths,
+                      job->options.path_count, &job->summary);
         if (job->manifest)
             cli_field("manifest", "%zu new draft%s in %s", drafts, ttops_plural(drafts), job->manifest);
         cli_print_database(job->db);
         return;
     }
-    ttops_buf_add_char(&json, '{');
-    cli_put_load(&json, &job->summary);
+    ttops_json_begin_object(&json, NULL);
+    write_summary(&json, &job->summary);
     if (job->manifest) {
-        ttops_json_put_string(&json, "manifest", job->manifest);
-        ttops_json_put_integer(&json, "drafts", (int64_t)drafts);
+        ttops_json_add_string(&json, "manifest", job->manifest);
+        ttops_json_add_integer(&json, "drafts", (int64_t)drafts);
     }
-    cli_put_database(&json, job->db);
-    ttops_json_put_boolean(&json, "dry_run", dry_run);
-    ttops_buf_add_char(&json, '}');
+    cli_add_database(&json, job->db);
+    ttops_json_add_boolean(&json, "dry_run", given.dry_run);
     cli_print_json(&json);
 }
 
 static ttops_status run_load(const cli_args *args, ttops_error *err)
 {
     load_job job = {.args = args};
-    bool dry_run = cli_has(args, OPT_DRY_RUN);
     ttops_status status = prepare(&job, err);
 
     if (status == TTOPS_OK)
         status = ttops_load(job.db, &job.options, &job.summary, err);
     if (status == TTOPS_OK && job.manifest)
         status = ttops_registration_prepare(job.db, job.manifest, &job.summary, &job.registration, err);
-    if (status == TTOPS_OK && !dry_run)
+    if (status == TTOPS_OK && !given.dry_run)
         status = commit(&job, err);
     ttops_registration_close(&job.registration);
     if (status == TTOPS_OK)
-        report(&job, dry_run);
+        report_load(&job);
 
     ttops_output_close(job.id_file);
     ttops_db_close(job.db);
     ttops_load_summary_free(&job.summary);
     ttops_checker_free(&job.checker);
-    ttops_arena_free(&job.arena);
     return status;
 }
 
@@ -221,6 +291,60 @@ const cli_command cli_load = {
     .example = "ttops load llama.json whisper.json --sha 1a2b3c4",
     .max_operands = SIZE_MAX,
     .uses_database = true,
-    .options = {OPT_SHA, OPT_DRY_RUN, OPT_STRICT, OPT_MACHINE_INFO, OPT_SYSROOT, OPT_MANIFEST, OPT_EMIT_ID_FILE},
+    .options = load_options,
     .run = run_load,
+};
+
+/* import */
+
+static void report_import(const cli_args *args, const ttops_db *db, const ttops_load_summary *summary)
+{
+    ttops_json_writer json = {0};
+
+    if (!args->json) {
+        print_summary(given.dry_run ? "Dry run, nothing stored: would import" : "Imported", args->operands, args->count,
+                      summary);
+        cli_print_database(db);
+        return;
+    }
+    ttops_json_begin_object(&json, NULL);
+    write_summary(&json, summary);
+    cli_add_database(&json, db);
+    ttops_json_add_boolean(&json, "dry_run", given.dry_run);
+    cli_print_json(&json);
+}
+
+static ttops_status run_import(const cli_args *args, ttops_error *err)
+{
+    ttops_import_options options = {
+        .paths = args->operands, .path_count = args->count, .names = given.names, .manifest = given.manifest};
+    ttops_load_summary summary = {0};
+    ttops_db *db = NULL;
+    ttops_status status = cli_require_manifest(args, &options.manifest, err);
+
+    if (status == TTOPS_OK)
+        status = cli_open_db(args, &db, err);
+    if (status == TTOPS_OK)
+        status = ttops_import(db, &options, &summary, err);
+    if (status == TTOPS_OK && !given.dry_run)
+        status = ttops_db_commit(db, err);
+    if (status == TTOPS_OK)
+        report_import(args, db, &summary);
+    ttops_db_close(db);
+    ttops_load_summary_free(&summary);
+    return status;
+}
+
+const cli_command cli_import = {
+    .name = "import",
+    .operands = "EXPORT...",
+    .summary = "Bring traces over from upstream's database, keeping their ids",
+    .details =
+        "Each EXPORT is a file that reconstruct-trace wrote. The manifest's registry gives its uid and config_count. --names takes the columns source_file, hf_model_identifier and model_name. All are stored or none, and importing again changes nothing.",
+    .example = "ttops import --manifest manifest.yaml --names models.csv trace_*.json",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .uses_database = true,
+    .options = import_options,
+    .run = run_import,
 };

@@ -1,8 +1,5 @@
-#include "base/json/json.h"
-#include "cli/args/args.h"
 #include "cli/database/database.h"
 #include "cli/output/output.h"
-#include "loader/read/read.h"
 
 static void describe(const ttops_query *query)
 {
@@ -18,49 +15,47 @@ static void describe(const ttops_query *query)
 
 static void add_row(ttops_table *table, const ttops_query *query)
 {
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
-    ttops_buf_add_char(&json, '[');
+    ttops_json_begin_array(&json, NULL);
     for (size_t i = 0; i < query->parameter_count; i++) {
-        ttops_json_put_raw(&json, NULL, "{");
-        ttops_json_put_string(&json, "name", query->parameters[i].name);
-        ttops_json_put_string(&json, "help", query->parameters[i].help);
-        ttops_json_put_string(&json, "default", query->parameters[i].value);
-        ttops_buf_add_char(&json, '}');
+        ttops_json_begin_object(&json, NULL);
+        ttops_json_add_string(&json, "name", query->parameters[i].name);
+        ttops_json_add_string(&json, "help", query->parameters[i].help);
+        ttops_json_add_string(&json, "default", query->parameters[i].value);
+        ttops_json_end(&json);
     }
-    ttops_buf_add_char(&json, ']');
     ttops_table_add(table, query->name);
     ttops_table_add(table, query->summary);
-    ttops_table_add_buf(table, &json);
+    ttops_table_add(table, ttops_json_finish(&json));
+    ttops_buf_free(&json.text);
 }
 
-static ttops_status list_queries(const cli_args *args, ttops_arena *arena, ttops_table *table, ttops_error *err)
+static ttops_status list_queries(const cli_args *args, ttops_table *table, ttops_error *err)
 {
-    bool for_people = !cli_has(args, OPT_JSON) && !cli_has(args, OPT_CSV);
+    bool for_people = !args->json && !args->csv;
     ttops_query query;
 
     ttops_table_add_column(table, "name", TTOPS_COLUMN_TEXT);
     ttops_table_add_column(table, "summary", TTOPS_COLUMN_TEXT);
     ttops_table_add_column(table, "parameters", TTOPS_COLUMN_JSON);
     for (size_t i = 0; i < ttops_query_count(); i++) {
-        if (ttops_query_at(i, arena, &query, err) != TTOPS_OK)
+        if (ttops_query_at(i, args->arena, &query, err) != TTOPS_OK)
             return err->status;
         if (for_people)
             describe(&query);
         add_row(table, &query);
     }
-    if (ttops_table_status(table, err) != TTOPS_OK)
-        return err->status;
     if (!for_people)
         cli_print_rows(args, table);
     return TTOPS_OK;
 }
 
-static ttops_status print_query(const cli_args *args, ttops_arena *arena, ttops_table *rows, ttops_error *err)
+static ttops_status print_query(const cli_args *args, ttops_table *rows, ttops_error *err)
 {
     ttops_db *db = NULL;
     ttops_query query;
-    ttops_status status = ttops_query_find(args->operands[0], arena, &query, err);
+    ttops_status status = ttops_query_find(args->operands[0], args->arena, &query, err);
 
     if (status == TTOPS_OK)
         status = ttops_query_bind(&query, args->operands + 1, args->count - 1, err);
@@ -76,12 +71,10 @@ static ttops_status print_query(const cli_args *args, ttops_arena *arena, ttops_
 
 static ttops_status run_query(const cli_args *args, ttops_error *err)
 {
-    ttops_arena arena = {0};
     ttops_table table = {0};
-    ttops_status status = (args->count == 0 ? list_queries : print_query)(args, &arena, &table, err);
+    ttops_status status = (args->count == 0 ? list_queries : print_query)(args, &table, err);
 
     ttops_table_free(&table);
-    ttops_arena_free(&arena);
     return status;
 }
 
@@ -93,6 +86,6 @@ const cli_command cli_query = {
     .example = "ttops query models-using op=rms_norm memory_layout=width_sharded",
     .max_operands = SIZE_MAX,
     .uses_database = true,
-    .options = {OPT_CSV},
+    .options = cli_csv_option,
     .run = run_query,
 };

@@ -1,45 +1,157 @@
+/* The reconstruct commands, which differ only in how they choose what to export. */
+#include <strings.h>
+
 #include "cli/database/database.h"
 #include "cli/operands/operands.h"
+#include "cli/output/output.h"
+
+#define DEFAULT_OUT "ttnn_operations_reconstructed.json"
+
+static const char *recipe_name;
+
+static const cli_option export_options[] = {
+    {.group = cli_out_option},
+    {"hash-recipe", "G1..G5", "write the hashes that an older tracer would compute", CLI_TEXT(&recipe_name)},
+    {0},
+};
+
+static const cli_option op_options[] = {{.group = export_options}, {.group = cli_next_sweep_options}, {0}};
+static const cli_option plain_options[] = {{.group = op_options}, {.group = cli_operation_option}, {0}};
+static const cli_option manifest_options[] = {{.group = plain_options}, {.group = cli_models_filter_option}, {0}};
+static const cli_option trace_options[] = {
+    {.group = export_options}, {.group = cli_operation_option}, {.group = cli_filter_options}, {0}};
+
+static ttops_status read_recipe(ttops_recipe *recipe, ttops_error *err)
+{
+    for (*recipe = TTOPS_RECIPE_CURRENT; *recipe >= TTOPS_RECIPE_G1; --*recipe)
+        if (!recipe_name || strcasecmp(recipe_name, ttops_recipe_name(*recipe)) == 0)
+            return TTOPS_OK;
+    return ttops_fail(err, TTOPS_USAGE, "--hash-recipe takes G1 to G5, not '%s'", recipe_name);
+}
+
+static void print_summary(const cli_args *args, const char *path, const ttops_export_summary *summary)
+{
+    const char *name = cli_make_way_for(path);
+    ttops_json_writer json = {0};
+
+    if (summary->configurations == 0)
+        ttops_notify(&cli_notices, TTOPS_WARNING, "the selection is empty");
+    if (!args->json) {
+        cli_line("Wrote %zu configuration%s of %zu operation%s, with %zu execution%s, to %s", summary->configurations,
+                 ttops_plural(summary->configurations), summary->operations, ttops_plural(summary->operations),
+                 summary->executions, ttops_plural(summary->executions), name);
+        return;
+    }
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_add_string(&json, "path", path);
+    ttops_json_add_integer(&json, "configurations", (int64_t)summary->configurations);
+    ttops_json_add_integer(&json, "operations", (int64_t)summary->operations);
+    ttops_json_add_integer(&json, "executions", (int64_t)summary->executions);
+    cli_print_json(&json);
+}
+
+static void count_loss(void *ctx, const ttops_difference *difference)
+{
+    *(size_t *)ctx += difference->kind != TTOPS_DIFFERENCE_SPELLING;
+}
+
+/* A master may be the only record of hours on a device. It stays locked, so that `trace` adds nothing meanwhile. */
+static ttops_status require_stored(ttops_db *db, const char *path, ttops_lock *lock, ttops_error *err)
+{
+    ttops_corpus master = {0};
+    size_t losses = 0;
+    ttops_status status = ttops_lock_file(path, &cli_notices, lock, err);
+
+    if (status == TTOPS_OK)
+        status = cli_read_corpus(&path, 1, &(ttops_read_options){0}, &master, err);
+    if (status == TTOPS_OK)
+        status = ttops_audit(db, &master, &(ttops_difference_sink){count_loss, &losses}, err);
+    ttops_corpus_free(&master);
+    if (status == TTOPS_INPUT)
+        ttops_error_prefix(err, "cannot tell whether the file to replace is stored");
+    else if (status != TTOPS_OK || losses == 0)
+        return status;
+    else
+        ttops_error_set(err, TTOPS_USAGE, "'%s' holds a trace that is not stored, and would be replaced by an export",
+                        path);
+    ttops_error_hint(err, "store it with 'ttops load', or name another file to write; -o replaces it all the same");
+    return err->status;
+}
+
+static ttops_status export_to(const cli_args *args, const char *path, const cli_choice *choice, ttops_export_kind kind,
+                              ttops_error *err)
+{
+    ttops_selection selection = {0};
+    ttops_export_options options = {
+        .path = path, .selection = &selection, .kind = kind, .trace_run_id = choice->trace_id};
+    ttops_export_summary summary;
+    cli_file_content earlier = {0};
+    ttops_lock lock = {0};
+    ttops_db *db = NULL;
+    ttops_status status = read_recipe(&options.recipe, err);
+
+    if (status == TTOPS_OK)
+        status = cli_check_destination(args, path, CLI_FILE_TRACE, &earlier, err);
+    if (status == TTOPS_OK)
+        status = cli_begin(args, TTOPS_DB_READ, &db, err);
+    if (status == TTOPS_OK && earlier.kind == CLI_FILE_TRACE && !earlier.is_export && !args->out)
+        status = require_stored(db, path, &lock, err);
+    if (status == TTOPS_OK)
+        status = cli_select(args, choice, db, &selection, err);
+    if (status == TTOPS_OK)
+        status = ttops_export(db, &options, &summary, err);
+    if (status == TTOPS_OK)
+        print_summary(args, path, &summary);
+    ttops_lock_release(&lock);
+    ttops_selection_free(&selection);
+    ttops_db_close(db);
+    return status;
+}
 
 static ttops_status run_reconstruct(const cli_args *args, ttops_error *err)
 {
     size_t next = 0;
-    cli_export_request request = {.path = cli_take_destination(args, &next, CLI_RECONSTRUCTED)};
+    const char *path = cli_take_destination(args, &next, DEFAULT_OUT);
+    cli_choice choice = cli_chosen;
 
-    request.model_files = cli_operand(args, next, NULL);
-    return cli_export(args, &request, err);
+    choice.filter.model_files = cli_operand(args, next, NULL);
+    return export_to(args, path, &choice, TTOPS_EXPORT_PLAIN, err);
 }
 
 static ttops_status run_reconstruct_op(const cli_args *args, ttops_error *err)
 {
-    cli_export_request request = {.path = cli_take_destination(args, &(size_t){1}, "-"),
-                                  .operations = args->operands[0]};
+    cli_choice choice = cli_chosen;
 
-    return cli_export(args, &request, err);
+    choice.filter.operations = args->operands[0];
+    return export_to(args, cli_take_destination(args, &(size_t){1}, "-"), &choice, TTOPS_EXPORT_PLAIN, err);
 }
 
 static ttops_status run_reconstruct_trace(const cli_args *args, ttops_error *err)
 {
-    cli_export_request request = {.path = cli_take_destination(args, &(size_t){1}, "-"), .trace_id = args->operands[0]};
+    cli_choice choice = cli_chosen;
 
-    return cli_check_id("ID", request.trace_id, err) == TTOPS_OK ? cli_export(args, &request, err) : err->status;
+    choice.trace_id = args->operands[0];
+    if (cli_check_id("ID", choice.trace_id, err) != TTOPS_OK)
+        return err->status;
+    return export_to(args, cli_take_destination(args, &(size_t){1}, "-"), &choice, TTOPS_EXPORT_TRACE, err);
 }
 
 static ttops_status run_reconstruct_manifest(const cli_args *args, ttops_error *err)
 {
-    bool names_manifest = !cli_has(args, OPT_MANIFEST) && !ttops_ends_with(cli_operand(args, 0, ""), ".json");
-    size_t next = names_manifest ? 1 : 0;
-    cli_export_request request = {.path = cli_take_destination(args, &next, "-")};
-    ttops_arena arena = {0};
-    ttops_status status = cli_read_scope(args, next, &request.scope, err);
+    cli_choice choice = cli_chosen;
+    size_t next = 0;
 
-    if (status == TTOPS_OK)
-        status = cli_require_manifest(args, names_manifest ? cli_operand(args, 0, NULL) : NULL, &arena,
-                                      &request.manifest, err);
-    if (status == TTOPS_OK)
-        status = cli_export(args, &request, err);
-    ttops_arena_free(&arena);
-    return status;
+    if (!choice.manifest && !ttops_ends_with(cli_operand(args, 0, ""), ".json"))
+        choice.manifest = cli_operand(args, next++, NULL);
+
+    const char *path = cli_take_destination(args, &next, "-");
+    if (cli_take_scope(args, next, &choice.scope, err) != TTOPS_OK ||
+        cli_require_manifest(args, &choice.manifest, err) != TTOPS_OK)
+        return err->status;
+    /* The manifest commands differ in their operands, so a scope easily lands where OUT belongs. */
+    if (strcmp(path, "lead_models") == 0 || strcmp(path, "model_traced") == 0)
+        return cli_fail_destination(args, path, "a scope", err);
+    return export_to(args, path, &choice, TTOPS_EXPORT_MANIFEST, err);
 }
 
 const cli_command cli_reconstruct = {
@@ -47,12 +159,12 @@ const cli_command cli_reconstruct = {
     .operands = "[OUT] [MODELS]",
     .summary = "Export the database, or part of it, as a trace",
     .details =
-        "OUT defaults to " CLI_RECONSTRUCTED
+        "OUT defaults to " DEFAULT_OUT
         ", and - is standard output. MODELS is a list, with commas, of parts of source files. With --manifest, only what its targets choose is exported.",
     .example = "ttops reconstruct sweep.json --op matmul,linear --mesh 2x4",
     .max_operands = 2,
     .uses_database = true,
-    .options = {OPT_OUT, OPT_OP, CLI_FILTERS, CLI_SCOPE_OPTIONS, CLI_NEXT_SWEEP_OPTIONS, OPT_HASH_RECIPE},
+    .options = plain_options,
     .run = run_reconstruct,
 };
 
@@ -65,7 +177,7 @@ const cli_command cli_reconstruct_op = {
     .min_operands = 1,
     .max_operands = 2,
     .uses_database = true,
-    .options = {OPT_OUT, CLI_FILTERS, CLI_SCOPE_OPTIONS, CLI_NEXT_SWEEP_OPTIONS, OPT_HASH_RECIPE},
+    .options = op_options,
     .run = run_reconstruct_op,
 };
 
@@ -78,7 +190,7 @@ const cli_command cli_reconstruct_trace = {
     .min_operands = 1,
     .max_operands = 2,
     .uses_database = true,
-    .options = {OPT_OUT, OPT_OP, CLI_FILTERS, OPT_HASH_RECIPE},
+    .options = trace_options,
     .run = run_reconstruct_trace,
 };
 
@@ -91,7 +203,6 @@ const cli_command cli_reconstruct_manifest = {
     .example = "ttops reconstruct-manifest manifest.yaml sweep.json lead_models",
     .max_operands = 3,
     .uses_database = true,
-    .options = {OPT_OUT, CLI_SCOPE_OPTIONS, OPT_MODELS_FILTER, OPT_OP, CLI_FILTERS, CLI_NEXT_SWEEP_OPTIONS,
-                OPT_HASH_RECIPE},
+    .options = manifest_options,
     .run = run_reconstruct_manifest,
 };

@@ -1,8 +1,5 @@
-#include "base/json/json.h"
-#include "cli/args/args.h"
 #include "cli/database/database.h"
 #include "cli/output/output.h"
-#include "loader/read/read.h"
 
 static void print_section(const char *title, const ttops_table *table)
 {
@@ -29,7 +26,7 @@ static void print_portrait(const ttops_portrait *portrait)
         cli_field("hardware", "unknown");
     cli_field("mesh", "%s", mesh ? mesh : "unknown");
     if (strcmp(previous, "[]") != 0) {
-        cli_add_readable_cell(&hashes, &(ttops_column){"", TTOPS_COLUMN_JSON}, previous);
+        ttops_add_readable_cell(&hashes, TTOPS_COLUMN_JSON, previous);
         cli_field("previous hashes", "%s", ttops_buf_text(&hashes));
     }
     if (last_passing)
@@ -43,32 +40,33 @@ static void print_portrait(const ttops_portrait *portrait)
     ttops_buf_free(&hashes);
 }
 
-static void put_portrait(ttops_buf *json, const ttops_portrait *portrait)
+static void write_portrait(ttops_json_writer *json, const ttops_portrait *portrait)
 {
-    ttops_json_put_raw(json, NULL, "{");
-    ttops_table_put_members(json, &portrait->configuration, 0);
-    ttops_table_put_json(json, "models", &portrait->models);
-    ttops_table_put_json(json, "trace_runs", &portrait->runs);
-    ttops_table_put_members(json, &portrait->bisection, 0);
-    ttops_table_put_json(json, "results", &portrait->results);
-    ttops_buf_add_char(json, '}');
+    ttops_json_begin_object(json, NULL);
+    ttops_json_add_cells(json, &portrait->configuration, 0);
+    ttops_json_add_rows(json, "models", &portrait->models);
+    ttops_json_add_rows(json, "trace_runs", &portrait->runs);
+    ttops_json_add_cells(json, &portrait->bisection, 0);
+    ttops_json_add_rows(json, "results", &portrait->results);
+    ttops_json_end(json);
 }
 
 static ttops_status show_all(const cli_args *args, ttops_db *db, const ttops_table *found, ttops_error *err)
 {
     size_t count = ttops_table_rows(found);
     ttops_status status = TTOPS_OK;
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
     if (count > 1)
         ttops_notify(&cli_notices, TTOPS_NOTE,
                      "%zu configurations have this previous hash, since older recipes tell less apart", count);
-    ttops_buf_add_text(&json, "{\"configurations\":[");
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_begin_array(&json, "configurations");
     for (size_t row = 0; status == TTOPS_OK && row < count; row++) {
         ttops_portrait portrait = {0};
         status = ttops_portray(db, ttops_table_get(found, row, "id"), &portrait, err);
-        if (status == TTOPS_OK && cli_has(args, OPT_JSON)) {
-            put_portrait(&json, &portrait);
+        if (status == TTOPS_OK && args->json) {
+            write_portrait(&json, &portrait);
         } else if (status == TTOPS_OK) {
             if (row > 0)
                 cli_blank_line();
@@ -76,10 +74,9 @@ static ttops_status show_all(const cli_args *args, ttops_db *db, const ttops_tab
         }
         ttops_portrait_free(&portrait);
     }
-    ttops_buf_add_text(&json, "]}");
-    if (status == TTOPS_OK && cli_has(args, OPT_JSON))
+    if (status == TTOPS_OK && args->json)
         cli_print_json(&json);
-    ttops_buf_free(&json);
+    ttops_buf_free(&json.text);
     return status;
 }
 

@@ -1,21 +1,25 @@
 #include <inttypes.h>
 
-#include "base/io/io.h"
-#include "base/json/json.h"
-#include "cli/args/args.h"
 #include "cli/database/database.h"
 #include "cli/operands/operands.h"
 #include "cli/output/output.h"
-#include "loader/read/read.h"
 #include "loader/runs/runs.h"
 
 enum { MOST_NOTES_SHOWN = 5, LONGEST_VALUE_SHOWN = 400 };
+
+static bool is_subset;
+
+static const cli_option options[] = {
+    {"subset", NULL, "let the second file hold more, and larger counts", CLI_FLAG(&is_subset)},
+    {.group = cli_machine_options},
+    {0},
+};
 
 typedef struct {
     const char *names[2]; /* of the original and the other side */
     bool as_json;
     size_t differences, notes;
-    ttops_buf json_differences, json_notes;
+    ttops_json_writer json_differences, json_notes; /* an open array each */
 } findings;
 
 static void print_value(const char *label, const ttops_json *value)
@@ -35,33 +39,32 @@ static void print_difference(const findings *found, const ttops_difference *diff
     ttops_buf_add_text(&place, found->names[difference->in_other]);
     if (difference->line > 0)
         ttops_buf_printf(&place, ":%" PRIu32, difference->line);
-    cli_line("%s: %s%s %.12s: %s", ttops_buf_text(&place),
-             difference->kind == TTOPS_DIFFERENCE_SPELLING ? "note: " : "", difference->operation,
-             ttops_digest_hex(&difference->hash).text, difference->what);
+    cli_line("%s: %s%s %s: %s", ttops_buf_text(&place), difference->kind == TTOPS_DIFFERENCE_SPELLING ? "note: " : "",
+             difference->operation, ttops_short_hash(ttops_digest_hex(&difference->hash).text).text, difference->what);
     cli_line("  at %s", difference->path);
     print_value(in_storage ? "from the text" : found->names[0], difference->original);
     print_value(in_storage ? "in the row" : found->names[1], difference->other);
     ttops_buf_free(&place);
 }
 
-static void put_difference(ttops_buf *json, const findings *found, const ttops_difference *difference)
+static void write_difference(ttops_json_writer *json, const findings *found, const ttops_difference *difference)
 {
-    ttops_json_put_raw(json, NULL, "{");
-    ttops_json_put_string(json, "kind", ttops_difference_kind_name(difference->kind));
-    ttops_json_put_string(json, "message", difference->what);
-    ttops_json_put_string(json, "operation", difference->operation);
-    ttops_json_put_string(json, "config_hash", ttops_digest_hex(&difference->hash).text);
-    ttops_json_put_string(json, "file", difference->line > 0 ? found->names[difference->in_other] : NULL);
+    ttops_json_begin_object(json, NULL);
+    ttops_json_add_string(json, "kind", ttops_difference_kind_name(difference->kind));
+    ttops_json_add_string(json, "message", difference->what);
+    ttops_json_add_string(json, "operation", difference->operation);
+    ttops_json_add_string(json, "config_hash", ttops_digest_hex(&difference->hash).text);
+    ttops_json_add_string(json, "file", difference->line > 0 ? found->names[difference->in_other] : NULL);
     if (difference->line > 0)
-        ttops_json_put_integer(json, "line", difference->line);
+        ttops_json_add_integer(json, "line", difference->line);
     else
-        ttops_json_put(json, "line", NULL);
-    ttops_json_put_string(json, "path", difference->path);
+        ttops_json_add(json, "line", NULL);
+    ttops_json_add_string(json, "path", difference->path);
     if (difference->original)
-        ttops_json_put(json, "original", difference->original);
+        ttops_json_add(json, "original", difference->original);
     if (difference->other)
-        ttops_json_put(json, "other", difference->other);
-    ttops_buf_add_char(json, '}');
+        ttops_json_add(json, "other", difference->other);
+    ttops_json_end(json);
 }
 
 static void receive(void *ctx, const ttops_difference *difference)
@@ -71,21 +74,21 @@ static void receive(void *ctx, const ttops_difference *difference)
 
     ++*(is_note ? &found->notes : &found->differences);
     if (found->as_json)
-        put_difference(is_note ? &found->json_notes : &found->json_differences, found, difference);
+        write_difference(is_note ? &found->json_notes : &found->json_differences, found, difference);
     else if (!is_note || found->notes <= MOST_NOTES_SHOWN)
         print_difference(found, difference);
 }
 
 static void print_json(findings *found, const ttops_corpus *original)
 {
-    ttops_buf json = {.failed = found->json_differences.failed || found->json_notes.failed};
+    ttops_json_writer json = {0};
 
-    ttops_buf_add_char(&json, '{');
-    ttops_json_put_boolean(&json, "passed", found->differences == 0);
-    ttops_json_put_integer(&json, "configurations", (int64_t)original->configs.count);
-    ttops_json_put_integer(&json, "executions", (int64_t)original->executions.count);
-    ttops_buf_printf(&json, ",\"differences\":[%s],\"notes\":[%s]}", ttops_buf_text(&found->json_differences),
-                     ttops_buf_text(&found->json_notes));
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_add_boolean(&json, "passed", found->differences == 0);
+    ttops_json_add_integer(&json, "configurations", (int64_t)original->configs.count);
+    ttops_json_add_integer(&json, "executions", (int64_t)original->executions.count);
+    ttops_json_add_raw(&json, "differences", "%s", ttops_json_finish(&found->json_differences));
+    ttops_json_add_raw(&json, "notes", "%s", ttops_json_finish(&found->json_notes));
     cli_print_json(&json);
 }
 
@@ -110,12 +113,10 @@ static ttops_status compare_with_file(const cli_args *args, const ttops_corpus *
                                       const ttops_difference_sink *sink, ttops_error *err)
 {
     ttops_corpus other = {0};
-    ttops_status status =
-        cli_read_corpus(&args->operands[1], 1, &(ttops_read_options){.notices = &cli_notices}, &other, err);
+    ttops_status status = cli_read_corpus(&args->operands[1], 1, NULL, &other, err);
 
     if (status == TTOPS_OK)
-        status = ttops_compare(original, &(ttops_entry_source){ttops_corpus_each, &other}, cli_has(args, OPT_SUBSET),
-                               sink, err);
+        status = ttops_compare(original, &(ttops_entry_source){ttops_corpus_each, &other}, is_subset, sink, err);
     ttops_corpus_free(&other);
     return status;
 }
@@ -123,7 +124,6 @@ static ttops_status compare_with_file(const cli_args *args, const ttops_corpus *
 typedef struct {
     const cli_args *args;
     ttops_db **db;
-    ttops_arena *arena;
 } stored_side;
 
 /* Opens the database once the file has proved readable. Upstream's exports have no uid until they are imported. */
@@ -133,7 +133,7 @@ static ttops_status meet_database(void *ctx, ttops_trace_header *header, ttops_e
 
     if (cli_begin(stored->args, TTOPS_DB_READ, stored->db, err) != TTOPS_OK)
         return err->status;
-    return header->trace_uid ? TTOPS_OK : ttops_import_recall_uid(*stored->db, header, stored->arena, err);
+    return header->trace_uid ? TTOPS_OK : ttops_import_recall_uid(*stored->db, header, stored->args->arena, err);
 }
 
 static ttops_status run_verify(const cli_args *args, ttops_error *err)
@@ -141,16 +141,17 @@ static ttops_status run_verify(const cli_args *args, ttops_error *err)
     const char *path = NULL;
     ttops_status status = cli_trace_operand(args, 0, &path, err);
     findings found = {.names = {ttops_input_name(path), ttops_input_name(cli_operand(args, 1, "database"))},
-                      .as_json = cli_has(args, OPT_JSON)};
+                      .as_json = args->json};
     ttops_difference_sink sink = {receive, &found};
     ttops_corpus original = {0};
     ttops_db *db = NULL;
     ttops_read_options reading;
-    ttops_arena arena = {0};
-    stored_side stored = {args, &db, &arena};
+    stored_side stored = {args, &db};
 
+    ttops_json_begin_array(&found.json_differences, NULL);
+    ttops_json_begin_array(&found.json_notes, NULL);
     if (status == TTOPS_OK)
-        status = cli_read_options(args, &arena, &reading, err);
+        status = cli_read_options(args, &reading, err);
     reading.complete_header = args->count < 2 ? meet_database : NULL;
     reading.ctx = &stored;
     if (status == TTOPS_OK)
@@ -164,9 +165,8 @@ static ttops_status run_verify(const cli_args *args, ttops_error *err)
         print_verdict(&found, &original, db ? ttops_db_name(db) : found.names[1]);
     ttops_db_close(db);
     ttops_corpus_free(&original);
-    ttops_arena_free(&arena);
-    ttops_buf_free(&found.json_differences);
-    ttops_buf_free(&found.json_notes);
+    ttops_buf_free(&found.json_differences.text);
+    ttops_buf_free(&found.json_notes.text);
     return status == TTOPS_OK && found.differences > 0 ? TTOPS_UNMET : status;
 }
 
@@ -180,6 +180,6 @@ const cli_command cli_verify = {
     .example = "ttops verify llama.json",
     .max_operands = 2,
     .uses_database = true,
-    .options = {OPT_SUBSET, OPT_MACHINE_INFO, OPT_SYSROOT},
+    .options = options,
     .run = run_verify,
 };

@@ -1,28 +1,284 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/json/json.h"
-#include "cli/args/args.h"
 #include "cli/database/database.h"
 #include "cli/output/output.h"
-#include "cli/sweeps/correlation_view.h"
 
 enum { DEFAULT_LIMIT = 10 };
 
-typedef struct {
-    int64_t limit;
+static struct {
+    const char *section;
     double min_coverage;
-    ttops_section section;
-} settings;
+    int64_t limit;
+    bool fail_on_regression;
+} given = {.min_coverage = -1, .limit = -1}; /* negative unless given */
 
-static ttops_status read_section(const cli_args *args, ttops_section *section, ttops_error *err)
+static const cli_option options[] = {
+    {.group = cli_correlation_options},
+    {"min-coverage", "PERCENT", "exit 1 if a smaller share of the configurations ran",
+     CLI_PERCENT(&given.min_coverage, 100)},
+    {"fail-on-regression", NULL,
+     "exit 1 if a test that passed now fails, is slower or is missing, or if nothing was compared",
+     CLI_FLAG(&given.fail_on_regression)},
+    {"limit", "N",
+     "how many rows of each list to show; by default 10. In JSON and CSV it cuts only the untested, and has no default",
+     CLI_INTEGER(&given.limit, 0, INT64_MAX)},
+    {.group = cli_markdown_option},
+    {.group = cli_csv_option},
+    {"section", "NAME", "the table that --csv prints; by default coverage", CLI_TEXT(&given.section), .needs = "csv"},
+    {0},
+};
+
+typedef struct {
+    const char *name; /* of its option */
+    bool passed;
+    char verdict[160];
+} gate_result;
+
+typedef struct {
+    const ttops_correlation *correlation;
+    gate_result gates[2];
+    size_t gate_count;
+    size_t limit; /* of rows in each list */
+    bool as_markdown;
+} correlation_view;
+
+/* For people: on a terminal, or as Markdown */
+
+/* A table of some columns of a section. */
+typedef struct {
+    const char *title;
+    ttops_section section;
+    const char *dimension;   /* of coverage; else NULL */
+    const char *columns[10]; /* up to a NULL */
+} excerpt;
+
+#define TEST "test", "suite", "hash", "card_type", "runner_card"
+#define COVERAGE "name", "configurations", "passed", "failed", "skipped", "never_run", "coverage", "weighted_coverage"
+
+static const excerpt excerpts[] = {
+    {"New failures", TTOPS_SECTION_NEW_FAILURES, NULL, {TEST, "models", "error"}},
+    {"Slower", TTOPS_SECTION_SLOWDOWNS, NULL, {TEST, "duration_before", "duration", "slowdown", "models"}},
+    {"Passed before, missing now", TTOPS_SECTION_MISSING, NULL, {TEST, "status", "models"}},
+    {"Fixed", TTOPS_SECTION_FIXES, NULL, {TEST, "models"}},
+    {"Failures by error", TTOPS_SECTION_FAILURES, NULL, {"tests", "example_test", "example_hash", "models", "error"}},
+    {"Coverage by model", TTOPS_SECTION_COVERAGE, "model", {COVERAGE}},
+    {"Coverage by operation", TTOPS_SECTION_COVERAGE, "operation", {COVERAGE}},
+    {"Coverage by hardware", TTOPS_SECTION_COVERAGE, "hardware", {COVERAGE}},
+    {"Untested, the most executed first",
+     TTOPS_SECTION_UNTESTED,
+     NULL,
+     {"operation", "config_hash", "hardware", "mesh", "executions", "models"}},
+};
+
+/* A replay covers nothing, so these would only be zeros and a list of everything. */
+static bool is_left_out(const correlation_view *view, ttops_section section)
 {
-    ttops_suggestion suggestion = {.typed = args->values[OPT_SECTION]};
+    return ttops_correlation_is_of_replay(view->correlation) &&
+           (section == TTOPS_SECTION_COVERAGE || section == TTOPS_SECTION_UNTESTED);
+}
+
+static bool is_percentage(const char *column)
+{
+    return strstr(column, "coverage") || strcmp(column, "slowdown") == 0;
+}
+
+/* A module's name usually begins with its suite, and a card's with its runner's architecture. */
+static bool says_more(const ttops_table *section, const char *column)
+{
+    const char *fuller = strcmp(column, "suite") == 0         ? "test"
+                         : strcmp(column, "runner_card") == 0 ? "card_type"
+                                                              : NULL;
+
+    for (size_t row = 0; fuller && row < ttops_table_rows(section); row++) {
+        const char *cell = ttops_table_get(section, row, column);
+
+        if (cell && !ttops_starts_with(ttops_table_get(section, row, fuller), cell))
+            return true;
+    }
+    return !fuller;
+}
+
+/* Gives `shown` the columns that say something, and returns the excerpt of just those. */
+static excerpt add_columns(const excerpt *whole, const ttops_table *section, ttops_table *shown)
+{
+    excerpt part = {whole->title, whole->section, whole->dimension};
+
+    for (const char *const *name = whole->columns; *name; name++) {
+        if (!says_more(section, *name))
+            continue;
+        part.columns[shown->columns.count] = *name;
+        ttops_table_add_column(shown, strcmp(*name, "name") == 0 ? part.dimension : *name,
+                               section->columns.items[ttops_table_column(section, *name)].kind);
+    }
+    return part;
+}
+
+static void add_row(const excerpt *part, const ttops_table *section, size_t row, ttops_table *shown)
+{
+    for (const char *const *name = part->columns; *name; name++) {
+        const char *cell = ttops_table_get(section, row, *name);
+
+        if (cell && is_percentage(*name))
+            ttops_table_printf(shown, "%.2f%%", strtod(cell, NULL));
+        else
+            ttops_table_add(shown, cell && strcmp(cell, "[]") != 0 ? cell : NULL);
+    }
+}
+
+static void print_excerpt(const correlation_view *view, const excerpt *whole)
+{
+    const ttops_table *section = &view->correlation->sections[whole->section];
+    ttops_table shown = {0};
+    const excerpt part = add_columns(whole, section, &shown);
+    ttops_buf markdown = {0};
+
+    for (size_t row = 0; row < ttops_table_rows(section); row++)
+        if (part.dimension ? strcmp(ttops_table_get(section, row, "dimension"), part.dimension) == 0
+                           : row < view->limit)
+            add_row(&part, section, row, &shown);
+
+    size_t rows = ttops_table_rows(&shown);
+    if (rows > 0 && view->as_markdown) {
+        ttops_buf_printf(&markdown, "\n### %s\n\n", part.title);
+        ttops_markdown_table(&markdown, &shown);
+        cli_print_raw(&markdown);
+    } else if (rows > 0) {
+        cli_heading("%s", part.title);
+        cli_print_table(&shown, 2);
+    }
+    if (rows > 0 && !part.dimension && rows < ttops_table_rows(section))
+        (view->as_markdown ? cli_heading : cli_line)("  and %zu more; see --limit, --json or --csv",
+                                                     ttops_table_rows(section) - rows);
+    ttops_table_free(&shown);
+}
+
+/* Prints the title for a null label, else one fact; and frees the text. */
+static void print_fact(const correlation_view *view, const char *label, ttops_buf *text)
+{
+    ttops_buf line = {0};
+
+    if (view->as_markdown) {
+        if (label)
+            ttops_buf_printf(&line, "- **%s:** ", label);
+        else
+            ttops_buf_add_text(&line, "## ");
+        ttops_markdown_text(&line, ttops_buf_text(text));
+        ttops_buf_add_text(&line, label ? "\n" : "\n\n");
+    } else if (label) {
+        cli_field(label, "%s", ttops_buf_text(text));
+    } else {
+        cli_line("%s", ttops_buf_text(text));
+    }
+    cli_print_raw(&line);
+    ttops_buf_free(text);
+}
+
+static void describe_run(ttops_buf *text, const ttops_table *run)
+{
+    const char *branch = ttops_table_get(run, 0, "git_branch");
+    const char *sha = ttops_table_get(run, 0, "git_sha");
+
+    ttops_buf_printf(text, "%s (%s)", ttops_table_get(run, 0, "pipeline_id"), ttops_table_get(run, 0, "run_contents"));
+    if (branch)
+        ttops_buf_printf(text, " on %s", branch);
+    if (sha)
+        ttops_buf_printf(text, " at %s", ttops_short_hash(sha).text);
+}
+
+/* Appends `pattern` with each {column} replaced by that cell of the table's first row. */
+static void fill_in(ttops_buf *text, const char *pattern, const ttops_table *table)
+{
+    char column[32];
+
+    while (*pattern != '\0') {
+        size_t size = strcspn(pattern, "{");
+        ttops_buf_add(text, pattern, size);
+        pattern += size;
+        size = strcspn(pattern, "}");
+        if (size == 0 || size > sizeof column)
+            return;
+        memcpy(column, pattern + 1, size - 1);
+        column[size - 1] = '\0';
+        ttops_buf_add_text(text, ttops_table_get(table, 0, column) ? ttops_table_get(table, 0, column) : "0");
+        pattern += size + 1;
+    }
+}
+
+static void print_facts(const correlation_view *view)
+{
+    static const struct {
+        const char *label;
+        ttops_section section;
+        const char *pattern;
+    } facts[] = {
+        {"results", TTOPS_SECTION_RESULTS, "{passed} passed, {failed} failed, {skipped} skipped"},
+        {"their hashes", TTOPS_SECTION_RESULTS,
+         "{matched_current} current, {matched_previous} previous, {ambiguous} ambiguous, {unknown} unknown"},
+        {"configurations", TTOPS_SECTION_COVERAGE,
+         "{coverage}% of {configurations} ran: {passed} passed, {failed} failed; {skipped} skipped, {never_run} never run"},
+        {"by executions", TTOPS_SECTION_COVERAGE,
+         "{weighted_coverage}% of {executions} ran: {passed_executions} passed, {failed_executions} failed; {skipped_executions} skipped, {never_run_executions} never run"},
+    };
+    const ttops_table *sections = view->correlation->sections;
+    bool has_baseline = ttops_table_rows(&view->correlation->baseline) > 0;
+    ttops_buf text = {0};
+
+    ttops_buf_add_text(&text, "Sweep run ");
+    describe_run(&text, &view->correlation->run);
+    print_fact(view, NULL, &text);
+    for (size_t i = 0; i < TTOPS_COUNT(facts); i++) {
+        if (is_left_out(view, facts[i].section))
+            continue;
+        fill_in(&text, facts[i].pattern, &sections[facts[i].section]);
+        print_fact(view, facts[i].label, &text);
+    }
+    if (ttops_table_get_integer(&sections[TTOPS_SECTION_RESULTS], 0, "retried") > 0) {
+        fill_in(&text, "{retried} of the results took several attempts; the last counts",
+                &sections[TTOPS_SECTION_RESULTS]);
+        print_fact(view, "retries", &text);
+    }
+    if (ttops_correlation_is_of_replay(view->correlation)) {
+        ttops_buf_add_text(&text, "none: a replay does not run on Tenstorrent hardware");
+        print_fact(view, "coverage", &text);
+    }
+    if (has_baseline)
+        describe_run(&text, &view->correlation->baseline);
+    else
+        ttops_buf_add_text(&text, "none: no earlier run on this branch or the default one has a card in common");
+    print_fact(view, "baseline", &text);
+    if (has_baseline) {
+        ttops_buf_printf(&text, "%zu newly failing, %zu over %s%% slower, %zu missing, %zu fixed",
+                         ttops_table_rows(&sections[TTOPS_SECTION_NEW_FAILURES]),
+                         ttops_table_rows(&sections[TTOPS_SECTION_SLOWDOWNS]), view->correlation->slowdown,
+                         ttops_table_rows(&sections[TTOPS_SECTION_MISSING]),
+                         ttops_table_rows(&sections[TTOPS_SECTION_FIXES]));
+        print_fact(view, "since then", &text);
+        fill_in(&text, "{compared} of {results} results, each with its test's last", &sections[TTOPS_SECTION_RESULTS]);
+        print_fact(view, "compared", &text);
+    }
+    for (size_t i = 0; i < view->gate_count; i++) {
+        ttops_buf_printf(&text, "%s: %s", view->gates[i].passed ? "passed" : "FAILED", view->gates[i].verdict);
+        print_fact(view, "gate", &text);
+    }
+}
+
+static void print_for_people(const correlation_view *view)
+{
+    print_facts(view);
+    for (size_t i = 0; i < TTOPS_COUNT(excerpts); i++)
+        if (!is_left_out(view, excerpts[i].section))
+            print_excerpt(view, &excerpts[i]);
+}
+
+/* Gates, and the command */
+
+static ttops_status read_section(ttops_section *section, ttops_error *err)
+{
+    ttops_suggestion suggestion = {.typed = given.section};
 
     if (!suggestion.typed)
         return TTOPS_OK;
-    if (!cli_has(args, OPT_CSV))
-        return ttops_fail(err, TTOPS_USAGE, "--section goes with --csv");
     *section = ttops_section_named(suggestion.typed);
     if (*section < TTOPS_SECTIONS)
         return TTOPS_OK;
@@ -33,28 +289,18 @@ static ttops_status read_section(const cli_args *args, ttops_section *section, t
     return TTOPS_USAGE;
 }
 
-static ttops_status read_settings(const cli_args *args, settings *chosen, ttops_error *err)
-{
-    *chosen = (settings){.limit = cli_has(args, OPT_JSON) || cli_has(args, OPT_CSV) ? INT64_MAX : DEFAULT_LIMIT,
-                         .section = TTOPS_SECTION_COVERAGE};
-    if (cli_integer(args, OPT_LIMIT_OF_RUN, 0, INT64_MAX, &chosen->limit, err) != TTOPS_OK ||
-        cli_percent(args, OPT_MIN_COVERAGE, 100, &chosen->min_coverage, err) != TTOPS_OK)
-        return err->status;
-    return read_section(args, &chosen->section, err);
-}
-
 static int64_t result_count(const ttops_correlation *correlation, const char *column)
 {
     return ttops_table_get_integer(&correlation->sections[TTOPS_SECTION_RESULTS], 0, column);
 }
 
 /* In whole millionths, so that 29 of 100 is not under 29%. An empty selection has no coverage to show. */
-static cli_gate judge_coverage(const ttops_correlation *correlation, double least)
+static gate_result judge_coverage(const ttops_correlation *correlation, double least)
 {
     const ttops_table *total = &correlation->sections[TTOPS_SECTION_COVERAGE];
     int64_t configurations = ttops_table_get_integer(total, 0, "configurations");
     int64_t ran = ttops_table_get_integer(total, 0, "passed") + ttops_table_get_integer(total, 0, "failed");
-    cli_gate gate = {.name = cli_options[OPT_MIN_COVERAGE].name};
+    gate_result gate = {.name = "min-coverage"};
 
     gate.passed = configurations > 0 ? ran * 1000000 >= llround(least * 10000) * configurations : least == 0;
     (void)snprintf(gate.verdict, sizeof gate.verdict, "coverage is %s%%%s, and must be at least %g%%",
@@ -64,11 +310,11 @@ static cli_gate judge_coverage(const ttops_correlation *correlation, double leas
 }
 
 /* A gate that could not look does not pass. */
-static cli_gate judge_regressions(const ttops_correlation *correlation)
+static gate_result judge_regressions(const ttops_correlation *correlation)
 {
     size_t count = ttops_correlation_regressions(correlation);
     bool has_compared = result_count(correlation, "compared") > 0;
-    cli_gate gate = {.name = cli_options[OPT_FAIL_ON_REGRESSION].name, .passed = count == 0 && has_compared};
+    gate_result gate = {.name = "fail-on-regression", .passed = count == 0 && has_compared};
 
     if (count > 0 || has_compared)
         (void)snprintf(gate.verdict, sizeof gate.verdict, "%zu regression%s", count, ttops_plural(count));
@@ -79,7 +325,7 @@ static cli_gate judge_regressions(const ttops_correlation *correlation)
     return gate;
 }
 
-static cli_gate unless_nothing_passed(const ttops_correlation *correlation, cli_gate gate)
+static gate_result unless_nothing_passed(const ttops_correlation *correlation, gate_result gate)
 {
     if (gate.passed && result_count(correlation, "passed") == 0) {
         gate.passed = false;
@@ -88,48 +334,46 @@ static cli_gate unless_nothing_passed(const ttops_correlation *correlation, cli_
     return gate;
 }
 
-static void print_json(const cli_correlation_view *view)
+static void print_json(const correlation_view *view)
 {
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
-    ttops_buf_add_char(&json, '{');
-    ttops_correlation_put_members(&json, view->correlation);
-    ttops_json_put_raw(&json, "gates", "[");
+    ttops_json_begin_object(&json, NULL);
+    ttops_correlation_put_members(&json.text, view->correlation);
+    json.needs_comma = true;
+    ttops_json_begin_array(&json, "gates");
     for (size_t i = 0; i < view->gate_count; i++) {
-        ttops_json_put_raw(&json, NULL, "{");
-        ttops_json_put_string(&json, "name", view->gates[i].name);
-        ttops_json_put_boolean(&json, "passed", view->gates[i].passed);
-        ttops_json_put_string(&json, "message", view->gates[i].verdict);
-        ttops_buf_add_char(&json, '}');
+        ttops_json_begin_object(&json, NULL);
+        ttops_json_add_string(&json, "name", view->gates[i].name);
+        ttops_json_add_boolean(&json, "passed", view->gates[i].passed);
+        ttops_json_add_string(&json, "message", view->gates[i].verdict);
+        ttops_json_end(&json);
     }
-    ttops_buf_add_text(&json, "]}");
     cli_print_json(&json);
 }
 
-static ttops_status judge_and_print(const cli_args *args, const settings *chosen, const ttops_correlation *correlation,
-                                    ttops_error *err)
+static ttops_status judge_and_print(const cli_args *args, correlation_view *view, ttops_section section)
 {
-    cli_correlation_view view = {
-        .correlation = correlation, .limit = (size_t)chosen->limit, .as_markdown = cli_has(args, OPT_MARKDOWN)};
+    const ttops_correlation *correlation = view->correlation;
     ttops_status status = TTOPS_OK;
 
-    if (cli_has(args, OPT_MIN_COVERAGE))
-        view.gates[view.gate_count++] =
-            unless_nothing_passed(correlation, judge_coverage(correlation, chosen->min_coverage));
-    if (cli_has(args, OPT_FAIL_ON_REGRESSION))
-        view.gates[view.gate_count++] = unless_nothing_passed(correlation, judge_regressions(correlation));
+    if (given.min_coverage >= 0)
+        view->gates[view->gate_count++] =
+            unless_nothing_passed(correlation, judge_coverage(correlation, given.min_coverage));
+    if (given.fail_on_regression)
+        view->gates[view->gate_count++] = unless_nothing_passed(correlation, judge_regressions(correlation));
 
-    if (cli_has(args, OPT_JSON))
-        print_json(&view);
-    else if (cli_has(args, OPT_CSV))
-        cli_print_csv(&correlation->sections[chosen->section]);
-    else if (cli_print_correlation(&view, err) != TTOPS_OK)
-        return err->status;
+    if (args->json)
+        print_json(view);
+    else if (args->csv)
+        cli_print_csv(&correlation->sections[section]);
+    else
+        print_for_people(view);
 
     /* Said here too, since the output often goes to a file and the job's log must show why it failed. */
-    for (size_t i = 0; i < view.gate_count; i++) {
-        if (!view.gates[i].passed) {
-            ttops_notify(&cli_notices, TTOPS_NOTE, "--%s failed: %s", view.gates[i].name, view.gates[i].verdict);
+    for (size_t i = 0; i < view->gate_count; i++) {
+        if (!view->gates[i].passed) {
+            ttops_notify(&cli_notices, TTOPS_NOTE, "--%s failed: %s", view->gates[i].name, view->gates[i].verdict);
             status = TTOPS_UNMET;
         }
     }
@@ -138,16 +382,17 @@ static ttops_status judge_and_print(const cli_args *args, const settings *chosen
 
 static ttops_status run_correlate(const cli_args *args, ttops_error *err)
 {
+    int64_t limit = given.limit >= 0 ? given.limit : args->json || args->csv ? INT64_MAX : DEFAULT_LIMIT;
+    ttops_section section = TTOPS_SECTION_COVERAGE;
     ttops_correlation correlation;
-    settings chosen;
+    correlation_view view = {.correlation = &correlation, .limit = (size_t)limit, .as_markdown = args->markdown};
 
-    if (read_settings(args, &chosen, err) != TTOPS_OK)
+    if (read_section(&section, err) != TTOPS_OK)
         return err->status;
 
-    ttops_status status =
-        cli_read_correlation(args, chosen.section >= TTOPS_SECTION_HEAT_MAP, chosen.limit, &correlation, err);
+    ttops_status status = cli_read_correlation(args, section >= TTOPS_SECTION_HEAT_MAP, limit, &correlation, err);
     if (status == TTOPS_OK)
-        status = judge_and_print(args, &chosen, &correlation, err);
+        status = judge_and_print(args, &view, section);
     ttops_correlation_free(&correlation);
     return status;
 }
@@ -162,7 +407,6 @@ const cli_command cli_correlate = {
         "missing, fixes, failures, untested, heat_map and configurations.",
     .example = "ttops correlate --run 1002 --min-coverage 90 --fail-on-regression --markdown",
     .uses_database = true,
-    .options = {CLI_CORRELATION_OPTIONS, OPT_MIN_COVERAGE, OPT_FAIL_ON_REGRESSION, OPT_LIMIT_OF_RUN, OPT_MARKDOWN,
-                OPT_CSV, OPT_SECTION},
+    .options = options,
     .run = run_correlate,
 };

@@ -1,9 +1,30 @@
 /* delete-run and prune, which differ only in how they choose. */
-#include "base/json/json.h"
-#include "cli/args/args.h"
 #include "cli/database/database.h"
 #include "cli/output/output.h"
-#include "loader/results/results.h"
+
+static struct {
+    const char *contents;
+    int64_t days;
+    bool yes, dry_run;
+} given;
+
+static const cli_option caution_options[] = {
+    {"yes", NULL, "do not ask", CLI_FLAG(&given.yes), .letter = 'y'},
+    {"dry-run", NULL, "say what would go, and delete nothing", CLI_FLAG(&given.dry_run)},
+    {0},
+};
+
+static const cli_option delete_options[] = {
+    {"contents", "TEXT", "which run, if the pipeline has several, such as 'lead models'", CLI_TEXT(&given.contents)},
+    {.group = caution_options},
+    {0},
+};
+
+static const cli_option prune_options[] = {
+    {"keep", "AGE", "keep the sweep runs of this many days or weeks, such as 180d or 26w", CLI_DAYS(&given.days)},
+    {.group = caution_options},
+    {0},
+};
 
 static int64_t total(const ttops_table *runs, const char *column)
 {
@@ -26,16 +47,15 @@ static void print_runs(const char *verb, const ttops_table *runs, const ttops_db
     cli_print_database(db);
 }
 
-static void print_json(const cli_args *args, const ttops_table *runs, const ttops_db *db, bool deleted)
+static void print_json(const ttops_table *runs, const ttops_db *db, bool deleted)
 {
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
-    ttops_buf_add_char(&json, '{');
-    ttops_table_put_json(&json, "sweep_runs", runs);
-    ttops_json_put_boolean(&json, "deleted", deleted);
-    ttops_json_put_boolean(&json, "dry_run", cli_has(args, OPT_DRY_RUN));
-    cli_put_database(&json, db);
-    ttops_buf_add_char(&json, '}');
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_add_rows(&json, "sweep_runs", runs);
+    ttops_json_add_boolean(&json, "deleted", deleted);
+    ttops_json_add_boolean(&json, "dry_run", given.dry_run);
+    cli_add_database(&json, db);
     cli_print_json(&json);
 }
 
@@ -43,20 +63,19 @@ static void print_json(const cli_args *args, const ttops_table *runs, const ttop
 static ttops_status preview(const cli_args *args, ttops_db *db, const ttops_expiry *expiry, ttops_table *runs,
                             ttops_error *err)
 {
-    bool dry_run = cli_has(args, OPT_DRY_RUN);
-
     if (ttops_db_begin(db, TTOPS_DB_READ, err) != TTOPS_OK ||
         ttops_weigh_sweep_runs(db, expiry, runs, err) != TTOPS_OK || ttops_db_commit(db, err) != TTOPS_OK)
         return err->status;
-    if (ttops_table_rows(runs) == 0 && !dry_run)
+    if (ttops_table_rows(runs) == 0 && !given.dry_run)
         return TTOPS_OK;
-    if (!cli_has(args, OPT_JSON))
-        print_runs(dry_run ? "Dry run, nothing deleted: would delete" : "About to delete", runs, db);
+    if (!args->json)
+        print_runs(given.dry_run ? "Dry run, nothing deleted: would delete" : "About to delete", runs, db);
 
     size_t count = ttops_table_rows(runs);
-    ttops_status status = dry_run ? TTOPS_OK : cli_confirm(err, "Delete %zu sweep run%s?", count, ttops_plural(count));
-    if (cli_has(args, OPT_JSON) && (status == TTOPS_UNMET || dry_run))
-        print_json(args, runs, db, false);
+    ttops_status status =
+        given.dry_run ? TTOPS_OK : cli_confirm(err, "Delete %zu sweep run%s?", count, ttops_plural(count));
+    if (args->json && (status == TTOPS_UNMET || given.dry_run))
+        print_json(runs, db, false);
     return status;
 }
 
@@ -76,14 +95,14 @@ static ttops_status delete_runs(const cli_args *args, ttops_db *db, const ttops_
 
     if (status == TTOPS_OK)
         status = ttops_weigh_sweep_runs(db, expiry, &runs, err);
-    if (status == TTOPS_OK && !cli_has(args, OPT_YES) && !is_as_agreed(agreed, &runs))
+    if (status == TTOPS_OK && !given.yes && !is_as_agreed(agreed, &runs))
         status = cli_fail_more_than_agreed(err);
     if (status == TTOPS_OK && ttops_table_rows(&runs) > 0)
         status = ttops_delete_sweep_runs(db, &runs, err);
     if (status == TTOPS_OK)
         status = ttops_db_commit(db, err);
-    if (status == TTOPS_OK && cli_has(args, OPT_JSON))
-        print_json(args, &runs, db, true);
+    if (status == TTOPS_OK && args->json)
+        print_json(&runs, db, true);
     else if (status == TTOPS_OK)
         print_runs("Deleted", &runs, db);
     ttops_table_free(&runs);
@@ -96,9 +115,9 @@ static ttops_status expire(const cli_args *args, const ttops_expiry *expiry, tto
     ttops_db *db = NULL;
     ttops_status status = cli_open_db(args, &db, err);
 
-    if (status == TTOPS_OK && (cli_has(args, OPT_DRY_RUN) || !cli_has(args, OPT_YES)))
+    if (status == TTOPS_OK && (given.dry_run || !given.yes))
         status = preview(args, db, expiry, &agreed, err);
-    if (status == TTOPS_OK && !cli_has(args, OPT_DRY_RUN))
+    if (status == TTOPS_OK && !given.dry_run)
         status = delete_runs(args, db, expiry, &agreed, err);
     ttops_table_free(&agreed);
     ttops_db_close(db);
@@ -107,16 +126,14 @@ static ttops_status expire(const cli_args *args, const ttops_expiry *expiry, tto
 
 static ttops_status run_delete_run(const cli_args *args, ttops_error *err)
 {
-    return expire(args, &(ttops_expiry){.name = {args->operands[0], args->values[OPT_CONTENTS]}}, err);
+    return expire(args, &(ttops_expiry){.name = {args->operands[0], given.contents}}, err);
 }
 
 static ttops_status run_prune(const cli_args *args, ttops_error *err)
 {
-    ttops_expiry expiry = {0};
-
-    if (!cli_has(args, OPT_KEEP))
+    if (given.days == 0)
         return ttops_fail(err, TTOPS_USAGE, "prune needs to know what to keep, such as --keep 180d");
-    return cli_days(args, OPT_KEEP, &expiry.days_to_keep, err) == TTOPS_OK ? expire(args, &expiry, err) : err->status;
+    return expire(args, &(ttops_expiry){.days_to_keep = given.days}, err);
 }
 
 const cli_command cli_delete_run = {
@@ -128,7 +145,7 @@ const cli_command cli_delete_run = {
     .min_operands = 1,
     .max_operands = 1,
     .uses_database = true,
-    .options = {OPT_CONTENTS, OPT_YES, OPT_DRY_RUN},
+    .options = delete_options,
     .run = run_delete_run,
 };
 
@@ -139,6 +156,6 @@ const cli_command cli_prune = {
     .details = "A run's age counts from its start. It says what would go, and asks. Traces are not touched.",
     .example = "ttops prune --keep 180d --yes",
     .uses_database = true,
-    .options = {OPT_KEEP, OPT_YES, OPT_DRY_RUN},
+    .options = prune_options,
     .run = run_prune,
 };

@@ -1,9 +1,20 @@
-#include "base/json/json.h"
-#include "cli/args/args.h"
 #include "cli/database/database.h"
 #include "cli/output/output.h"
-#include "loader/results/results.h"
-#include "sweep/results/results.h"
+
+static struct {
+    const char *run, *contents, *branch, *sha;
+    bool dry_run;
+} given;
+
+static const cli_option options[] = {
+    {"run", "RUN", "the pipeline id to store the results under", CLI_TEXT(&given.run)},
+    {"contents", "TEXT", "what the sweep run covers, such as 'lead models'; with the pipeline id, it names the run",
+     CLI_TEXT(&given.contents)},
+    {"branch", "NAME", "the branch that was swept", CLI_TEXT(&given.branch)},
+    {"sha", "SHA", "the tt-metal commit that was swept", CLI_TEXT(&given.sha)},
+    {"dry-run", NULL, "do all the work and print the summary, but store nothing", CLI_FLAG(&given.dry_run)},
+    {0},
+};
 
 static const char *unless_empty(const char *text)
 {
@@ -15,16 +26,16 @@ static const char *variable(const char *name)
     return unless_empty(getenv(name));
 }
 
-static ttops_run_context context_of(const cli_args *args)
+static ttops_run_context find_context(void)
 {
     const char *pull_request_branch = variable("GITHUB_HEAD_REF");
     const char *attempt = variable("GITHUB_RUN_ATTEMPT");
 
     return (ttops_run_context){
-        .given = {.pipeline = unless_empty(args->values[OPT_RUN]),
-                  .name = unless_empty(args->values[OPT_CONTENTS]),
-                  .branch = unless_empty(args->values[OPT_BRANCH]),
-                  .sha = unless_empty(args->values[OPT_SHA])},
+        .given = {.pipeline = unless_empty(given.run),
+                  .name = unless_empty(given.contents),
+                  .branch = unless_empty(given.branch),
+                  .sha = unless_empty(given.sha)},
         .job = {.pipeline = variable("GITHUB_RUN_ID"),
                 .workflow = variable("GITHUB_WORKFLOW"),
                 .branch = pull_request_branch ? pull_request_branch : variable("GITHUB_REF_NAME"),
@@ -35,46 +46,37 @@ static ttops_run_context context_of(const cli_args *args)
     };
 }
 
-static ttops_status check_run_name(const cli_args *args, ttops_error *err)
+static ttops_status check_label(const char *option, const char *text, ttops_error *err)
 {
-    static const cli_option_id parts[] = {OPT_RUN, OPT_CONTENTS};
-
-    for (size_t i = 0; i < TTOPS_COUNT(parts); i++) {
-        const char *text = unless_empty(args->values[parts[i]]);
-        if (text && !ttops_is_result_label(text))
-            return ttops_fail(err, TTOPS_USAGE, "--%s takes a short name for the run, not '%.60s'",
-                              cli_options[parts[i]].name, text);
-    }
-    return TTOPS_OK;
+    if (!text || ttops_is_result_label(text))
+        return TTOPS_OK;
+    return ttops_fail(err, TTOPS_USAGE, "--%s takes a short name for the run, not '%.60s'", option, text);
 }
 
-static void print_json(const ttops_db *db, const ttops_result_set *results, const ttops_results_summary *summary,
-                       bool dry_run)
+static void print_json(const ttops_db *db, const ttops_result_set *results, const ttops_results_summary *summary)
 {
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
-    ttops_buf_add_char(&json, '{');
-    ttops_json_put_integer(&json, "files", (int64_t)(results->files.count - summary->left_out_files));
-    ttops_json_put_integer(&json, "skipped_files", (int64_t)results->skipped_files);
-    ttops_json_put_integer(&json, "left_out_files", (int64_t)summary->left_out_files);
-    ttops_json_put_integer(&json, "records", (int64_t)summary->records);
-    ttops_json_put_integer(&json, "written", (int64_t)summary->written);
-    ttops_table_put_json(&json, "sweep_runs", &summary->runs);
-    cli_put_database(&json, db);
-    ttops_json_put_boolean(&json, "dry_run", dry_run);
-    ttops_buf_add_char(&json, '}');
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_add_integer(&json, "files", (int64_t)(results->files.count - summary->left_out_files));
+    ttops_json_add_integer(&json, "skipped_files", (int64_t)results->skipped_files);
+    ttops_json_add_integer(&json, "left_out_files", (int64_t)summary->left_out_files);
+    ttops_json_add_integer(&json, "records", (int64_t)summary->records);
+    ttops_json_add_integer(&json, "written", (int64_t)summary->written);
+    ttops_json_add_rows(&json, "sweep_runs", &summary->runs);
+    cli_add_database(&json, db);
+    ttops_json_add_boolean(&json, "dry_run", given.dry_run);
     cli_print_json(&json);
 }
 
-static void print_summary(const ttops_db *db, const ttops_result_set *results, const ttops_results_summary *summary,
-                          bool dry_run)
+static void print_summary(const ttops_db *db, const ttops_result_set *results, const ttops_results_summary *summary)
 {
     const ttops_table *runs = &summary->runs;
     size_t files = results->files.count - summary->left_out_files;
     size_t records = summary->records;
 
     cli_line("%s %zu record%s from %zu file%s: %zu new, %zu repeated",
-             dry_run ? "Dry run, nothing stored: would load" : "Loaded", records, ttops_plural(records), files,
+             given.dry_run ? "Dry run, nothing stored: would load" : "Loaded", records, ttops_plural(records), files,
              ttops_plural(files), summary->written, records - summary->written);
     for (size_t row = 0; row < ttops_table_rows(runs); row++) {
         cli_field("sweep run", "%s (%s) now has %s passed, %s failed, %s skipped",
@@ -108,14 +110,15 @@ static ttops_status read_results(const cli_args *args, ttops_result_set *results
 
 static ttops_status run_load_results(const cli_args *args, ttops_error *err)
 {
-    ttops_run_context context = context_of(args);
-    bool dry_run = cli_has(args, OPT_DRY_RUN);
+    ttops_run_context context = find_context();
     ttops_result_set results = {0};
     ttops_shard_groups groups = {0};
     ttops_results_summary summary = {0};
     ttops_db *db = NULL;
-    ttops_status status = check_run_name(args, err);
+    ttops_status status = check_label("run", context.given.pipeline, err);
 
+    if (status == TTOPS_OK)
+        status = check_label("contents", context.given.name, err);
     if (status == TTOPS_OK)
         status = read_results(args, &results, err);
     if (status == TTOPS_OK)
@@ -124,10 +127,10 @@ static ttops_status run_load_results(const cli_args *args, ttops_error *err)
         status = cli_begin(args, TTOPS_DB_CREATE, &db, err);
     if (status == TTOPS_OK)
         status = ttops_load_results(db, &results, &groups, &cli_notices, &summary, err);
-    if (status == TTOPS_OK && !dry_run)
+    if (status == TTOPS_OK && !given.dry_run)
         status = ttops_db_commit(db, err);
     if (status == TTOPS_OK)
-        (cli_has(args, OPT_JSON) ? print_json : print_summary)(db, &results, &summary, dry_run);
+        (args->json ? print_json : print_summary)(db, &results, &summary);
     ttops_db_close(db);
     ttops_table_free(&summary.runs);
     ttops_shard_groups_free(&groups);
@@ -147,6 +150,6 @@ const cli_command cli_load_results = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .uses_database = true,
-    .options = {OPT_RUN, OPT_CONTENTS, OPT_BRANCH, OPT_SHA, OPT_DRY_RUN},
+    .options = options,
     .run = run_load_results,
 };

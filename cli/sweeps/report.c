@@ -1,24 +1,21 @@
 #include "sweep/report/report.h"
-#include "base/io/io.h"
-#include "base/json/json.h"
-#include "base/text.h"
 #include "cli/database/database.h"
 #include "cli/operands/operands.h"
 #include "cli/output/output.h"
-#include "loader/results/results.h"
+
+static const cli_option options[] = {{.group = cli_out_option}, {.group = cli_correlation_options}, {0}};
 
 static void print_json(const char *path, size_t bytes, const ttops_correlation *correlation)
 {
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
-    ttops_buf_add_char(&json, '{');
-    ttops_json_put_string(&json, "path", path);
-    ttops_json_put_integer(&json, "bytes", (int64_t)bytes);
-    ttops_table_put_row(&json, "run", &correlation->run, 0);
-    ttops_table_put_row(&json, "baseline", &correlation->baseline, 0);
-    ttops_table_put_row(&json, "total", &correlation->sections[TTOPS_SECTION_COVERAGE], 0);
-    ttops_json_put_integer(&json, "regressions", (int64_t)ttops_correlation_regressions(correlation));
-    ttops_buf_add_char(&json, '}');
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_add_string(&json, "path", path);
+    ttops_json_add_integer(&json, "bytes", (int64_t)bytes);
+    ttops_json_add_row(&json, "run", &correlation->run, 0);
+    ttops_json_add_row(&json, "baseline", &correlation->baseline, 0);
+    ttops_json_add_row(&json, "total", &correlation->sections[TTOPS_SECTION_COVERAGE], 0);
+    ttops_json_add_integer(&json, "regressions", (int64_t)ttops_correlation_regressions(correlation));
     cli_print_json(&json);
 }
 
@@ -26,24 +23,21 @@ static void print_summary(const cli_args *args, const char *path, size_t bytes, 
 {
     size_t configurations = ttops_table_rows(&correlation->sections[TTOPS_SECTION_CONFIGURATIONS]);
     size_t regressions = ttops_correlation_regressions(correlation);
-    bool to_stdout = ttops_output_is_standard(path);
+    const char *name = cli_make_way_for(path);
 
-    if (to_stdout)
-        cli_print_to_stderr();
     if (configurations == 0)
         ttops_notify(&cli_notices, TTOPS_WARNING, "the selection is empty");
-    if (cli_has(args, OPT_JSON))
+    if (args->json)
         print_json(path, bytes, correlation);
     else
         cli_line("Wrote the report of run %s, with %zu configuration%s and %zu regression%s, to %s",
                  ttops_table_get(&correlation->run, 0, "pipeline_id"), configurations, ttops_plural(configurations),
-                 regressions, ttops_plural(regressions), to_stdout ? "standard output" : path);
+                 regressions, ttops_plural(regressions), name);
 }
 
 static ttops_status write_report(const cli_args *args, const char *path, ttops_error *err)
 {
-    ttops_report_selection selection = {args->values[OPT_MANIFEST], args->values[OPT_SCOPE],
-                                        args->values[OPT_EXPECTED]};
+    ttops_report_selection selection = {cli_chosen.manifest, cli_chosen.scope, cli_chosen.expected};
     ttops_correlation correlation;
     ttops_buf page = {0};
     /* No list of the untested: the page has every configuration. */
@@ -83,6 +77,6 @@ const cli_command cli_report = {
     .example = "ttops report nightly.html --manifest manifest.yaml --scope lead_models",
     .max_operands = 1,
     .uses_database = true,
-    .options = {OPT_OUT, CLI_CORRELATION_OPTIONS},
+    .options = options,
     .run = run_report,
 };

@@ -1,92 +1,73 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "base/io/io.h"
-#include "cli/args/args.h"
 #include "cli/operands/operands.h"
 #include "cli/output/output.h"
 #include "sweep/validate/validate.h"
 
 enum { LONGEST_VALUE_SHOWN = 400 };
 
-static ttops_status ignore_categories(const char *names, ttops_validation_request *request, ttops_error *err)
+static struct {
+    const char *ignored, *report, *master, *sweep;
+    double threshold;
+} given;
+
+static const cli_option options[] = {
+    {"ignore-categories", "NAMES", "kinds of difference that do not fail", CLI_LIST(&given.ignored)},
+    {"pass-threshold", "0..1", "exit 1 if a smaller share of the master's configurations was run",
+     CLI_SHARE(&given.threshold)},
+    {.group = cli_markdown_option},
+    {"output-report", "FILE", "write the Markdown report there", CLI_TEXT(&given.report)},
+    {"master-trace", "FILE", "upstream's way to give MASTER", CLI_TEXT(&given.master)},
+    {"sweep-trace", "FILE", "upstream's way to give SWEEP", CLI_TEXT(&given.sweep)},
+    {0},
+};
+
+static ttops_status ignore_categories(const cli_args *args, const char *names, ttops_validation_request *request,
+                                      ttops_error *err)
 {
     static const char separators[] = "," TTOPS_SPACES;
-    char *copy = strdup(names);
+    char *copy = ttops_arena_text(args->arena, names);
     char *rest = NULL;
-    ttops_status status = TTOPS_OK;
 
-    if (!copy)
-        return ttops_fail_memory(err);
     for (const char *name = strtok_r(copy, separators, &rest); name; name = strtok_r(NULL, separators, &rest)) {
         ttops_category category;
-        if ((status = ttops_category_parse(name, &category, err)) != TTOPS_OK)
-            break;
+        if (ttops_category_parse(name, &category, err) != TTOPS_OK)
+            return err->status;
         request->ignored[category] = true;
     }
-    free(copy);
-    return status;
-}
-
-/* Upstream takes "--ignore-categories a b", of which b arrives here as an operand. */
-static bool is_further_category(const cli_args *args, const char *operand)
-{
-    return cli_has(args, OPT_IGNORE_CATEGORIES) && ttops_made_of(operand, "abcdefghijklmnopqrstuvwxyz_") &&
-           access(operand, F_OK) != 0;
-}
-
-static ttops_status add_file(ttops_validation_request *request, const char *path, ttops_error *err)
-{
-    if (!request->master)
-        request->master = path;
-    else if (!ttops_list_push(&request->sweeps, path))
-        return ttops_fail_memory(err);
     return TTOPS_OK;
 }
 
+/* Upstream takes "--ignore-categories a b", of which b arrives here as an operand. */
+static bool is_further_category(const char *operand)
+{
+    return given.ignored && ttops_made_of(operand, "abcdefghijklmnopqrstuvwxyz_") && access(operand, F_OK) != 0;
+}
+
 /* Likewise "--sweep-trace a b", so in upstream's spelling no operand is the master. */
-static ttops_status read_operands(const cli_args *args, ttops_validation_request *request, ttops_error *err)
-{
-    ttops_status status = TTOPS_OK;
-
-    request->master = args->values[OPT_MASTER_TRACE];
-    if (cli_has(args, OPT_SWEEP_TRACE)) {
-        request->master = request->master ? request->master : CLI_MASTER;
-        status = add_file(request, args->values[OPT_SWEEP_TRACE], err);
-    }
-    for (size_t i = 0; status == TTOPS_OK && i < args->count; i++)
-        status = is_further_category(args, args->operands[i]) ? ignore_categories(args->operands[i], request, err)
-                                                              : add_file(request, args->operands[i], err);
-    if (status != TTOPS_OK || request->sweeps.count > 0)
-        return status;
-    ttops_error_set(err, TTOPS_USAGE, "validate needs a master trace and the trace of a sweep");
-    ttops_error_hint(err, "usage: ttops validate %s", args->command->operands);
-    return TTOPS_USAGE;
-}
-
-static ttops_status read_threshold(const char *text, double *threshold, ttops_error *err)
-{
-    char *end = NULL;
-
-    *threshold = strtod(text, &end);
-    if (end != text && *end == '\0' && *threshold >= 0 && *threshold <= 1)
-        return TTOPS_OK;
-    ttops_error_set(err, TTOPS_USAGE, "--pass-threshold takes a share from 0 to 1, not '%s'", text);
-    ttops_error_hint(err, "for 95%%, write 0.95");
-    return TTOPS_USAGE;
-}
-
 static ttops_status read_request(const cli_args *args, ttops_validation_request *request, ttops_error *err)
 {
-    const char *ignored = args->values[OPT_IGNORE_CATEGORIES];
-    const char *threshold = args->values[OPT_PASS_THRESHOLD];
-    const char *report = args->values[OPT_OUTPUT_REPORT];
-
-    if ((ignored && ignore_categories(ignored, request, err) != TTOPS_OK) ||
-        (threshold && read_threshold(threshold, &request->threshold, err) != TTOPS_OK) ||
-        read_operands(args, request, err) != TTOPS_OK)
+    if (given.ignored && ignore_categories(args, given.ignored, request, err) != TTOPS_OK)
         return err->status;
-    return cli_check_destination(args, report, CLI_FILE_VALIDATION, NULL, err);
+    if (given.sweep) {
+        request->master = request->master ? request->master : CLI_MASTER;
+        ttops_list_push(&request->sweeps, given.sweep);
+    }
+    for (size_t i = 0; i < args->count; i++) {
+        if (is_further_category(args->operands[i])) {
+            if (ignore_categories(args, args->operands[i], request, err) != TTOPS_OK)
+                return err->status;
+        } else if (request->master) {
+            ttops_list_push(&request->sweeps, args->operands[i]);
+        } else {
+            request->master = args->operands[i];
+        }
+    }
+    if (request->sweeps.count > 0)
+        return cli_check_destination(args, given.report, CLI_FILE_VALIDATION, NULL, err);
+    ttops_error_set(err, TTOPS_USAGE, "validate needs a master trace and the trace of a sweep");
+    return cli_refer_to_usage(args, err);
 }
 
 static void print_value(const char *side, const char *json)
@@ -99,8 +80,8 @@ static void print_failure(const ttops_validation *validation, const ttops_pairin
 {
     const ttops_element *claimed = &pairing->master->element;
 
-    cli_line("%s:%" PRIu64 ": %s %.12s differs from %s:%" PRIu64, pairing->sweep.file, pairing->sweep.line,
-             pairing->operation, pairing->source_hash, claimed->file, claimed->line);
+    cli_line("%s:%" PRIu64 ": %s %s differs from %s:%" PRIu64, pairing->sweep.file, pairing->sweep.line,
+             pairing->operation, ttops_short_hash(pairing->source_hash).text, claimed->file, claimed->line);
     for (size_t i = 0; i < pairing->deviation_count; i++) {
         const ttops_deviation *deviation = ttops_pairing_deviation(validation, pairing, i);
         if (validation->request->ignored[deviation->category])
@@ -141,18 +122,20 @@ static void print_summary(const ttops_validation *validation)
     if (validation->unclaimed > 0)
         cli_field("unclaimed", "%zu (no sweep_source_hash)", validation->unclaimed);
     ttops_validation_verdict(&verdict, validation);
-    ttops_buf_add_char(&verdict, '\n');
-    cli_print_raw(&verdict);
+    cli_print_line(&verdict);
 }
 
 static void print_validation(const cli_args *args, const ttops_validation *validation)
 {
     ttops_buf text = {0};
 
-    if (cli_has(args, OPT_JSON)) {
+    if (args->json) {
+        ttops_json_writer json = {0};
         ttops_validation_json(&text, validation);
-        cli_print_json(&text);
-    } else if (cli_has(args, OPT_MARKDOWN)) {
+        ttops_json_add_raw(&json, NULL, "%s", ttops_buf_text(&text));
+        ttops_buf_free(&text);
+        cli_print_json(&json);
+    } else if (args->markdown) {
         ttops_validation_markdown(&text, validation);
         cli_print_raw(&text);
     } else {
@@ -164,8 +147,7 @@ static ttops_status save_report(const char *path, const ttops_validation *valida
 {
     ttops_buf markdown = {0};
 
-    if (ttops_output_is_standard(path))
-        cli_print_to_stderr();
+    (void)cli_make_way_for(path);
     ttops_validation_markdown(&markdown, validation);
 
     ttops_status status = ttops_output_save(path, &markdown, err);
@@ -175,14 +157,14 @@ static ttops_status save_report(const char *path, const ttops_validation *valida
 
 static ttops_status run_validate(const cli_args *args, ttops_error *err)
 {
-    ttops_validation_request request = {0};
+    ttops_validation_request request = {.master = given.master, .threshold = given.threshold};
     ttops_validation validation = {0};
     ttops_status status = read_request(args, &request, err);
 
     if (status == TTOPS_OK)
         status = ttops_validate(&request, &cli_notices, &validation, err);
-    if (status == TTOPS_OK && cli_has(args, OPT_OUTPUT_REPORT))
-        status = save_report(args->values[OPT_OUTPUT_REPORT], &validation, err);
+    if (status == TTOPS_OK && given.report)
+        status = save_report(given.report, &validation, err);
     if (status == TTOPS_OK) {
         print_validation(args, &validation);
         status = ttops_validation_passed(&validation) ? TTOPS_OK : TTOPS_UNMET;
@@ -200,7 +182,6 @@ const cli_command cli_validate = {
         "Compares each configuration in the traces of a sweep with the one of MASTER that its sweep_source_hash names, by current or previous hash. Exits 1 on a difference that is not ignored, on coverage under the threshold, or if nothing could be compared. The categories of difference are mesh, tensor_placement, shard_spec, memory_config, extra_key and value.",
     .example = "ttops validate master.json sweep_*.json --ignore-categories mesh --pass-threshold 0.95",
     .max_operands = SIZE_MAX,
-    .options = {OPT_IGNORE_CATEGORIES, OPT_PASS_THRESHOLD, OPT_MARKDOWN, OPT_OUTPUT_REPORT, OPT_MASTER_TRACE,
-                OPT_SWEEP_TRACE},
+    .options = options,
     .run = run_validate,
 };

@@ -1,6 +1,4 @@
-#include "cli/help.h"
-
-#include "base/text.h"
+#include "cli/args/args.h"
 #include "cli/output/output.h"
 
 enum { WIDTH = 100, COMMAND_COLUMN = 24, OPTION_COLUMN = 28 };
@@ -22,9 +20,8 @@ static void print_wrapped(const char *lead, size_t column, const char *text)
     }
 }
 
-static void print_option(cli_option_id id)
+static void print_option(const cli_option *option)
 {
-    const cli_option *option = &cli_options[id];
     ttops_buf lead = {0};
 
     ttops_buf_add_text(&lead, "  ");
@@ -48,8 +45,8 @@ static void print_command(const cli_command *command)
     cli_line("%s.", command->summary);
     print_wrapped("", 0, command->details);
     cli_heading("Options:");
-    for (const cli_option_id *id = listed.ids; *id != OPT_NONE; id++)
-        print_option(*id);
+    for (size_t i = 0; i < listed.count; i++)
+        print_option(listed.items[i]);
     cli_heading("Example:");
     cli_line("  %s", command->example);
 }

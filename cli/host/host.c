@@ -1,20 +1,38 @@
 #include "cli/host/host.h"
-
-#include <stdio.h>
-
 #include "hal/tenstorrent/host/host.h"
 #include "hal/tenstorrent/tenstorrent.h"
 #include "tracer/identity/identity.h"
 
+static const double DEFAULT_SECONDS = 10;
+
+ttops_status cli_probe_options(const cli_host *host, ttops_probe_options *options, ttops_error *err)
+{
+    if (host->snapshot && (host->sysroot || host->active))
+        return ttops_fail(err, TTOPS_USAGE, "--from-tt-smi looks at no host, so it does not go with --%s",
+                          host->sysroot ? "sysroot" : "active");
+    if (host->sysroot && !ttops_is_folder(host->sysroot))
+        return ttops_fail(err, TTOPS_INPUT, "--sysroot '%s' is not a directory", host->sysroot);
+    *options = (ttops_probe_options){.sysroot = host->sysroot ? host->sysroot : "",
+                                     .active = host->active,
+                                     .fabric_image = host->fabric_image,
+                                     .limit_ms = (int)((host->seconds > 0 ? host->seconds : DEFAULT_SECONDS) * 1e3)};
+    return TTOPS_OK;
+}
+
+ttops_status cli_survey(const cli_host *host, ttops_survey **survey, ttops_error *err)
+{
+    ttops_probe_options options;
+
+    if (cli_probe_options(host, &options, err) != TTOPS_OK || ttops_survey_new(survey, err) != TTOPS_OK)
+        return err->status;
+    return host->snapshot ? ttops_tt_smi_read(host->snapshot, *survey, err) : ttops_probe(&options, *survey, err);
+}
+
 /* 2x4, or any spelling of [2, 4]. */
 static ttops_status parse_mesh(const char *typed, ttops_arena *arena, ttops_json *shape, ttops_error *err)
 {
-    size_t size = strlen(typed) + sizeof "[]";
-    char *text = ttops_arena_alloc(arena, size);
+    char *text = ttops_arena_printf(arena, typed[0] == '[' || typed[0] == '(' ? "%s" : "[%s]", typed);
 
-    if (!text)
-        return ttops_fail_memory(err);
-    (void)snprintf(text, size, typed[0] == '[' || typed[0] == '(' ? "%s" : "[%s]", typed);
     for (char *cross = strpbrk(text, "xX"); cross; cross = strpbrk(cross, "xX"))
         *cross = ',';
 
@@ -27,21 +45,18 @@ static ttops_status parse_mesh(const char *typed, ttops_arena *arena, ttops_json
 /* The shape in which models usually ask for all of a host's chips. */
 static ttops_status full_mesh(size_t chips, ttops_arena *arena, ttops_json *shape, ttops_error *err)
 {
-    char text[32];
-
     if (chips > 8 && chips != 32)
         return ttops_fail(err, TTOPS_USAGE, "%zu chips have no usual mesh; give --mesh its rows and columns", chips);
-    (void)snprintf(text, sizeof text, "%dx%zu", chips == 32 ? 4 : 1, chips == 32 ? 8 : chips);
-    return parse_mesh(text, arena, shape, err);
+    return parse_mesh(chips == 32 ? "4x8" : ttops_arena_printf(arena, "1x%zu", chips), arena, shape, err);
 }
 
-static ttops_status count_chips(const cli_args *args, ttops_survey *survey, ttops_arena *arena,
+static ttops_status count_chips(const cli_host *host, ttops_survey *survey, ttops_arena *arena,
                                 ttops_tt_machine *machine, ttops_error *err)
 {
-    const char *snapshot = args->values[OPT_FROM_TT_SMI];
+    const char *snapshot = host->snapshot;
     ttops_probe_options options;
 
-    if (cli_probe_options(args, &options, err) != TTOPS_OK ||
+    if (cli_probe_options(host, &options, err) != TTOPS_OK ||
         (snapshot && ttops_tt_smi_read(snapshot, survey, err) != TTOPS_OK))
         return err->status;
     if ((snapshot || ttops_tt_take_census(&options, survey, err) == TTOPS_OK) &&
@@ -55,38 +70,38 @@ static ttops_status count_chips(const cli_args *args, ttops_survey *survey, ttop
     return err->status;
 }
 
-ttops_status cli_probe_machine(const cli_args *args, ttops_arena *arena, ttops_json *machine, ttops_error *err)
+ttops_status cli_probe_machine(const cli_host *host, ttops_arena *arena, ttops_json *machine, ttops_error *err)
 {
-    const char *mesh = args->values[OPT_MESH_SHAPE];
+    const char *mesh = host->mesh;
     bool is_full = mesh && strcmp(mesh, "full") == 0;
     ttops_json shape = ttops_json_make_null();
     ttops_survey *survey = NULL;
-    ttops_tt_machine host = {0};
+    ttops_tt_machine found = {0};
 
     if ((mesh && !is_full && parse_mesh(mesh, arena, &shape, err) != TTOPS_OK) ||
         ttops_survey_new(&survey, err) != TTOPS_OK)
         return err->status;
 
-    ttops_status status = count_chips(args, survey, arena, &host, err);
+    ttops_status status = count_chips(host, survey, arena, &found, err);
     ttops_survey_free(survey);
-    if (status != TTOPS_OK || (is_full && full_mesh(host.chips, arena, &shape, err) != TTOPS_OK))
+    if (status != TTOPS_OK || (is_full && full_mesh(found.chips, arena, &shape, err) != TTOPS_OK))
         return err->status;
-    *machine = mesh ? ttops_machine_on_mesh(arena, &host.info, &shape) : host.info;
-    return ttops_arena_status(arena, err);
+    *machine = mesh ? ttops_machine_on_mesh(arena, &found.info, &shape) : found.info;
+    return TTOPS_OK;
 }
 
 ttops_status cli_machine_of_tt_smi(const char *name, const char *snapshot, ttops_arena *arena, ttops_json *machine,
                                    ttops_error *err)
 {
     ttops_survey *survey = NULL;
-    ttops_tt_machine host = {0};
+    ttops_tt_machine found = {0};
     ttops_status status = ttops_survey_new(&survey, err);
 
     if (status == TTOPS_OK)
         status = ttops_tt_smi_parse(name, snapshot, survey, err);
     if (status == TTOPS_OK)
-        status = ttops_tt_machine_of(survey, TTOPS_TT_FROM_SNAPSHOT, arena, &host, err);
-    *machine = host.info;
+        status = ttops_tt_machine_of(survey, TTOPS_TT_FROM_SNAPSHOT, arena, &found, err);
+    *machine = found.info;
     ttops_survey_free(survey);
     return status;
 }
