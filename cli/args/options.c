@@ -107,18 +107,6 @@ static bool parse_decimal(const char *text, const char *suffix, double *number)
     return end != text && end == text + strspn(text, TTOPS_DIGITS ".") && (*end == '\0' || strcmp(end, suffix) == 0);
 }
 
-static ttops_status fill_flag(const cli_option *option, const char *text, ttops_error *err)
-{
-    *option->to.flag = true;
-    return TTOPS_OK;
-}
-
-static ttops_status fill_text(const cli_option *option, const char *text, ttops_error *err)
-{
-    *option->to.text = text;
-    return TTOPS_OK;
-}
-
 static ttops_status fill_integer(const cli_option *option, const char *text, ttops_error *err)
 {
     int64_t *integer = option->to.integer;
@@ -200,11 +188,26 @@ static ttops_status fill_seconds(const cli_option *option, const char *text, tto
 
 ttops_status cli_fill(const cli_option *option, const char *text, ttops_error *err)
 {
-    static ttops_status (*const fillers[])(const cli_option *, const char *, ttops_error *) = {
-        [CLI_TYPE_FLAG] = fill_flag,       [CLI_TYPE_TEXT] = fill_text,     [CLI_TYPE_LIST] = fill_text,
-        [CLI_TYPE_INTEGER] = fill_integer, [CLI_TYPE_AMOUNT] = fill_amount, [CLI_TYPE_DAYS] = fill_days,
-        [CLI_TYPE_PERCENT] = fill_percent, [CLI_TYPE_SHARE] = fill_share,   [CLI_TYPE_SECONDS] = fill_seconds,
-    };
-
-    return fillers[option->type](option, text, err);
+    switch (option->type) {
+    case CLI_TYPE_FLAG:
+        *option->to.flag = true;
+        break;
+    case CLI_TYPE_TEXT:
+    case CLI_TYPE_LIST:
+        *option->to.text = text;
+        break;
+    case CLI_TYPE_INTEGER:
+        return fill_integer(option, text, err);
+    case CLI_TYPE_AMOUNT:
+        return fill_amount(option, text, err);
+    case CLI_TYPE_DAYS:
+        return fill_days(option, text, err);
+    case CLI_TYPE_PERCENT:
+        return fill_percent(option, text, err);
+    case CLI_TYPE_SHARE:
+        return fill_share(option, text, err);
+    case CLI_TYPE_SECONDS:
+        return fill_seconds(option, text, err);
+    }
+    return TTOPS_OK;
 }

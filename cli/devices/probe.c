@@ -7,6 +7,7 @@
 #include "cli/devices/survey_view.h"
 #include "cli/host/host.h"
 #include "cli/output/output.h"
+#include "hal/tenstorrent/host/host.h"
 #include "hal/watch.h"
 
 static struct {
@@ -196,8 +197,13 @@ static ttops_status print_devices(const cli_args *args, ttops_error *err)
 {
     ttops_survey *survey = NULL;
     ttops_json_writer json = {0};
-    ttops_status status = cli_survey(&given.host, &survey, err);
+    ttops_probe_options probing;
 
+    if (cli_probe_options(&given.host, &probing, err) != TTOPS_OK || ttops_survey_new(&survey, err) != TTOPS_OK)
+        return err->status;
+
+    const char *snapshot = given.host.snapshot;
+    ttops_status status = snapshot ? ttops_tt_smi_read(snapshot, survey, err) : ttops_probe(&probing, survey, err);
     if (status == TTOPS_OK && args->json) {
         ttops_json_begin_object(&json, NULL);
         cli_add_survey(&json, survey);

@@ -19,15 +19,6 @@ ttops_status cli_probe_options(const cli_host *host, ttops_probe_options *option
     return TTOPS_OK;
 }
 
-ttops_status cli_survey(const cli_host *host, ttops_survey **survey, ttops_error *err)
-{
-    ttops_probe_options options;
-
-    if (cli_probe_options(host, &options, err) != TTOPS_OK || ttops_survey_new(survey, err) != TTOPS_OK)
-        return err->status;
-    return host->snapshot ? ttops_tt_smi_read(host->snapshot, *survey, err) : ttops_probe(&options, *survey, err);
-}
-
 /* 2x4, or any spelling of [2, 4]. */
 static ttops_status parse_mesh(const char *typed, ttops_arena *arena, ttops_json *shape, ttops_error *err)
 {

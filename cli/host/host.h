@@ -15,8 +15,6 @@ typedef struct {
 } cli_host;
 
 ttops_status cli_probe_options(const cli_host *host, ttops_probe_options *options, ttops_error *err);
-/* The caller frees *survey, also after a failure. */
-ttops_status cli_survey(const cli_host *host, ttops_survey **survey, ttops_error *err);
 
 /* The machine_info that upstream's tracer would record. With no Tenstorrent device it fails with TTOPS_DEVICE. */
 ttops_status cli_probe_machine(const cli_host *host, ttops_arena *arena, ttops_json *machine, ttops_error *err);

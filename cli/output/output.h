@@ -15,7 +15,7 @@ extern const ttops_notices cli_notices;
 
 /* Results go to standard output, until this says that data goes there. */
 void cli_print_to_stderr(void);
-/* Does that if `path` is standard output. Returns what messages call it. */
+/* Does that if `path`, which may be NULL, is standard output. Returns what messages call it. */
 const char *cli_make_way_for(const char *path);
 bool cli_prints_to_terminal(void);
 

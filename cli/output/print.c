@@ -19,7 +19,7 @@ void cli_print_to_stderr(void)
 
 const char *cli_make_way_for(const char *path)
 {
-    if (!ttops_output_is_standard(path))
+    if (!path || !ttops_output_is_standard(path))
         return path;
     cli_print_to_stderr();
     return "standard output";

@@ -181,8 +181,7 @@ static ttops_status run_and_report(const cli_args *args, ttops_replay *replay, t
 
     if (path && ttops_output_open(path, &output, err) != TTOPS_OK) /* before the work, which would be in vain */
         return err->status;
-    if (path)
-        (void)cli_make_way_for(path);
+    (void)cli_make_way_for(path);
     cli_defer_interrupts();
 
     ttops_status status = ttops_replay_run(replay, err);

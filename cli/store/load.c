@@ -31,6 +31,19 @@ static const cli_option import_options[] = {
     {0},
 };
 
+typedef struct {
+    const cli_args *args;
+    ttops_db *db;
+    ttops_load_options options;
+    ttops_load_summary summary;
+    const char *master;   /* if no file is named */
+    const char *manifest; /* or NULL */
+    ttops_registration registration;
+    ttops_output *id_file;
+    ttops_checker checker;
+    size_t files_checked;
+} load_job;
+
 static size_t older_hashes(const ttops_load_summary *summary)
 {
     size_t count = 0;
@@ -49,31 +62,43 @@ static void write_counts(ttops_json_writer *json, const char *key, size_t total,
     ttops_json_end(json);
 }
 
-static void write_summary(ttops_json_writer *json, const ttops_load_summary *summary)
+static void print_json(const load_job *job)
 {
-    write_counts(json, "configurations", summary->configurations, summary->new_configurations);
-    write_counts(json, "executions", summary->executions, summary->new_executions);
-    ttops_json_add_integer(json, "counts_raised", (int64_t)summary->raised_executions);
-    write_counts(json, "models", summary->models, summary->new_models);
-    ttops_json_add_rows(json, "trace_runs", &summary->runs);
-    ttops_json_begin_object(json, "recorded_hashes");
-    ttops_json_add_integer(json, "current", (int64_t)summary->recorded[TTOPS_RECIPE_CURRENT]);
-    ttops_json_add_integer(json, "older", (int64_t)older_hashes(summary));
-    ttops_json_add_integer(json, "unknown", (int64_t)summary->recorded[TTOPS_RECIPE_UNKNOWN]);
-    ttops_json_add_integer(json, "none", (int64_t)summary->recorded[TTOPS_RECIPE_NONE]);
-    ttops_json_end(json);
+    const ttops_load_summary *summary = &job->summary;
+    ttops_json_writer json = {0};
+
+    ttops_json_begin_object(&json, NULL);
+    write_counts(&json, "configurations", summary->configurations, summary->new_configurations);
+    write_counts(&json, "executions", summary->executions, summary->new_executions);
+    ttops_json_add_integer(&json, "counts_raised", (int64_t)summary->raised_executions);
+    write_counts(&json, "models", summary->models, summary->new_models);
+    ttops_json_add_rows(&json, "trace_runs", &summary->runs);
+    ttops_json_begin_object(&json, "recorded_hashes");
+    ttops_json_add_integer(&json, "current", (int64_t)summary->recorded[TTOPS_RECIPE_CURRENT]);
+    ttops_json_add_integer(&json, "older", (int64_t)older_hashes(summary));
+    ttops_json_add_integer(&json, "unknown", (int64_t)summary->recorded[TTOPS_RECIPE_UNKNOWN]);
+    ttops_json_add_integer(&json, "none", (int64_t)summary->recorded[TTOPS_RECIPE_NONE]);
+    ttops_json_end(&json);
+    if (job->manifest) {
+        ttops_json_add_string(&json, "manifest", job->manifest);
+        ttops_json_add_integer(&json, "drafts", (int64_t)job->registration.drafts);
+    }
+    cli_add_database(&json, job->db);
+    ttops_json_add_boolean(&json, "dry_run", given.dry_run);
+    cli_print_json(&json);
 }
 
-static void print_summary(const char *verb, const char *const *paths, size_t path_count,
-                          const ttops_load_summary *summary)
+static void print_text(const load_job *job, const char *verb)
 {
+    const ttops_load_summary *summary = &job->summary;
+    size_t drafts = job->registration.drafts;
     size_t new_runs = ttops_table_count_true(&summary->runs, "is_new");
     size_t unknown = summary->recorded[TTOPS_RECIPE_UNKNOWN];
 
-    if (path_count == 1)
-        cli_line("%s %s", verb, ttops_input_name(paths[0]));
+    if (job->options.path_count == 1)
+        cli_line("%s %s", verb, ttops_input_name(job->options.paths[0]));
     else
-        cli_line("%s %zu files", verb, path_count);
+        cli_line("%s %zu files", verb, job->options.path_count);
     cli_field("configurations", "%zu new, %zu known", summary->new_configurations,
               summary->configurations - summary->new_configurations);
     cli_field("executions", "%zu new, %zu with a larger count, %zu unchanged", summary->new_executions,
@@ -83,22 +108,12 @@ static void print_summary(const char *verb, const char *const *paths, size_t pat
     cli_field("recorded hashes", "%zu current, %zu of an older recipe, %zu of no known recipe%s",
               summary->recorded[TTOPS_RECIPE_CURRENT], older_hashes(summary), unknown,
               older_hashes(summary) + unknown > 0 ? " (all stay valid)" : "");
+    if (job->manifest)
+        cli_field("manifest", "%zu new draft%s in %s", drafts, ttops_plural(drafts), job->manifest);
+    cli_print_database(job->db);
 }
 
 /* load */
-
-typedef struct {
-    const cli_args *args;
-    ttops_db *db;
-    ttops_load_options options;
-    ttops_load_summary summary;
-    const char *master;   /* if no file is named */
-    const char *manifest; /* or NULL */
-    ttops_registration registration;
-    ttops_output *id_file;
-    ttops_checker checker;
-    size_t files_checked;
-} load_job;
 
 static bool is_sha(const char *text)
 {
@@ -199,8 +214,7 @@ static ttops_status prepare(load_job *job, ttops_error *err)
         check_while_reading(job);
     if (id_path && !given.dry_run && open_id_file(job, id_path, err) != TTOPS_OK)
         return err->status;
-    if (id_path)
-        (void)cli_make_way_for(id_path);
+    (void)cli_make_way_for(id_path);
     return cli_open_db(args, &job->db, err) == TTOPS_OK ? choose_manifest(job, err) : err->status;
 }
 
@@ -234,30 +248,6 @@ static ttops_status commit(load_job *job, ttops_error *err)
     return err->status;
 }
 
-static void report_load(const load_job *job)
-{
-    size_t drafts = job->registration.drafts;
-    ttops_json_writer json = {0};
-
-    if (!job->args->json) {
-        print_summary(given.dry_run ? "Dry run, nothing stored: would load" : "Loaded", job->options.paths,
-                      job->options.path_count, &job->summary);
-        if (job->manifest)
-            cli_field("manifest", "%zu new draft%s in %s", drafts, ttops_plural(drafts), job->manifest);
-        cli_print_database(job->db);
-        return;
-    }
-    ttops_json_begin_object(&json, NULL);
-    write_summary(&json, &job->summary);
-    if (job->manifest) {
-        ttops_json_add_string(&json, "manifest", job->manifest);
-        ttops_json_add_integer(&json, "drafts", (int64_t)drafts);
-    }
-    cli_add_database(&json, job->db);
-    ttops_json_add_boolean(&json, "dry_run", given.dry_run);
-    cli_print_json(&json);
-}
-
 static ttops_status run_load(const cli_args *args, ttops_error *err)
 {
     load_job job = {.args = args};
@@ -270,8 +260,10 @@ static ttops_status run_load(const cli_args *args, ttops_error *err)
     if (status == TTOPS_OK && !given.dry_run)
         status = commit(&job, err);
     ttops_registration_close(&job.registration);
-    if (status == TTOPS_OK)
-        report_load(&job);
+    if (status == TTOPS_OK && args->json)
+        print_json(&job);
+    else if (status == TTOPS_OK)
+        print_text(&job, given.dry_run ? "Dry run, nothing stored: would load" : "Loaded");
 
     ttops_output_close(job.id_file);
     ttops_db_close(job.db);
@@ -297,41 +289,25 @@ const cli_command cli_load = {
 
 /* import */
 
-static void report_import(const cli_args *args, const ttops_db *db, const ttops_load_summary *summary)
-{
-    ttops_json_writer json = {0};
-
-    if (!args->json) {
-        print_summary(given.dry_run ? "Dry run, nothing stored: would import" : "Imported", args->operands, args->count,
-                      summary);
-        cli_print_database(db);
-        return;
-    }
-    ttops_json_begin_object(&json, NULL);
-    write_summary(&json, summary);
-    cli_add_database(&json, db);
-    ttops_json_add_boolean(&json, "dry_run", given.dry_run);
-    cli_print_json(&json);
-}
-
 static ttops_status run_import(const cli_args *args, ttops_error *err)
 {
     ttops_import_options options = {
         .paths = args->operands, .path_count = args->count, .names = given.names, .manifest = given.manifest};
-    ttops_load_summary summary = {0};
-    ttops_db *db = NULL;
+    load_job job = {.options = {.paths = args->operands, .path_count = args->count}};
     ttops_status status = cli_require_manifest(args, &options.manifest, err);
 
     if (status == TTOPS_OK)
-        status = cli_open_db(args, &db, err);
+        status = cli_open_db(args, &job.db, err);
     if (status == TTOPS_OK)
-        status = ttops_import(db, &options, &summary, err);
+        status = ttops_import(job.db, &options, &job.summary, err);
     if (status == TTOPS_OK && !given.dry_run)
-        status = ttops_db_commit(db, err);
-    if (status == TTOPS_OK)
-        report_import(args, db, &summary);
-    ttops_db_close(db);
-    ttops_load_summary_free(&summary);
+        status = ttops_db_commit(job.db, err);
+    if (status == TTOPS_OK && args->json)
+        print_json(&job);
+    else if (status == TTOPS_OK)
+        print_text(&job, given.dry_run ? "Dry run, nothing stored: would import" : "Imported");
+    ttops_db_close(job.db);
+    ttops_load_summary_free(&job.summary);
     return status;
 }
 

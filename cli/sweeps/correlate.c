@@ -71,6 +71,69 @@ static const excerpt excerpts[] = {
      {"operation", "config_hash", "hardware", "mesh", "executions", "models"}},
 };
 
+typedef struct {
+    const char *name;
+    ttops_column_kind kind;
+    bool is_percentage;
+    const char *fuller; /* the column is left out if that one's cells all begin with its own */
+} column_style;
+
+/* Other columns are shown as their sections have them. */
+static const column_style styles[] = {
+    {"hash", TTOPS_COLUMN_HASH},
+    {"config_hash", TTOPS_COLUMN_HASH},
+    {"example_hash", TTOPS_COLUMN_HASH},
+    {"error", TTOPS_COLUMN_ERROR},
+    {"slowdown", TTOPS_COLUMN_NUMBER, .is_percentage = true},
+    {"coverage", TTOPS_COLUMN_NUMBER, .is_percentage = true},
+    {"weighted_coverage", TTOPS_COLUMN_NUMBER, .is_percentage = true},
+    {"suite", .fuller = "test"},            /* a module's name usually begins with its suite */
+    {"runner_card", .fuller = "card_type"}, /* and a card's with its runner's architecture */
+};
+
+static column_style style_of(const ttops_table *section, const char *name)
+{
+    for (size_t i = 0; i < TTOPS_COUNT(styles); i++)
+        if (strcmp(styles[i].name, name) == 0)
+            return styles[i];
+    return (column_style){name, section->columns.items[ttops_table_column(section, name)].kind};
+}
+
+static bool says_more(const ttops_table *section, column_style column)
+{
+    for (size_t row = 0; column.fuller && row < ttops_table_rows(section); row++) {
+        const char *cell = ttops_table_get(section, row, column.name);
+
+        if (cell && !ttops_starts_with(ttops_table_get(section, row, column.fuller), cell))
+            return true;
+    }
+    return !column.fuller;
+}
+
+static void add_cell(ttops_table *shown, column_style column, const char *cell)
+{
+    if (cell && column.is_percentage)
+        ttops_table_printf(shown, "%.2f%%", strtod(cell, NULL));
+    else
+        ttops_table_add(shown, cell && strcmp(cell, "[]") != 0 ? cell : NULL);
+}
+
+static void tabulate(const excerpt *part, const ttops_table *section, size_t limit, ttops_table *shown)
+{
+    column_style columns[TTOPS_COUNT(part->columns)];
+    size_t count = 0;
+
+    for (const char *const *name = part->columns; *name; name++) {
+        columns[count] = style_of(section, *name);
+        if (says_more(section, columns[count]))
+            ttops_table_add_column(shown, strcmp(*name, "name") == 0 ? part->dimension : *name, columns[count++].kind);
+    }
+    for (size_t row = 0; row < ttops_table_rows(section); row++)
+        if (part->dimension ? strcmp(ttops_table_get(section, row, "dimension"), part->dimension) == 0 : row < limit)
+            for (size_t i = 0; i < count; i++)
+                add_cell(shown, columns[i], ttops_table_get(section, row, columns[i].name));
+}
+
 /* A replay covers nothing, so these would only be zeros and a list of everything. */
 static bool is_left_out(const correlation_view *view, ttops_section section)
 {
@@ -78,76 +141,24 @@ static bool is_left_out(const correlation_view *view, ttops_section section)
            (section == TTOPS_SECTION_COVERAGE || section == TTOPS_SECTION_UNTESTED);
 }
 
-static bool is_percentage(const char *column)
+static void print_excerpt(const correlation_view *view, const excerpt *part)
 {
-    return strstr(column, "coverage") || strcmp(column, "slowdown") == 0;
-}
-
-/* A module's name usually begins with its suite, and a card's with its runner's architecture. */
-static bool says_more(const ttops_table *section, const char *column)
-{
-    const char *fuller = strcmp(column, "suite") == 0         ? "test"
-                         : strcmp(column, "runner_card") == 0 ? "card_type"
-                                                              : NULL;
-
-    for (size_t row = 0; fuller && row < ttops_table_rows(section); row++) {
-        const char *cell = ttops_table_get(section, row, column);
-
-        if (cell && !ttops_starts_with(ttops_table_get(section, row, fuller), cell))
-            return true;
-    }
-    return !fuller;
-}
-
-/* Gives `shown` the columns that say something, and returns the excerpt of just those. */
-static excerpt add_columns(const excerpt *whole, const ttops_table *section, ttops_table *shown)
-{
-    excerpt part = {whole->title, whole->section, whole->dimension};
-
-    for (const char *const *name = whole->columns; *name; name++) {
-        if (!says_more(section, *name))
-            continue;
-        part.columns[shown->columns.count] = *name;
-        ttops_table_add_column(shown, strcmp(*name, "name") == 0 ? part.dimension : *name,
-                               section->columns.items[ttops_table_column(section, *name)].kind);
-    }
-    return part;
-}
-
-static void add_row(const excerpt *part, const ttops_table *section, size_t row, ttops_table *shown)
-{
-    for (const char *const *name = part->columns; *name; name++) {
-        const char *cell = ttops_table_get(section, row, *name);
-
-        if (cell && is_percentage(*name))
-            ttops_table_printf(shown, "%.2f%%", strtod(cell, NULL));
-        else
-            ttops_table_add(shown, cell && strcmp(cell, "[]") != 0 ? cell : NULL);
-    }
-}
-
-static void print_excerpt(const correlation_view *view, const excerpt *whole)
-{
-    const ttops_table *section = &view->correlation->sections[whole->section];
+    const ttops_table *section = &view->correlation->sections[part->section];
     ttops_table shown = {0};
-    const excerpt part = add_columns(whole, section, &shown);
     ttops_buf markdown = {0};
 
-    for (size_t row = 0; row < ttops_table_rows(section); row++)
-        if (part.dimension ? strcmp(ttops_table_get(section, row, "dimension"), part.dimension) == 0
-                           : row < view->limit)
-            add_row(&part, section, row, &shown);
+    tabulate(part, section, view->limit, &shown);
 
     size_t rows = ttops_table_rows(&shown);
     if (rows > 0 && view->as_markdown) {
-        ttops_buf_printf(&markdown, "\n### %s\n\n", part.title);
+        ttops_buf_printf(&markdown, "\n### %s\n\n", part->title);
         ttops_markdown_table(&markdown, &shown);
         cli_print_raw(&markdown);
     } else if (rows > 0) {
-        cli_heading("%s", part.title);
+        cli_heading("%s", part->title);
         cli_print_table(&shown, 2);
     }
-    if (rows > 0 && !part.dimension && rows < ttops_table_rows(section))
+    if (rows > 0 && !part->dimension && rows < ttops_table_rows(section))
         (view->as_markdown ? cli_heading : cli_line)("  and %zu more; see --limit, --json or --csv",
                                                      ttops_table_rows(section) - rows);
     ttops_table_free(&shown);
@@ -191,17 +202,12 @@ static void fill_in(ttops_buf *text, const char *pattern, const ttops_table *tab
 {
     char column[32];
 
-    while (*pattern != '\0') {
-        size_t size = strcspn(pattern, "{");
-        ttops_buf_add(text, pattern, size);
-        pattern += size;
-        size = strcspn(pattern, "}");
-        if (size == 0 || size > sizeof column)
-            return;
-        memcpy(column, pattern + 1, size - 1);
-        column[size - 1] = '\0';
-        ttops_buf_add_text(text, ttops_table_get(table, 0, column) ? ttops_table_get(table, 0, column) : "0");
-        pattern += size + 1;
+    for (ttops_span rest = ttops_span_of(pattern), piece; ttops_span_split(&rest, '{', &piece);) {
+        ttops_buf_add(text, piece.data, piece.size);
+        if (ttops_span_split(&rest, '}', &piece)) {
+            (void)snprintf(column, sizeof column, "%.*s", (int)piece.size, piece.data);
+            ttops_buf_add_text(text, ttops_table_get(table, 0, column) ? ttops_table_get(table, 0, column) : "0");
+        }
     }
 }
 

@@ -35,14 +35,20 @@ static void print_summary(const cli_args *args, const char *path, size_t bytes, 
                  regressions, ttops_plural(regressions), name);
 }
 
-static ttops_status write_report(const cli_args *args, const char *path, ttops_error *err)
+static ttops_status run_report(const cli_args *args, ttops_error *err)
 {
+    const char *path = cli_take_destination(args, &(size_t){0}, NULL);
     ttops_report_selection selection = {cli_chosen.manifest, cli_chosen.scope, cli_chosen.expected};
     ttops_correlation correlation;
     ttops_buf page = {0};
+
+    if (!path)
+        return ttops_fail(err, TTOPS_USAGE, "report needs a file to write: ttops report OUT.html");
+    if (cli_check_destination(args, path, CLI_FILE_PAGE, NULL, err) != TTOPS_OK)
+        return err->status;
+
     /* No list of the untested: the page has every configuration. */
     ttops_status status = cli_read_correlation(args, true, 0, &correlation, err);
-
     if (status == TTOPS_OK)
         status = ttops_refuse_replay(&correlation.run, "a report", err);
     if (status == TTOPS_OK)
@@ -54,17 +60,6 @@ static ttops_status write_report(const cli_args *args, const char *path, ttops_e
     ttops_buf_free(&page);
     ttops_correlation_free(&correlation);
     return status;
-}
-
-static ttops_status run_report(const cli_args *args, ttops_error *err)
-{
-    const char *path = cli_take_destination(args, &(size_t){0}, NULL);
-
-    if (!path)
-        return ttops_fail(err, TTOPS_USAGE, "report needs a file to write: ttops report OUT.html");
-    if (cli_check_destination(args, path, CLI_FILE_PAGE, NULL, err) != TTOPS_OK)
-        return err->status;
-    return write_report(args, path, err);
 }
 
 const cli_command cli_report = {

@@ -1,5 +1,4 @@
 #include <signal.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/host/host.h"
@@ -182,25 +181,25 @@ static void warn_of_raw_files(const tracing *trace)
 {
     const ttops_raw_folder *folder = &trace->folder;
     const ttops_raw_tally *tally = &folder->tally;
-    size_t more = tally->unreadable - tally->problems.count;
+    const struct {
+        ttops_severity severity;
+        size_t count;
+        const char *noun, *rest;
+    } reasons[] = {
+        {TTOPS_WARNING, tally->unreadable - tally->problems.count, "more unreadable file", ""},
+        {TTOPS_WARNING, folder->of_failed_tests, "call",
+         " of tests that failed or never finished; --include-failed takes them"},
+        {TTOPS_NOTE, folder->of_skipped_tests, "call", " of tests that were skipped"},
+        {TTOPS_NOTE, folder->of_no_test, "call", " made outside any test"},
+        {TTOPS_NOTE, folder->in_other_folders, "file", " in subfolders of no test"},
+    };
 
     for (size_t i = 0; i < tally->problems.count; i++)
         ttops_notify(&cli_notices, TTOPS_WARNING, "left out: %s", tally->problems.items[i]);
-    if (more > 0)
-        ttops_notify(&cli_notices, TTOPS_WARNING, "left out: %zu more unreadable file%s", more, ttops_plural(more));
-    if (folder->of_failed_tests > 0)
-        ttops_notify(&cli_notices, TTOPS_WARNING,
-                     "left out: %zu call%s of tests that failed or never finished; --include-failed takes them",
-                     folder->of_failed_tests, ttops_plural(folder->of_failed_tests));
-    if (folder->of_skipped_tests > 0)
-        ttops_notify(&cli_notices, TTOPS_NOTE, "left out: %zu call%s of tests that were skipped",
-                     folder->of_skipped_tests, ttops_plural(folder->of_skipped_tests));
-    if (folder->of_no_test > 0)
-        ttops_notify(&cli_notices, TTOPS_NOTE, "left out: %zu call%s made outside any test", folder->of_no_test,
-                     ttops_plural(folder->of_no_test));
-    if (folder->in_other_folders > 0)
-        ttops_notify(&cli_notices, TTOPS_NOTE, "left out: %zu file%s in subfolders of no test",
-                     folder->in_other_folders, ttops_plural(folder->in_other_folders));
+    for (size_t i = 0; i < TTOPS_COUNT(reasons); i++)
+        if (reasons[i].count > 0)
+            ttops_notify(&cli_notices, reasons[i].severity, "left out: %zu %s%s%s", reasons[i].count, reasons[i].noun,
+                         ttops_plural(reasons[i].count), reasons[i].rest);
     warn_of_unlisted(trace);
     if (tally->filtered > 0 && tally->taken == 0 && tally->unlisted.count == 0)
         ttops_notify(&cli_notices, TTOPS_WARNING, "every call was filtered out, since it only moves data");
@@ -318,10 +317,8 @@ static ttops_status check_usage(tracing *trace, ttops_error *err)
 
 static bool names_a_file(const char *path)
 {
-    struct stat status;
-
-    if (stat(path, &status) == 0)
-        return !S_ISDIR(status.st_mode);
+    if (access(path, F_OK) == 0)
+        return !ttops_is_folder(path);
     return ttops_ends_with(path, ".json") || ttops_ends_with(path, ".json.gz") || ttops_ends_with(path, ".json.zst");
 }
 

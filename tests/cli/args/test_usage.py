@@ -43,6 +43,13 @@ def test_the_version(ttops):
         ("laod", "did you mean 'load'?"),
         ("load --dry-rum", "did you mean '--dry-run'?"),
         ("load -z", "unknown option '-z'"),
+        ("load --dry", "unknown option '--dry'"),
+        ("merge a.json -o=b.json", "unknown option '-o'"),
+        ("merge a.json -o", "--output needs a value"),
+        ("prune -yes", "unknown option '-yes'"),
+        ("--sha 1111111 hash a.json", "hash does not take --sha"),
+        ("--mesh 2x4 laod", "did you mean 'load'?"),
+        ("correlate --section fixes", "--section goes with --csv"),
         ("load --sha", "--sha needs a value"),
         ("load --sha --json", "--sha needs a value"),
         ("load --sha main", "7 to 40 hex digits"),
@@ -70,6 +77,22 @@ def test_options_may_stand_anywhere_until_two_dashes(ttops):
     expected = ttops("hash", DEMO, "--json").json()
     assert ttops("--json", "hash", DEMO).json() == ttops("hash", "--json", "--", "--json").json() == expected
     assert ttops("hash", "--", "--json").stdout == ttops("hash", DEMO).stdout
+
+
+def test_a_value_may_be_joined_to_its_letter(ttops):
+    ttops("merge", DEMO, "-o", "apart.json")
+    ttops("merge", DEMO, "-ojoined.json")
+    ttops("-ofirst=1.json", "merge", DEMO)
+    assert ttops("hash", "joined.json").stdout == ttops("hash", "apart.json").stdout != ""
+    assert (ttops.cwd / "first=1.json").is_file()
+
+
+def test_options_may_follow_operands_whatever_the_environment_says(ttops):
+    assert ttops.with_env(POSIXLY_CORRECT="1")("hash", DEMO, "--json").json()
+
+
+def test_an_option_without_effect_is_not_in_help(ttops):
+    assert "--debug" not in ttops("trace", "--help").stdout
 
 
 def test_a_result_that_cannot_be_printed_is_an_io_error(ttops):

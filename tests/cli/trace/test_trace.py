@@ -138,7 +138,7 @@ def test_a_node_id_goes_to_pytest_also_in_a_tree_without_the_plugin(tracer):
 
 def test_the_child_gets_its_words_untouched_and_runs_in_the_root(tracer, tmp_path):
     script("print(json.dumps([sys.argv, os.getcwd(), dict(os.environ), input()]))", "models/a b.py")
-    words = ["--model", "x", "-k", "$(touch hit); *"]
+    words = ["--model", "x", "--sto", "-dv", "-vd", "-k", "$(touch hit); *"]
     runner = tracer.with_env(TTNN_CONFIG_OVERRIDES="old")
     line = ("trace", "a b.py", *words, "--keep-traces", "--machine-info", "../host.json", "--", "--store", "", "--")
     result = runner(*line, cwd=tmp_path / "models", input="typed\n")
