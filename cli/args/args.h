@@ -37,7 +37,6 @@ typedef struct cli_option {
     const char *name;  /* without the dashes */
     const char *value; /* what help calls its value; NULL for a flag */
     const char *help;  /* NULL keeps it out of help, the man page and completion */
-    cli_option_type type;
     union {
         bool *flag;
         const char **text;
@@ -45,6 +44,7 @@ typedef struct cli_option {
         double *real;
     } to;
     int64_t least, most;
+    cli_option_type type;
     char letter;                    /* its short form, if any */
     bool is_secret;                 /* its value is hidden from ps */
     bool is_input;                  /* it names a file that no output may replace */
