@@ -1,7 +1,5 @@
 #include "hal/backend.h"
 
-#include <string.h>
-
 #include "hal/coral/coral.h"
 #include "hal/cpu/cpu.h"
 #include "hal/intel/intel.h"

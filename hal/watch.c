@@ -1,14 +1,9 @@
 #include "hal/watch.h"
 
-#include <string.h>
-
-#include "hal/device/device.h"
-
 /* Keeps the events in order of time, and those of one moment in the order in which they are added. */
-static ttops_status add_event(ttops_watch *watch, const ttops_event *event, ttops_error *err)
+static void add_event(ttops_watch *watch, const ttops_event *event)
 {
-    if (!ttops_list_push(&watch->events, *event))
-        return ttops_fail_memory(err);
+    ttops_list_push(&watch->events, *event);
 
     ttops_event *place = &watch->events.items[watch->events.count - 1];
     for (; place > watch->events.items; place--) {
@@ -18,53 +13,41 @@ static ttops_status add_event(ttops_watch *watch, const ttops_event *event, ttop
         place[0] = place[-1];
     }
     *place = *event;
-    return TTOPS_OK;
 }
 
-static ttops_status add_change(ttops_watch *watch, const ttops_device *before, const ttops_device *now,
-                               ttops_error *err)
-{
-    ttops_event event = ttops_event_now(now->backend, now->id, before ? "state_changed" : "appeared");
-
-    TTOPS_FIT(event.detail, "%s%s%s%s%s", before ? ttops_state_name(before->state) : "", before ? " to " : "",
-              ttops_state_name(now->state), now->problem[0] != '\0' ? ": " : "", now->problem);
-    return add_event(watch, &event, err);
-}
-
-static ttops_status add_changes(ttops_watch *watch, const ttops_survey *earlier, ttops_error *err)
+static void add_changes(ttops_watch *watch, const ttops_survey *earlier)
 {
     const ttops_survey *survey = watch->survey;
-    ttops_status status = TTOPS_OK;
 
-    for (size_t i = 0; status == TTOPS_OK && i < earlier->count; i++) {
-        const ttops_device *before = &earlier->devices[i];
-        if (!ttops_survey_find(survey, before->backend, before->id)) {
-            ttops_event event = ttops_event_now(before->backend, before->id, "disappeared");
-            status = add_event(watch, &event, err);
-        }
+    for (const ttops_device *before = earlier->devices; before < earlier->devices + earlier->count; before++) {
+        ttops_event event = ttops_event_now(before->backend, before->id, "disappeared");
+
+        if (!ttops_survey_find(survey, before->backend, before->id))
+            add_event(watch, &event);
     }
-    for (size_t i = 0; status == TTOPS_OK && i < survey->count; i++) {
-        const ttops_device *now = &survey->devices[i];
+    for (const ttops_device *now = survey->devices; now < survey->devices + survey->count; now++) {
         const ttops_device *before = ttops_survey_find(earlier, now->backend, now->id);
+        ttops_event event = ttops_event_now(now->backend, now->id, before ? "state_changed" : "appeared");
+
+        TTOPS_FIT(event.detail, "%s%s%s%s%s", before ? ttops_state_name(before->state) : "", before ? " to " : "",
+                  ttops_state_name(now->state), now->problem[0] != '\0' ? ": " : "", now->problem);
         if (!before || before->state != now->state)
-            status = add_change(watch, before, now, err);
+            add_event(watch, &event);
     }
-    return status;
 }
 
-static ttops_status add_heard(ttops_watch *watch, ttops_listener *listener, ttops_error *err)
+static void add_heard(ttops_watch *watch, ttops_listener *listener)
 {
     bool was_running = listener->is_running;
     ttops_event event;
 
     while (ttops_listener_next(listener, &event))
-        if (add_event(watch, &event, err) != TTOPS_OK)
-            return err->status;
-    if (!was_running || listener->is_running)
-        return TTOPS_OK;
-    event = ttops_event_now(listener->backend, listener->id, "events_interrupted");
-    TTOPS_FIT(event.detail, "%s", listener->problem);
-    return add_event(watch, &event, err);
+        add_event(watch, &event);
+    if (was_running && !listener->is_running) {
+        event = ttops_event_now(listener->backend, listener->id, "events_interrupted");
+        TTOPS_FIT(event.detail, "%s", listener->problem);
+        add_event(watch, &event);
+    }
 }
 
 /* One that is dropped is started afresh. One that never worked stays, so as not to be tried at every sample. */
@@ -100,8 +83,8 @@ static ttops_status listen_to(ttops_watch *watch, const ttops_device *device, tt
         index++;
 
     bool is_new = index == watch->listeners.count;
-    if (is_new && !ttops_list_push(&watch->listeners, (ttops_listener){0}))
-        return ttops_fail_memory(err);
+    if (is_new)
+        ttops_list_push(&watch->listeners, (ttops_listener){0});
 
     ttops_listener *listener = &watch->listeners.items[index];
     if (is_new && ttops_listener_start(listener, backend->listen, device, watch->options->limit_ms, err) != TTOPS_OK)
@@ -111,39 +94,44 @@ static ttops_status listen_to(ttops_watch *watch, const ttops_device *device, tt
     return TTOPS_OK;
 }
 
-static ttops_status tend_listeners(ttops_watch *watch, ttops_error *err)
+static void stop_listeners(void *ctx)
 {
-    ttops_status status = TTOPS_OK;
+    ttops_watch *watch = ctx;
 
-    for (size_t i = 0; status == TTOPS_OK && i < watch->listeners.count; i++)
-        status = add_heard(watch, &watch->listeners.items[i], err);
-    drop_spent_listeners(watch);
-    for (size_t i = 0; status == TTOPS_OK && i < watch->survey->count; i++)
-        status = listen_to(watch, &watch->survey->devices[i], err);
-    return status;
+    for (size_t i = 0; i < watch->listeners.count; i++)
+        ttops_listener_stop(&watch->listeners.items[i]);
 }
 
 ttops_status ttops_watch_sample(ttops_watch *watch, ttops_error *err)
 {
     ttops_survey *earlier = watch->survey;
-    ttops_status status = ttops_survey_new(&watch->survey, err);
 
+    if (!earlier) {
+        watch->last_act = (ttops_last_act){stop_listeners, watch};
+        ttops_promise(&watch->last_act);
+    }
     watch->events.count = 0;
-    if (status == TTOPS_OK)
-        status = ttops_probe(watch->options, watch->survey, err);
+    (void)ttops_survey_new(&watch->survey, err);
+
+    ttops_status status = ttops_probe(watch->options, watch->survey, err);
     if (status == TTOPS_OK && earlier)
-        status = add_changes(watch, earlier, err);
+        add_changes(watch, earlier);
     ttops_survey_free(earlier);
-    if (status == TTOPS_OK)
-        status = tend_listeners(watch, err);
+    if (status != TTOPS_OK)
+        return status;
+    for (size_t i = 0; i < watch->listeners.count; i++)
+        add_heard(watch, &watch->listeners.items[i]);
+    drop_spent_listeners(watch);
+    for (size_t i = 0; status == TTOPS_OK && i < watch->survey->count; i++)
+        status = listen_to(watch, &watch->survey->devices[i], err);
     (void)clock_gettime(CLOCK_REALTIME, &watch->time);
     return status;
 }
 
 void ttops_watch_free(ttops_watch *watch)
 {
-    for (size_t i = 0; i < watch->listeners.count; i++)
-        ttops_listener_stop(&watch->listeners.items[i]);
+    ttops_withdraw(&watch->last_act);
+    stop_listeners(watch);
     ttops_list_free(&watch->listeners);
     ttops_list_free(&watch->events);
     ttops_survey_free(watch->survey);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "base/json/json.h"
 #include "base/list.h"
 #include "tracer/identity/identity.h"
 #include "tracer/read/read.h"
@@ -212,7 +211,6 @@ static const char *list_omissions(const call *traced, const ttops_problem *probl
         note_bias(traced, problem, &omissions);
 
     const char *kept = omissions.size > 0 ? ttops_arena_text(traced->arena, ttops_buf_text(&omissions)) : NULL;
-    traced->arena->failed |= omissions.failed;
     ttops_buf_free(&omissions);
     return kept;
 }
@@ -230,8 +228,8 @@ ttops_status ttops_problem_read(const char *operation, const ttops_json *argumen
     if (read_operand(&traced, INPUT, TRANSPOSE_INPUT, &input, err) != TTOPS_OK ||
         read_operand(&traced, WEIGHTS, TRANSPOSE_WEIGHTS, &weights, err) != TTOPS_OK ||
         multiply(&input, &weights, problem, err) != TTOPS_OK)
-        return arena->failed ? ttops_fail_memory(err) : err->status;
+        return TTOPS_INPUT;
     problem->has_bias = argument(&traced, BIAS) != NULL;
     *not_modelled = list_omissions(&traced, problem);
-    return ttops_arena_status(arena, err);
+    return TTOPS_OK;
 }

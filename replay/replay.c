@@ -1,32 +1,229 @@
 #include "replay/replay.h"
 
 #include <inttypes.h>
-#include <time.h>
+#include <math.h>
 
-#include "replay/trial.h"
+#include "base/time.h"
+#include "hal/backend.h"
 
+/* No sum comes near four of these bytes, so an output that an engine leaves unwritten is wrong. */
+enum { UNWRITTEN = 0x80 };
+
+static const double CLOCK_STEP = 1e-9;
+
+/* How far the whole replay is. */
 typedef struct {
-    ttops_replay *replay;
     ttops_replay_progress progress;
-    double macs, macs_done, macs_of_job;
+    double macs, macs_done;
 } meter;
 
-static bool report(void *ctx, double share_of_job)
-{
-    meter *state = ctx;
+/* One job's turn on an engine: seeded data, timed runs, and a verdict on every answer. It holds one product of the
+ * batch at a time. */
+typedef struct {
+    const ttops_replay *replay;
+    ttops_job *job;
+    meter *whole;
+    ttops_random random;
+    ttops_operands operands;
+    ttops_freivalds freivalds;
+    int32_t *y, *exact;
+    uint8_t *saturated;
+    double *seconds; /* of each repetition, over the whole batch */
+    double runs_done;
+    bool is_stopped;
+    TTOPS_LIST(void *) arrays; /* all of the above; NULL for one that could not be had */
+} trial;
 
-    state->progress.share = (state->macs_done + share_of_job * state->macs_of_job) / state->macs;
-    return !state->replay->progress || state->replay->progress(state->replay->ctx, &state->progress);
+static ttops_gemm_shape shape_of(const ttops_problem *problem)
+{
+    return (ttops_gemm_shape){(size_t)problem->m, (size_t)problem->k, (size_t)problem->n};
 }
 
-static ttops_trial_options trial_options(ttops_replay *replay, meter *state)
+/* What a trial would allocate, leaving out what the engines do. A double, since no integer need hold it. */
+static double bytes_for(const ttops_replay *replay, const ttops_problem *problem)
 {
-    return (ttops_trial_options){.engine = &replay->engine,
-                                 .reference = replay->reference.type ? &replay->reference : NULL,
-                                 .seed = (uint64_t)replay->seed,
-                                 .repeat = (size_t)replay->repeat,
-                                 .progress = report,
-                                 .ctx = state};
+    const double m = (double)problem->m;
+    const double k = (double)problem->k;
+    const double n = (double)problem->n;
+    const size_t per_output = replay->reference.type ? 2 * sizeof(int32_t) + sizeof(uint8_t) : sizeof(int32_t);
+
+    return m * k + n * k + n + m * n * (double)per_output + (m + k + n) * sizeof(uint64_t);
+}
+
+/* Not ttops_alloc(): a GEMM may well be too large for the machine, and the results before it must still be written. */
+static void *allocate(trial *state, size_t count, size_t size)
+{
+    void *memory = calloc(count, size);
+
+    ttops_list_push(&state->arrays, memory);
+    return memory;
+}
+
+static ttops_status allocate_all(trial *state, ttops_error *err)
+{
+    const ttops_gemm_shape shape = shape_of(&state->job->problem);
+
+    state->operands = (ttops_operands){shape, allocate(state, shape.m, shape.k), allocate(state, shape.n, shape.k),
+                                       state->job->problem.has_bias ? allocate(state, shape.n, 1) : NULL};
+    state->freivalds.r = allocate(state, shape.n, sizeof(uint64_t));
+    state->freivalds.folded = allocate(state, shape.k, sizeof(uint64_t));
+    state->freivalds.row_sums = allocate(state, shape.m, sizeof(uint64_t));
+    state->seconds = allocate(state, (size_t)state->replay->repeat, sizeof *state->seconds);
+    state->y = allocate(state, shape.m, shape.n * sizeof *state->y);
+    if (state->replay->reference.type)
+        state->exact = allocate(state, shape.m, shape.n * sizeof *state->exact);
+    if (state->replay->reference.type && state->job->plan.tolerance > 0)
+        state->saturated = allocate(state, shape.m, shape.n);
+    for (size_t i = 0; i < state->arrays.count; i++) {
+        if (!state->arrays.items[i]) {
+            ttops_error_set(err, TTOPS_IO, "out of memory");
+            ttops_error_hint(err, "a lower --max-memory skips GEMMs of this size");
+            return TTOPS_IO;
+        }
+    }
+    return TTOPS_OK;
+}
+
+static bool report(void *ctx, double share_of_run)
+{
+    trial *state = ctx;
+    const ttops_replay *replay = state->replay;
+    const ttops_problem *problem = &state->job->problem;
+    double share = (state->runs_done + share_of_run) / ((double)problem->batch * (double)replay->repeat);
+    meter *whole = state->whole;
+
+    whole->progress.share = (whole->macs_done + share * (double)ttops_problem_macs(problem)) / whole->macs;
+    if (replay->progress && !replay->progress(replay->ctx, &whole->progress))
+        state->is_stopped = true;
+    return !state->is_stopped;
+}
+
+/* Engines only multiply, so the host adds the bias. It wraps, since a device may have answered anything. */
+static ttops_status compute(const ttops_engine *engine, const ttops_gemm *gemm, const int8_t *bias, ttops_error *err)
+{
+    if (engine->type->run(engine->state, gemm, err) != TTOPS_OK)
+        return err->status;
+    for (size_t m = 0; bias && m < gemm->shape.m; m++) {
+        int32_t *row = gemm->y + m * gemm->shape.n;
+        for (size_t n = 0; n < gemm->shape.n; n++)
+            row[n] = (int32_t)((uint32_t)row[n] + (uint32_t)bias[n]);
+    }
+    return TTOPS_OK;
+}
+
+/* Makes the next operands, and what an answer is checked with. The reference is not taken on trust either. */
+static ttops_status pose(trial *state, ttops_error *err)
+{
+    const ttops_operands *operands = &state->operands;
+    const ttops_gemm_shape shape = operands->shape;
+    const ttops_gemm gemm = {shape, operands->x, operands->w, state->exact};
+
+    ttops_random_fill(&state->random, operands->x, shape.m * shape.k, state->job->plan.input_limit);
+    ttops_random_fill(&state->random, operands->w, shape.n * shape.k, state->job->plan.weight_limit);
+    if (operands->bias)
+        ttops_random_fill(&state->random, operands->bias, shape.n, INT8_MAX);
+    ttops_freivalds_prepare(&state->freivalds, operands, &state->random);
+
+    if (state->exact &&
+        (compute(&state->replay->reference, &gemm, operands->bias, err) != TTOPS_OK ||
+         ttops_freivalds_judge(&state->freivalds, operands, state->exact, &(ttops_accuracy){0}, err) != TTOPS_OK)) {
+        ttops_error_prefix(err, "the reference, %s, is at fault", state->replay->reference.backend);
+        return err->status;
+    }
+    return TTOPS_OK;
+}
+
+static ttops_status answer(trial *state, double *seconds, ttops_error *err)
+{
+    const ttops_operands *operands = &state->operands;
+    const ttops_gemm gemm = {operands->shape, operands->x, operands->w, state->y, state->saturated, report, state};
+    const size_t outputs = gemm.shape.m * gemm.shape.n;
+
+    memset(state->y, UNWRITTEN, outputs * sizeof *state->y);
+    if (state->saturated)
+        memset(state->saturated, 0, outputs);
+
+    double start = ttops_clock_now();
+    if (compute(&state->replay->engine, &gemm, operands->bias, err) != TTOPS_OK)
+        return err->status;
+    *seconds += ttops_clock_now() - start;
+    state->runs_done++;
+
+    if (state->is_stopped)
+        return TTOPS_OK;
+    if (state->exact)
+        return ttops_judge_against(&gemm, state->exact, state->job->plan.tolerance, &state->job->accuracy, err);
+    return ttops_freivalds_judge(&state->freivalds, operands, state->y, &state->job->accuracy, err);
+}
+
+static int by_value(const void *left, const void *right)
+{
+    return TTOPS_ORDER(*(const double *)left, *(const double *)right);
+}
+
+static double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, by_value);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+/* Marks the job as passed, unless it is asked to stop. A wrong answer is TTOPS_UNMET. */
+static ttops_status run_batch(trial *state, ttops_error *err)
+{
+    const size_t repeat = (size_t)state->replay->repeat;
+    ttops_job *job = state->job;
+
+    for (int64_t product = 0; product < job->problem.batch; product++) {
+        for (size_t i = 0; i < repeat; i++) {
+            if (report(state, 0) &&
+                ((i == 0 && pose(state, err) != TTOPS_OK) || answer(state, &state->seconds[i], err) != TTOPS_OK))
+                return err->status;
+            if (state->is_stopped)
+                return TTOPS_OK;
+        }
+    }
+    if (ttops_judge_saturation(&job->accuracy, err) != TTOPS_OK)
+        return err->status;
+    job->state = TTOPS_JOB_PASSED;
+    job->seconds = fmax(median(state->seconds, repeat), CLOCK_STEP);
+    return TTOPS_OK;
+}
+
+static ttops_status fail_unknown(const char *name, ttops_error *err)
+{
+    ttops_buf names = {0};
+
+    for (const ttops_backend *const *backend = ttops_backends; *backend; backend++)
+        if ((*backend)->engine)
+            ttops_buf_printf(&names, "%s%s", names.size > 0 ? " or " : "", (*backend)->name);
+    ttops_error_set(err, TTOPS_USAGE, "there is no backend '%s' that runs GEMMs", name);
+    ttops_error_hint(err, "--backend takes %s", ttops_buf_text(&names));
+    ttops_buf_free(&names);
+    return TTOPS_USAGE;
+}
+
+ttops_status ttops_engine_open(const char *backend, const ttops_engine_options *options, ttops_engine *engine,
+                               ttops_error *err)
+{
+    const ttops_backend *found = ttops_backend_named(backend);
+
+    if (found && found->lacks) {
+        ttops_error_set(err, TTOPS_DEVICE, "the %s backend is left out: ttops was built without %s", backend,
+                        found->lacks);
+        ttops_error_hint(err, "install that, and build ttops again");
+        return TTOPS_DEVICE;
+    }
+    if (!found || !found->engine)
+        return fail_unknown(backend, err);
+    *engine = (ttops_engine){.backend = found->name, .type = found->engine};
+    return engine->type->open(options, &engine->state, err);
+}
+
+void ttops_engine_close(ttops_engine *engine)
+{
+    if (engine->type)
+        engine->type->close(engine->state);
+    *engine = (ttops_engine){0};
 }
 
 static void settle(ttops_replay *replay, ttops_job *job, ttops_job_state state, const char *reason)
@@ -38,9 +235,8 @@ static void settle(ttops_replay *replay, ttops_job *job, ttops_job_state state, 
 /* TTOPS_INPUT means that the job is to be skipped. */
 static ttops_status plan_job(ttops_replay *replay, ttops_job *job, ttops_error *err)
 {
-    const ttops_trial_options options = trial_options(replay, NULL);
     const int64_t macs = ttops_problem_macs(&job->problem);
-    const double bytes = ttops_trial_bytes(&job->problem, &options);
+    const double bytes = bytes_for(replay, &job->problem);
     ttops_gemm_plan plan;
 
     if (job->problem.k > TTOPS_GEMM_MAX_K)
@@ -49,7 +245,7 @@ static ttops_status plan_job(ttops_replay *replay, ttops_job *job, ttops_error *
         return ttops_fail(err, TTOPS_INPUT, "its %" PRId64 " multiply-accumulates are over --max-macs", macs);
     if (bytes > (double)replay->max_bytes || bytes > (double)PTRDIFF_MAX)
         return ttops_fail(err, TTOPS_INPUT, "its %.0f bytes are over --max-memory", bytes);
-    if (replay->engine.type->plan(replay->engine.state, ttops_problem_shape(&job->problem), &plan, err) != TTOPS_OK)
+    if (replay->engine.type->plan(replay->engine.state, shape_of(&job->problem), &plan, err) != TTOPS_OK)
         return err->status;
     job->plan = plan;
     return TTOPS_OK;
@@ -66,19 +262,22 @@ ttops_status ttops_replay_plan(ttops_replay *replay, ttops_error *err)
         else if (status != TTOPS_OK)
             return status;
     }
-    return ttops_arena_status(&replay->workload.texts, err);
+    return TTOPS_OK;
 }
 
-static ttops_status run_job(ttops_job *job, meter *state, ttops_error *err)
+static ttops_status run_job(ttops_replay *replay, ttops_job *job, meter *whole, ttops_error *err)
 {
-    ttops_replay *replay = state->replay;
-    const ttops_trial_options options = trial_options(replay, state);
+    trial state = {replay, job, whole, {(uint64_t)replay->seed}};
+    ttops_status status = allocate_all(&state, err);
 
-    state->progress.job++;
-    state->macs_done += state->macs_of_job;
-    state->macs_of_job = (double)ttops_problem_macs(&job->problem);
+    whole->progress.job++;
+    if (status == TTOPS_OK)
+        status = run_batch(&state, err);
+    whole->macs_done += (double)ttops_problem_macs(&job->problem);
+    for (size_t i = 0; i < state.arrays.count; i++)
+        free(state.arrays.items[i]);
+    ttops_list_free(&state.arrays);
 
-    ttops_status status = ttops_trial_run(job, &options, err);
     if (status != TTOPS_OK)
         settle(replay, job, status == TTOPS_UNMET ? TTOPS_JOB_WRONG : TTOPS_JOB_FAILED, err->message);
     if (job->state == TTOPS_JOB_PASSED && job->plan.tolerance > 0 && job->accuracy.max_exact <= job->plan.tolerance)
@@ -92,22 +291,23 @@ static ttops_status run_job(ttops_job *job, meter *state, ttops_error *err)
 static ttops_status run_jobs(ttops_replay *replay, ttops_error *err)
 {
     ttops_job *jobs = replay->workload.jobs.items;
-    meter state = {replay, {.jobs = ttops_workload_count(&replay->workload, TTOPS_JOB_PLANNED)}};
+    meter whole = {{.jobs = ttops_workload_count(&replay->workload, TTOPS_JOB_PLANNED)}};
     ttops_status status = TTOPS_OK;
     const char *why_stopped = NULL;
 
     for (size_t i = 0; i < replay->workload.jobs.count; i++)
         if (jobs[i].state == TTOPS_JOB_PLANNED)
-            state.macs += (double)ttops_problem_macs(&jobs[i].problem);
+            whole.macs += (double)ttops_problem_macs(&jobs[i].problem);
     for (size_t i = 0; i < replay->workload.jobs.count; i++) {
-        if (jobs[i].state == TTOPS_JOB_PLANNED && !why_stopped && (status = run_job(&jobs[i], &state, err)) != TTOPS_OK)
+        if (jobs[i].state == TTOPS_JOB_PLANNED && !why_stopped &&
+            (status = run_job(replay, &jobs[i], &whole, err)) != TTOPS_OK)
             why_stopped = "an earlier failure ended the replay";
         if (jobs[i].state == TTOPS_JOB_PLANNED) {
             why_stopped = why_stopped ? why_stopped : "the replay was interrupted";
             settle(replay, &jobs[i], TTOPS_JOB_NOT_RUN, why_stopped);
         }
     }
-    return status == TTOPS_OK ? ttops_arena_status(&replay->workload.texts, err) : status;
+    return status;
 }
 
 static int64_t microseconds_since_1970(void)
@@ -118,10 +318,14 @@ static int64_t microseconds_since_1970(void)
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
+static ttops_status start(ttops_engine *engine, ttops_error *err)
+{
+    return engine->type ? engine->type->start(engine->state, &engine->description, err) : TTOPS_OK;
+}
+
 ttops_status ttops_replay_run(ttops_replay *replay, ttops_error *err)
 {
-    if (ttops_engine_start(&replay->engine, err) != TTOPS_OK ||
-        (replay->reference.type && ttops_engine_start(&replay->reference, err) != TTOPS_OK) ||
+    if (start(&replay->engine, err) != TTOPS_OK || start(&replay->reference, err) != TTOPS_OK ||
         ttops_replay_plan(replay, err) != TTOPS_OK) /* only now, since starting can change the plans */
         return err->status;
     replay->started = microseconds_since_1970();

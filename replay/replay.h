@@ -2,8 +2,22 @@
 #ifndef TTOPS_REPLAY_REPLAY_H
 #define TTOPS_REPLAY_REPLAY_H
 
-#include "replay/engine.h"
 #include "replay/workload.h"
+
+/* The backend that the others are checked against. */
+#define TTOPS_REFERENCE_BACKEND "cpu"
+
+/* A backend's engine. Start from {0}, and close it whatever the outcome. */
+typedef struct {
+    const char *backend;
+    const ttops_engine_type *type;
+    void *state;
+    const char *description; /* once it has started */
+} ttops_engine;
+
+ttops_status ttops_engine_open(const char *backend, const ttops_engine_options *options, ttops_engine *engine,
+                               ttops_error *err);
+void ttops_engine_close(ttops_engine *engine);
 
 typedef struct {
     size_t job, jobs; /* among those that are to run, from 1 */

@@ -12,17 +12,13 @@ ttops_status ttops_workload_add(ttops_workload *workload, const ttops_entry *ent
     ttops_arena_reset(&workload->scratch);
     if (ttops_entry_parse_body(entry, &workload->scratch, &body, err) != TTOPS_OK)
         return err->status;
-
-    ttops_status status = ttops_problem_read(entry->operation, ttops_json_get(&body, "arguments"), &workload->scratch,
-                                             &call.problem, &call.not_modelled, err);
-    if (status == TTOPS_INPUT)
+    if (ttops_problem_read(entry->operation, ttops_json_get(&body, "arguments"), &workload->scratch, &call.problem,
+                           &call.not_modelled, err) != TTOPS_OK)
         call.refusal = ttops_arena_text(&workload->texts, err->message);
-    else if (status != TTOPS_OK)
-        return status;
-    if (call.not_modelled)
-        call.not_modelled = ttops_arena_text(&workload->texts, call.not_modelled);
+    call.not_modelled = ttops_arena_text(&workload->texts, call.not_modelled);
     call.operation = ttops_arena_text(&workload->texts, entry->operation);
-    return ttops_list_push(&workload->calls, call) ? ttops_arena_status(&workload->texts, err) : ttops_fail_memory(err);
+    ttops_list_push(&workload->calls, call);
+    return TTOPS_OK;
 }
 
 static int by_problem_then_hash(const void *left, const void *right)
@@ -41,9 +37,8 @@ ttops_status ttops_workload_finish(ttops_workload *workload, ttops_error *err)
 
     ttops_list_sort(&workload->calls, by_problem_then_hash);
     for (size_t i = 0; i < workload->calls.count && !calls[i].refusal; i++) {
-        bool is_new = i == 0 || ttops_problem_order(&calls[i - 1].problem, &calls[i].problem) != 0;
-        if (is_new && !ttops_list_push(&workload->jobs, (ttops_job){.problem = calls[i].problem, .first_call = i}))
-            return ttops_fail_memory(err);
+        if (i == 0 || ttops_problem_order(&calls[i - 1].problem, &calls[i].problem) != 0)
+            ttops_list_push(&workload->jobs, (ttops_job){.problem = calls[i].problem, .first_call = i});
         workload->jobs.items[workload->jobs.count - 1].call_count++;
     }
     for (size_t i = 0; i < workload->jobs.count; i++) {

@@ -2,8 +2,7 @@
 #ifndef TTOPS_REPLAY_WORKLOAD_H
 #define TTOPS_REPLAY_WORKLOAD_H
 
-#include "hal/device/device.h"
-#include "replay/check.h"
+#include "replay/answers.h"
 #include "replay/problem.h"
 #include "tracer/identity/identity.h"
 

@@ -6,9 +6,9 @@
 #ifndef TTOPS_HAL_CPU_KERNEL_H
 #define TTOPS_HAL_CPU_KERNEL_H
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
+
+#include "base/error.h"
 
 /* Twelve sums and their operands fill AVX2's sixteen registers. */
 enum { TTOPS_CPU_ROWS = 3, TTOPS_CPU_COLUMNS = 4, TTOPS_CPU_STEP = 16 };
@@ -29,10 +29,10 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    bool (*is_usable)(void);                        /* NULL if any processor will do */
-    void (*multiply)(const ttops_cpu_strip *strip); /* NULL where the compiler cannot build it */
+    void (*multiply)(const ttops_cpu_strip *strip);
 } ttops_cpu_kernel;
 
-extern const ttops_cpu_kernel ttops_cpu_avx2, ttops_cpu_portable;
+/* With no name, the best that the processor can run. */
+ttops_status ttops_cpu_choose_kernel(const char *name, ttops_cpu_kernel *kernel, ttops_error *err);
 
 #endif

@@ -1,7 +1,43 @@
+/* The record of a device, and the survey that holds the records. */
 #include "hal/device/device.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdio.h>
+#include <sys/mman.h>
+
+#include "base/text.h"
+
+enum { LONGEST_CHARACTER = 4 };
+
+static void drop_broken_end(char *text, size_t length)
+{
+    size_t start = length - 1;
+    uint32_t code = 0;
+
+    while (start > 0 && length - start < LONGEST_CHARACTER && ttops_utf8_continues(text[start]))
+        start--;
+    if (ttops_utf8_decode(text + start, length - start, &code) == 0)
+        text[start] = '\0';
+}
+
+void ttops_vfit(char *out, size_t size, const char *format, va_list arguments)
+{
+    int length = vsnprintf(out, size, format, arguments);
+
+    if (length < 0)
+        out[0] = '\0';
+    else if ((size_t)length >= size && size > 1)
+        drop_broken_end(out, size - 1);
+}
+
+void ttops_fit(char *out, size_t size, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    ttops_vfit(out, size, format, arguments);
+    va_end(arguments);
+}
 
 void ttops_device_set_model(ttops_device *device, const char *format, ...)
 {
@@ -140,4 +176,54 @@ const char *ttops_unit_name(ttops_unit unit)
     };
 
     return names[unit];
+}
+
+ttops_status ttops_survey_new(ttops_survey **out, ttops_error *err)
+{
+    void *memory = mmap(NULL, sizeof **out, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+    *out = ttops_allocated(memory == MAP_FAILED ? NULL : memory);
+    return TTOPS_OK;
+}
+
+ttops_device *ttops_survey_add(ttops_survey *survey, const char *backend, const char *id)
+{
+    if (survey->count == TTOPS_MAX_DEVICES) {
+        ttops_survey_remark(survey, backend, "only the first %d devices are listed", TTOPS_MAX_DEVICES);
+        return NULL;
+    }
+
+    ttops_device *device = &survey->devices[survey->count];
+    TTOPS_FIT(device->backend, "%s", backend);
+    TTOPS_FIT(device->id, "%s", id);
+    survey->count++;
+    return device;
+}
+
+const ttops_device *ttops_survey_find(const ttops_survey *survey, const char *backend, const char *id)
+{
+    for (const ttops_device *device = survey->devices; device < survey->devices + survey->count; device++)
+        if (strcmp(device->backend, backend) == 0 && strcmp(device->id, id) == 0)
+            return device;
+    return NULL;
+}
+
+void ttops_survey_remark(ttops_survey *survey, const char *backend, const char *format, ...)
+{
+    ttops_remark remark = {0};
+
+    TTOPS_FIT(remark.backend, "%s", backend);
+    TTOPS_FIT_ARGUMENTS(remark.text, format);
+    for (size_t i = 0; i < survey->remark_count; i++)
+        if (strcmp(survey->remarks[i].backend, remark.backend) == 0 &&
+            strcmp(survey->remarks[i].text, remark.text) == 0)
+            return;
+    if (survey->remark_count < TTOPS_MAX_REMARKS)
+        survey->remarks[survey->remark_count++] = remark;
+}
+
+void ttops_survey_free(ttops_survey *survey)
+{
+    if (survey)
+        (void)munmap(survey, sizeof *survey);
 }

@@ -2,79 +2,35 @@
 #ifndef TTOPS_HAL_DEVICE_DEVICE_H
 #define TTOPS_HAL_DEVICE_DEVICE_H
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/types.h>
 #include <time.h>
 
 #include "base/arena.h"
-#include "base/error.h"
 
 /*
- * What a backend offers if it can multiply matrices.
+ * Formatting into the fixed arrays of a record. What does not fit is cut off, between characters.
  */
 
-/* The most products of two int8 that an int32 can sum, while each is at most 127 * 127. */
-enum { TTOPS_GEMM_MAX_K = INT32_MAX / (127 * 127) };
+void ttops_fit(char *out, size_t size, const char *format, ...) TTOPS_PRINTF(3, 4);
+void ttops_vfit(char *out, size_t size, const char *format, va_list arguments) TTOPS_PRINTF(3, 0);
 
-typedef struct {
-    size_t m, k, n; /* each at least 1 */
-} ttops_gemm_shape;
+#define TTOPS_FIT(array, ...) ttops_fit(array, sizeof(array), __VA_ARGS__)
 
-/* y[m][n] = the sum over k of x[m][k] * w[n][k]. All are dense, and the inputs are within the plan's limits. */
-typedef struct {
-    ttops_gemm_shape shape;
-    const int8_t *x, *w;
-    int32_t *y;
-    uint8_t *saturated; /* [m][n], zeroed; set for an output that may have been clipped. NULL if the plan is exact */
-    /* Optional. Hears now and then how much is done, from 0 to 1, on the caller's thread. If it answers false, the
-     * run succeeds as soon as the device is at rest, and y is unfinished. */
-    bool (*progress)(void *ctx, double share);
-    void *ctx;
-} ttops_gemm;
-
-/* How an engine would run a shape. */
-typedef struct {
-    const char *method;    /* the template or the kernel; lasts as long as the engine */
-    ttops_gemm_shape tile; /* the piece of the shape that is worked on at a time */
-    uint64_t tiles;        /* of weights; each is loaded or packed once */
-    uint64_t padded_macs;
-    uint64_t transfers, bytes_sent, bytes_received; /* 0 without a device */
-    int input_limit, weight_limit;                  /* magnitudes, at most 127, with which little saturates */
-    int64_t tolerance; /* how far an output that did not saturate may be from the exact one; 0 if it is exact */
-    bool is_unscaled;  /* only before `start`: the limits and the tolerance are not known until the device is asked */
-} ttops_gemm_plan;
-
-typedef struct {
-    unsigned threads;          /* 0 for one on each processor */
-    const char *kernel;        /* NULL for the best that the processor has */
-    const char *template_path; /* a file or a directory, or NULL */
-    const char *firmware_path; /* or NULL */
-    int limit_ms;              /* for each wait on a device; 0 for the backend's own */
-    const ttops_notices *notices;
-} ttops_engine_options;
-
-/* `engine` is what `open` gave. */
-typedef struct {
-    /* Checks the options and reads the files that they name. It touches no device. */
-    ttops_status (*open)(const ttops_engine_options *options, void **engine, ttops_error *err);
-    /* Needs no device. TTOPS_INPUT means that this shape cannot be run, and others still can. `start` may learn things
-     * that change a plan, such as the speed of the link, so a run goes by one that was made after it. */
-    ttops_status (*plan)(void *engine, ttops_gemm_shape shape, ttops_gemm_plan *plan, ttops_error *err);
-    /* Readies the device, and says what will really do the work. Without one it fails with TTOPS_DEVICE. */
-    ttops_status (*start)(void *engine, const char **description, ttops_error *err);
-    /* After a failure the engine can only be closed. */
-    ttops_status (*run)(void *engine, const ttops_gemm *gemm, ttops_error *err);
-    void (*close)(void *engine); /* accepts NULL */
-} ttops_engine_type;
+/* Formats the arguments that follow `format` in the calling function. */
+#define TTOPS_FIT_ARGUMENTS(array, format)                   \
+    do {                                                     \
+        va_list arguments;                                   \
+        va_start(arguments, format);                         \
+        ttops_vfit(array, sizeof(array), format, arguments); \
+        va_end(arguments);                                   \
+    } while (0)
 
 /*
  * What is known of one device, whoever made it.
  *
- * The record holds no pointers, so that it can lie in memory that is shared with a child process (see
- * hal/device/isolate.h). Texts that do not fit are cut short.
+ * The record holds no pointers, so that it can lie in memory that is shared with a child process.
  */
 
 enum { TTOPS_MAX_READINGS = 1024 };
@@ -128,7 +84,7 @@ typedef struct {
     ttops_device_state state;
     char problem[256]; /* explains the state; may be empty */
     char source[24];   /* where the readings that are added next come from */
-    char doing[48];    /* a child process may note here what it is at, for ttops_isolated_blame() */
+    char doing[48];    /* a child process may note here what it is at, in case it never returns */
     size_t count;
     bool overflowed;
     ttops_reading readings[TTOPS_MAX_READINGS];
@@ -195,31 +151,22 @@ void ttops_survey_free(ttops_survey *survey); /* accepts NULL */
 
 typedef void ttops_isolated_fn(void *ctx);
 
-typedef enum { TTOPS_ISOLATED_FINISHED, TTOPS_ISOLATED_TIMED_OUT, TTOPS_ISOLATED_CRASHED } ttops_isolated_end;
+/* Any end but a return from `work` becomes the device's trouble; `doing` reads as in "no answer while %s". Fails only
+ * if no child can be started. */
+ttops_status ttops_isolate(ttops_isolated_fn *work, void *ctx, int limit_ms, ttops_device *device, const char *doing,
+                           ttops_error *err);
+/* For work that concerns no one device. `list` is given the survey, and a bad end becomes a remark. */
+ttops_status ttops_isolate_listing(ttops_isolated_fn *list, ttops_survey *survey, int limit_ms, const char *backend,
+                                   const char *doing, ttops_error *err);
 
-typedef struct {
-    ttops_isolated_end end;
-    int signal; /* of a crash; 0 if the child exited by itself */
-    int limit_ms;
-} ttops_isolated;
-
-/* Fails only if no child can be started. */
-ttops_status ttops_isolate(ttops_isolated_fn *work, void *ctx, int limit_ms, ttops_isolated *outcome, ttops_error *err);
-
-/* The same in two steps, for children that run side by side. Each that was started must be finished. */
 typedef struct {
     pid_t pid;
-    double started;
+    double started; /* the limit counts from here */
 } ttops_child;
 
+/* In two steps, for children that run side by side. Allocate nothing until each that was started is finished. */
 ttops_status ttops_isolate_start(ttops_isolated_fn *work, void *ctx, ttops_child *child, ttops_error *err);
-/* The limit counts from the start, so 0 ends the child now. */
-ttops_isolated ttops_isolate_finish(ttops_child child, int limit_ms);
-
-/* Records any end but a finished one as the device's trouble. `doing` reads as in "no answer while %s". */
-void ttops_isolated_blame(const ttops_isolated *outcome, ttops_device *device, const char *doing);
-/* The same as a remark, for work that concerns no one device. */
-void ttops_isolated_remark(const ttops_isolated *outcome, ttops_survey *survey, const char *backend, const char *doing);
+void ttops_isolate_finish(ttops_child child, int limit_ms, ttops_device *device, const char *doing);
 
 /*
  * A child process that waits for one device's events, so that none is missed between two samples.
@@ -257,12 +204,70 @@ typedef struct {
 /* An event of that device that happens now. */
 ttops_event ttops_event_now(const char *backend, const char *id, const char *name);
 
-/* Returns when the child is ready or has given up, or after the limit. Fails only if no child can be started. */
+/* Returns when the child is ready or has ended, or after the limit. Fails only if no child can be started. */
 ttops_status ttops_listener_start(ttops_listener *listener, ttops_listen_fn *listen, const ttops_device *device,
                                   int limit_ms, ttops_error *err);
 /* Takes the oldest event, if there is one. Never waits. */
 bool ttops_listener_next(ttops_listener *listener, ttops_event *event);
 void ttops_listener_stop(ttops_listener *listener);
+
+/*
+ * What a backend offers if it can multiply matrices.
+ */
+
+/* The most products of two int8 that an int32 can sum, while each is at most 127 * 127. */
+enum { TTOPS_GEMM_MAX_K = INT32_MAX / (127 * 127) };
+
+typedef struct {
+    size_t m, k, n; /* each at least 1 */
+} ttops_gemm_shape;
+
+/* y[m][n] = the sum over k of x[m][k] * w[n][k]. All are dense, and the inputs are within the plan's limits. */
+typedef struct {
+    ttops_gemm_shape shape;
+    const int8_t *x, *w;
+    int32_t *y;
+    uint8_t *saturated; /* [m][n], zeroed; set for an output that may have been clipped. NULL if the plan is exact */
+    /* Optional. Hears now and then how much is done, from 0 to 1, on the caller's thread. If it answers false, the
+     * run succeeds as soon as the device is at rest, and y is unfinished. */
+    bool (*progress)(void *ctx, double share);
+    void *ctx;
+} ttops_gemm;
+
+/* How an engine would run a shape. */
+typedef struct {
+    const char *method;    /* the template or the kernel; lasts as long as the engine */
+    ttops_gemm_shape tile; /* the piece of the shape that is worked on at a time */
+    uint64_t tiles;        /* of weights; each is loaded or packed once */
+    uint64_t padded_macs;
+    uint64_t transfers, bytes_sent, bytes_received; /* 0 without a device */
+    int input_limit, weight_limit;                  /* magnitudes, at most 127, with which little saturates */
+    int64_t tolerance; /* how far an output that did not saturate may be from the exact one; 0 if it is exact */
+    bool is_unscaled;  /* only before `start`: the limits and the tolerance are not known until the device is asked */
+} ttops_gemm_plan;
+
+typedef struct {
+    unsigned threads;          /* 0 for one on each processor */
+    const char *kernel;        /* NULL for the best that the processor has */
+    const char *template_path; /* a file or a directory, or NULL */
+    const char *firmware_path; /* or NULL */
+    int limit_ms;              /* for each wait on a device; 0 for the backend's own */
+    const ttops_notices *notices;
+} ttops_engine_options;
+
+/* `engine` is what `open` gave. */
+typedef struct {
+    /* Checks the options and reads the files that they name. It touches no device. */
+    ttops_status (*open)(const ttops_engine_options *options, void **engine, ttops_error *err);
+    /* Needs no device. TTOPS_INPUT means that this shape cannot be run, and others still can. `start` may learn things
+     * that change a plan, such as the speed of the link, so a run goes by one that was made after it. */
+    ttops_status (*plan)(void *engine, ttops_gemm_shape shape, ttops_gemm_plan *plan, ttops_error *err);
+    /* Readies the device, and says what will really do the work. Without one it fails with TTOPS_DEVICE. */
+    ttops_status (*start)(void *engine, const char **description, ttops_error *err);
+    /* After a failure the engine can only be closed. */
+    ttops_status (*run)(void *engine, const ttops_gemm *gemm, ttops_error *err);
+    void (*close)(void *engine); /* accepts NULL */
+} ttops_engine_type;
 
 /*
  * What a vendor gives: the one table through which everything reaches its devices.
@@ -303,7 +308,7 @@ typedef struct {
 } ttops_backend;
 
 /*
- * Runs of bytes, and the little-endian numbers of devices' files and wires.
+ * The binary data of devices' files and wires, whose numbers are little-endian.
  */
 
 typedef struct {
@@ -346,29 +351,7 @@ static inline float ttops_le_float(const uint8_t *from)
     return value;
 }
 
-/*
- * Formatting into the fixed arrays of a record. What does not fit is cut off, between characters.
- */
-
-void ttops_fit(char *out, size_t size, const char *format, ...) TTOPS_PRINTF(3, 4);
-void ttops_vfit(char *out, size_t size, const char *format, va_list arguments) TTOPS_PRINTF(3, 0);
-
-#define TTOPS_FIT(array, ...) ttops_fit(array, sizeof(array), __VA_ARGS__)
-
-/* Formats the arguments that follow `format` in the calling function. */
-#define TTOPS_FIT_ARGUMENTS(array, format)                   \
-    do {                                                     \
-        va_list arguments;                                   \
-        va_start(arguments, format);                         \
-        ttops_vfit(array, sizeof(array), format, arguments); \
-        va_end(arguments);                                   \
-    } while (0)
-
-/*
- * Templates and firmware are binary, small, and read whole.
- */
-
-/* Takes only a regular file, of up to `most` bytes. The message of a failure leaves out the path. */
+/* For templates and firmware. Takes only a regular file, of up to `most` bytes. A failure does not name the path. */
 ttops_status ttops_read_small_file(const char *path, size_t most, ttops_arena *arena, ttops_bytes *contents,
                                    ttops_error *err);
 

@@ -1,9 +1,9 @@
-#include "hal/intel/part.h"
+#include "hal/intel/gpu.h"
 
 #include <inttypes.h>
 
 #include "base/buf.h"
-#include "hal/device/device.h"
+#include "base/time.h"
 
 static const char not_known[] = "the driver does not know it";
 
@@ -55,9 +55,9 @@ bool ttops_ze_name(ttops_ze_part *part, bool on_tile, uint32_t tile, const char 
             TTOPS_FIT(part->prefix, "%s%s.%s_%u", place, part->group, kind, number);
     } while (number++ < part->gpu->named.count && is_taken(part));
 
-    if (part->result == ZE_RESULT_SUCCESS && !ttops_list_push(&part->gpu->named, *part))
-        part->result = ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-    if (part->result != ZE_RESULT_SUCCESS)
+    if (part->result == ZE_RESULT_SUCCESS)
+        ttops_list_push(&part->gpu->named, *part);
+    else
         ttops_device_unavailable(part->gpu->device, part->group, TTOPS_UNIT_NONE, "a part cannot be identified: %s",
                                  ttops_ze_reason(part->result));
     return part->result == ZE_RESULT_SUCCESS;
@@ -126,7 +126,7 @@ void ttops_ze_bits(const ttops_ze_part *part, const char *name, uint32_t bits, t
         else
             ttops_buf_printf(&list, "bit%" PRIu32, bit);
     }
-    ttops_ze_text(part, name, bits == 0 ? "none" : list.failed ? NULL : ttops_buf_text(&list));
+    ttops_ze_text(part, name, bits == 0 ? "none" : ttops_buf_text(&list));
     ttops_buf_free(&list);
 }
 
@@ -140,4 +140,50 @@ void ttops_ze_identify(const ttops_ze_part *part, const char *name, const char *
         ttops_device_unidentified(device, name_in(part, name).text, "%s", not_known);
     else
         ttops_device_identify(device, name_in(part, name).text, "%.*s", (int)size, text);
+}
+
+static void add_rates(const ttops_ze_metering *metering, ttops_ze_sample second)
+{
+    const ttops_ze_meter *meter = &metering->meter;
+    const ttops_ze_sample *first = &metering->first;
+
+    for (size_t i = 0; i < TTOPS_ZE_COUNTERS; i++) {
+        const char *name = meter->rates[i].name;
+        ttops_unit unit = meter->rates[i].unit;
+
+        if (!name)
+            continue;
+        if (second.microseconds <= first->microseconds)
+            ttops_ze_unavailable(&metering->part, name, unit, "the counter's clock did not advance");
+        else if (second.counters[i] < first->counters[i])
+            ttops_ze_unavailable(&metering->part, name, unit, "the counter was reset between two samples");
+        else
+            ttops_ze_number(&metering->part, name, unit,
+                            (double)(second.counters[i] - first->counters[i]) * meter->rates[i].scale /
+                                (double)(second.microseconds - first->microseconds));
+    }
+}
+
+void ttops_ze_start_meter(ttops_ze_part *part, const ttops_ze_meter *meter)
+{
+    ttops_ze_metering metering = {.meter = *meter, .first = meter->sample(part)};
+
+    metering.part = *part;
+    if (part->result == ZE_RESULT_SUCCESS)
+        ttops_list_push(&part->gpu->meterings, metering);
+    /* This keeps each rate's place among its part's readings, and stays if the device hangs. */
+    for (size_t i = 0; i < TTOPS_ZE_COUNTERS; i++)
+        if (meter->rates[i].name)
+            ttops_ze_unavailable(part, meter->rates[i].name, meter->rates[i].unit, "there was no second sample");
+}
+
+void ttops_ze_finish_meters(ttops_ze_gpu *gpu)
+{
+    if (gpu->meterings.count > 0)
+        ttops_clock_sleep(TTOPS_ZE_WINDOW_MS / 1e3);
+    for (size_t i = 0; i < gpu->meterings.count; i++) {
+        ttops_ze_metering *metering = &gpu->meterings.items[i];
+        TTOPS_FIT(gpu->device->doing, "reading %s", metering->part.group);
+        add_rates(metering, metering->meter.sample(&metering->part));
+    }
 }

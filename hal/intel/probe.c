@@ -1,11 +1,8 @@
 /* One child counts the GPUs, and then each is read by a child of its own, all at once. */
 #include "hal/intel/intel.h"
 
-#include <stdlib.h>
-
 #include "base/time.h"
-#include "hal/device/device.h"
-#include "hal/intel/groups.h"
+#include "hal/intel/gpu.h"
 
 enum { LISTEN_MS = 1000 };
 
@@ -50,17 +47,14 @@ static ttops_status probe(const ttops_probe_options *options, ttops_survey *surv
     ttops_child children[TTOPS_MAX_DEVICES];
     size_t first = survey->count;
     size_t started = first;
-    ttops_isolated outcome;
-    ttops_status status = ttops_isolate(list_gpus, survey, options->limit_ms, &outcome, err);
+    ttops_status status = ttops_isolate_listing(list_gpus, survey, options->limit_ms, backend, "listing GPUs", err);
 
-    ttops_isolated_remark(&outcome, survey, backend, "listing GPUs");
     while (status == TTOPS_OK && started < survey->count &&
            (status = ttops_isolate_start(read_gpu, &survey->devices[started], &children[started], err)) == TTOPS_OK)
         started++;
     for (size_t i = first; i < started; i++) {
-        outcome = ttops_isolate_finish(children[i], options->limit_ms + TTOPS_ZE_WINDOW_MS);
-        outcome.limit_ms = options->limit_ms;
-        ttops_isolated_blame(&outcome, &survey->devices[i], survey->devices[i].doing);
+        children[i].started += TTOPS_ZE_WINDOW_MS / 1e3; /* the pause between two samples is not held against it */
+        ttops_isolate_finish(children[i], options->limit_ms, &survey->devices[i], survey->devices[i].doing);
         ttops_ze_add_totals(&survey->devices[i]);
     }
     return status;

@@ -1,11 +1,8 @@
 #include "hal/intel/sysman.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/text.h"
-#include "hal/device/device.h"
 
 #define LOADER "libze_loader.so.1"
 
@@ -52,7 +49,7 @@ static ze_result_t start(inventory *found, const start_up *way)
     if (!init || !found->get_drivers || !found->get_devices)
         return ZE_RESULT_ERROR_UNINITIALIZED;
     if (way->needs_variable && setenv("ZES_ENABLE_SYSMAN", "1", 1) != 0)
-        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
+        ttops_out_of_memory();
     return init(way->flags);
 }
 

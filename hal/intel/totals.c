@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "hal/intel/groups.h"
+#include "hal/intel/gpu.h"
 
 typedef enum { LARGEST, SUM } combining;
 

@@ -1,7 +1,7 @@
 /* Coral templates: one that is taken stays within its file and its buffers, gives back the weights packed into it, and
  * has a plan whose data fits the wire. */
+#include "hal/coral/gemm.h"
 #include "hal/coral/model/model.h"
-#include "hal/coral/tiling.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool is_within(ttops_bytes file, const uint8_t *start, size_t size)
@@ -25,11 +25,10 @@ static void check_program(ttops_bytes file, const ttops_coral_program *program)
 
 static void check_packing(const ttops_coral_template *template)
 {
-    int8_t *row = malloc(template->k);
-    uint8_t *parameters = malloc(template->load.sent_size);
+    int8_t *row = ttops_alloc(template->k, 1);
+    uint8_t *parameters = ttops_alloc(template->load.sent_size, 1);
     size_t found = 0;
 
-    require(row && parameters);
     memset(row, 1, template->k);
     ttops_coral_pack(template, (ttops_coral_tile){row, template->n, template->k, 0}, 1, parameters);
     for (size_t at = 0; at < template->load.sent_size; at++) {

@@ -183,8 +183,8 @@ START_TEST(a_lone_output_cannot_hide_behind_saturation)
 {
     ttops_error err;
 
-    ck_assert_int_eq(ttops_check_saturation(&(ttops_accuracy){.outputs = 1, .saturated = 1}, &err), TTOPS_UNMET);
-    assert_ok(ttops_check_saturation(&(ttops_accuracy){.outputs = 2, .saturated = 1}, &err), &err);
+    ck_assert_int_eq(ttops_judge_saturation(&(ttops_accuracy){.outputs = 1, .saturated = 1}, &err), TTOPS_UNMET);
+    assert_ok(ttops_judge_saturation(&(ttops_accuracy){.outputs = 2, .saturated = 1}, &err), &err);
 }
 END_TEST
 

@@ -33,8 +33,8 @@ A time-out takes as long as the program chooses to wait. The fake answers as a t
 short wait is safe on a busy machine.
 
 The report has violations, control_transfers, bulk_out_transfers, bulk_out_bytes, bulk_in_transfers, bulk_in_bytes,
-resets, bring_ups, weight_loads, runs, saturated (outputs that were clamped), faults (that came about), clock_mhz and
-firmware_sha256.
+resets, bring_ups, weight_loads, runs, saturated (outputs that were clamped), faults (that came about), clock_mhz,
+firmware_sha256 and left_open (1 if the interface was not released, or a transfer still waited).
 """
 
 import dataclasses

@@ -1,9 +1,9 @@
-"""Reads compiled Coral templates for the tests. It trusts its input, and shares nothing with the driver or builder."""
+"""Reads what the fake Coral must be told of a template. It trusts its input, and shares nothing with the driver."""
 
 import dataclasses
 import struct
 
-STAND_ALONE, PARAMETER_CACHING, EXECUTION_ONLY = range(3)
+PARAMETER_CACHING, EXECUTION_ONLY = 1, 2
 
 
 def unpack(code, data, at):
@@ -23,8 +23,8 @@ class Table:
         offset = slot < unpack("H", self.data, self.vtable) and unpack("H", self.data, self.vtable + slot)
         return offset and self.start + offset
 
-    def number(self, field, code="i", default=0):
-        return unpack(code, self.data, at) if (at := self.position(field)) else default
+    def number(self, field, code="i"):
+        return unpack(code, self.data, at) if (at := self.position(field)) else 0
 
     def table(self, field):
         return Table(self.data, at) if (at := self.position(field)) else None
@@ -41,9 +41,6 @@ class Table:
 
     def bytes(self, field):
         return self.bytes_at(self.position(field))
-
-    def numbers(self, field, code="i"):
-        return [unpack(code, self.data, at) for at in self.elements(self.position(field), struct.calcsize(code))]
 
     def strings(self, field):
         return [self.bytes_at(at) for at in self.elements(self.position(field), 4)]
@@ -73,13 +70,9 @@ def flex_strings(data):
     return strings
 
 
-def custom_options(data):
-    return Table(data).tables(2)[0].tables(3)[0].bytes(5)
-
-
 def executables(data):
     """The Executable tables of a compiled model, by type."""
-    package = Table(flex_strings(custom_options(data))["4"])
+    package = Table(flex_strings(Table(data).tables(2)[0].tables(3)[0].bytes(5))["4"])
     return {table.number(13, "h"): table for table in map(Table, Table(package.bytes(1)).strings(0))}
 
 

@@ -3,9 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 
-#include "base/buf.h"
 #include "base/text.h"
-#include "hal/device/device.h"
 
 enum { MAX_FILE_SIZE = 64 << 20 };
 
@@ -14,27 +12,22 @@ static ttops_status add_file(ttops_coral_catalog *catalog, const char *path, tto
     const char *slash = strrchr(path, '/');
     ttops_coral_entry entry = {ttops_arena_text(&catalog->arena, slash ? slash + 1 : path)};
     ttops_bytes file;
-    ttops_status status;
 
-    if ((status = ttops_read_small_file(path, MAX_FILE_SIZE, &catalog->arena, &file, err)) != TTOPS_OK ||
-        (status = ttops_coral_template_read(file, &entry.template, err)) != TTOPS_OK) {
+    if (ttops_read_small_file(path, MAX_FILE_SIZE, &catalog->arena, &file, err) != TTOPS_OK ||
+        ttops_coral_template_read(file, &entry.template, err) != TTOPS_OK) {
         ttops_error_prefix(err, "cannot use '%s' as a template", path);
-        return status;
+        return err->status;
     }
-    if (entry.name && ttops_list_push(&catalog->entries, entry))
-        return TTOPS_OK;
-    ttops_coral_template_free(&entry.template);
-    return ttops_fail_memory(err);
+    ttops_list_push(&catalog->entries, entry);
+    return TTOPS_OK;
 }
 
 static ttops_status add_if_usable(ttops_coral_catalog *catalog, const char *directory, const char *name,
                                   const ttops_notices *notices, ttops_error *err)
 {
-    ttops_buf path = {0};
+    const char *slash = ttops_ends_with(directory, "/") ? "" : "/";
+    ttops_status status = add_file(catalog, ttops_arena_printf(&catalog->arena, "%s%s%s", directory, slash, name), err);
 
-    ttops_buf_printf(&path, "%s%s%s", directory, ttops_ends_with(directory, "/") ? "" : "/", name);
-    ttops_status status = path.failed ? ttops_fail_memory(err) : add_file(catalog, ttops_buf_text(&path), err);
-    ttops_buf_free(&path);
     if (status != TTOPS_INPUT)
         return status;
     ttops_notify(notices, TTOPS_NOTE, "%s", err->message);
@@ -53,6 +46,8 @@ static ttops_status add_path(ttops_coral_catalog *catalog, const char *path, con
     int count = scandir(path, &names, is_model, alphasort);
     ttops_status status = TTOPS_OK;
 
+    if (count < 0 && errno == ENOMEM)
+        ttops_out_of_memory();
     if (count < 0 && errno == ENOTDIR)
         return add_file(catalog, path, err);
     if (count < 0)

@@ -1,4 +1,4 @@
-#include "hal/coral/model/model.h"
+#include "hal/coral/model/flatbuffer.h"
 
 enum { OFFSET = 4, SLOT = 2, VTABLE_HEADER = 4 }; /* sizes in bytes */
 
@@ -10,9 +10,17 @@ static bool holds(ttops_fb_table within, uint64_t at, uint64_t size)
     return false;
 }
 
-static uint64_t load(ttops_fb_table within, uint64_t at, size_t width)
+static uint64_t load(ttops_fb_table within, uint64_t at, uint64_t width)
 {
-    return holds(within, at, width) ? ttops_le_get(within.buffer.data + at, width) : 0;
+    bool is_width = width == 1 || width == 2 || width == 4 || width == 8; /* a FlexBuffer gives its own */
+
+    *within.damaged |= !is_width;
+    return is_width && holds(within, at, width) ? ttops_le_get(within.buffer.data + at, (size_t)width) : 0;
+}
+
+static bool has_at(ttops_bytes buffer, uint64_t at, const char *expected, size_t size)
+{
+    return ttops_bytes_hold(buffer, at, size) && memcmp(buffer.data + at, expected, size) == 0;
 }
 
 /* Where the offset at `pointer` leads. */
@@ -52,7 +60,7 @@ static ttops_bytes elements(ttops_fb_table vector, size_t width)
 
 bool ttops_fb_is(ttops_bytes buffer, const char *identifier)
 {
-    return ttops_bytes_hold(buffer, OFFSET, 4) && memcmp(buffer.data + OFFSET, identifier, 4) == 0;
+    return has_at(buffer, OFFSET, identifier, 4);
 }
 
 ttops_fb_table ttops_fb_root(ttops_bytes buffer, bool *damaged)
@@ -99,4 +107,55 @@ ttops_fb_table ttops_fb_table_at(ttops_fb_vector vector, uint64_t index)
 ttops_bytes ttops_fb_string_at(ttops_fb_vector vector, uint64_t index)
 {
     return elements(ttops_fb_table_at(vector, index), 1);
+}
+
+/* A FlexBuffer is read from its end: the root's width, its packed type, and the offset to it. Offsets lead backwards.
+ * Before a map stand the offset to its keys, their width and their count; after its values, their packed types. */
+
+enum { TYPE_STRING = 5, TYPE_MAP = 9 };
+
+/* A position that has wrapped below zero is out of bounds like any other. */
+static uint64_t follow_back(ttops_fb_table within, uint64_t at, uint64_t width)
+{
+    return at - load(within, at, width);
+}
+
+static uint64_t type_of(uint64_t packed)
+{
+    return packed >> 2;
+}
+
+static uint64_t width_of(uint64_t packed)
+{
+    return UINT64_C(1) << (packed & 3);
+}
+
+bool ttops_flex_find_string(ttops_bytes buffer, const char *key, ttops_bytes *string)
+{
+    bool damaged = false;
+    const ttops_fb_table in = {buffer, 0, &damaged};
+    uint64_t end = buffer.size;
+    uint64_t root_width = load(in, end - 1, 1);
+    uint64_t root_type = load(in, end - 2, 1);
+    uint64_t map = follow_back(in, end - 2 - root_width, root_width);
+    uint64_t width = width_of(root_type);
+    uint64_t keys = follow_back(in, map - 3 * width, width);
+    uint64_t key_width = load(in, map - 2 * width, width);
+    uint64_t count = load(in, map - width, width);
+
+    if (type_of(root_type) != TYPE_MAP || count > buffer.size)
+        return false;
+    for (uint64_t i = 0; i < count && !damaged; i++) {
+        if (!has_at(buffer, follow_back(in, keys + i * key_width, key_width), key, strlen(key) + 1))
+            continue;
+
+        uint64_t packed = load(in, map + count * width + i, 1);
+        uint64_t at = follow_back(in, map + i * width, width);
+        uint64_t size = load(in, at - width_of(packed), width_of(packed));
+        if (damaged || type_of(packed) != TYPE_STRING || !holds(in, at, size))
+            return false;
+        *string = (ttops_bytes){buffer.data + at, (size_t)size};
+        return true;
+    }
+    return false;
 }

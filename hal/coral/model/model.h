@@ -2,43 +2,8 @@
 #ifndef TTOPS_HAL_CORAL_MODEL_MODEL_H
 #define TTOPS_HAL_CORAL_MODEL_MODEL_H
 
-#include "base/arena.h"
 #include "base/list.h"
 #include "hal/device/device.h"
-
-/*
- * Reads FlatBuffers without a schema, and without trusting them. Fields go by their ids.
- *
- * An absent field reads as zero or as empty. So does one that leads outside the buffer, which also sets the flag that
- * the root was given: a caller reads freely, and asks once before it believes what it read.
- */
-
-typedef struct {
-    ttops_bytes buffer;
-    uint64_t at; /* 0 if the table is absent */
-    bool *damaged;
-} ttops_fb_table;
-
-/* A vector of tables or of strings. */
-typedef struct {
-    ttops_fb_table first;
-    size_t count;
-} ttops_fb_vector;
-
-/* Whether a buffer carries that identifier of four characters. */
-bool ttops_fb_is(ttops_bytes buffer, const char *identifier);
-ttops_fb_table ttops_fb_root(ttops_bytes buffer, bool *damaged);
-
-/* A scalar of `width` bytes, taken as unsigned. */
-uint64_t ttops_fb_number(ttops_fb_table table, unsigned field, size_t width);
-ttops_fb_table ttops_fb_child(ttops_fb_table table, unsigned field);
-/* A string, or a vector of scalars of `width` bytes each. */
-ttops_bytes ttops_fb_bytes(ttops_fb_table table, unsigned field, size_t width);
-ttops_fb_vector ttops_fb_list(ttops_fb_table table, unsigned field);
-
-/* An index beyond the vector counts as damage. */
-ttops_fb_table ttops_fb_table_at(ttops_fb_vector vector, uint64_t index);
-ttops_bytes ttops_fb_string_at(ttops_fb_vector vector, uint64_t index);
 
 /*
  * What the host must send and read, and in which order, for the chip to run one executable: its DMA hints.
@@ -64,10 +29,6 @@ typedef struct {
     TTOPS_LIST(ttops_coral_step) steps;
     size_t sent_size, received_size; /* of the buffers that the steps reach into */
 } ttops_coral_program;
-
-/* `sends` is TTOPS_CORAL_INPUT or TTOPS_CORAL_PARAMETERS. The caller frees the steps, after a failure too. */
-ttops_status ttops_coral_program_read(ttops_fb_table executable, ttops_coral_tag sends, ttops_coral_program *program,
-                                      ttops_error *err);
 
 /*
  * A template: one Dense layer without a bias, compiled for the Edge TPU, whose weights can be swapped for others.
@@ -101,16 +62,12 @@ static inline bool ttops_coral_is_scaled(const ttops_coral_template *template)
     return template->multipliers[0] > 0;
 }
 
-/*
- * The templates that a user gave: one file, or those of a directory.
- */
-
 typedef struct {
     const char *name; /* of its file, without the directory */
     ttops_coral_template template;
 } ttops_coral_entry;
 
-/* Start from {0}. */
+/* The templates that a user gave: one file, or those of a directory. Start from {0}. */
 typedef struct {
     TTOPS_LIST(ttops_coral_entry) entries; /* by name */
     ttops_arena arena;
@@ -147,10 +104,6 @@ static inline int ttops_coral_room(int zero)
     return zero < UINT8_MAX - zero ? zero : UINT8_MAX - zero;
 }
 
-/*
- * Puts weights into the order in which the chip takes them.
- */
-
 /* Part of a matrix, with a row for each output. */
 typedef struct {
     const int8_t *first;
@@ -158,8 +111,8 @@ typedef struct {
     size_t stride; /* from one row to the next */
 } ttops_coral_tile;
 
-/* Fills `parameters`, which is as large as the template's: its prefixes, `copies` of the tile side by side, and zeros
- * in what is left. The copies must fit. */
+/* Fills `parameters`, which is as large as the template's, in the order in which the chip takes them: its prefixes,
+ * `copies` of the tile side by side, and zeros in what is left. The copies must fit. */
 void ttops_coral_pack(const ttops_coral_template *template, ttops_coral_tile tile, size_t copies, uint8_t *parameters);
 
 #endif

@@ -1,10 +1,8 @@
-#include "hal/coral/usb/usb.h"
+#include "hal/coral/usb/link.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 #include "base/digest.h"
-#include "hal/device/device.h"
 
 #define VOUCHING_VARIABLE "TTOPS_CORAL_FIRMWARE_SHA256"
 
@@ -19,14 +17,11 @@ enum { STATUS_SIZE = 6, STATUS_AT = 0, STATE_AT = 4, STATE_IDLE = 2, STATE_DOWNL
 static ttops_status check_sum(ttops_bytes image, ttops_error *err)
 {
     const char *vouched = getenv(VOUCHING_VARIABLE);
-    ttops_digest digest;
+    const ttops_digest digest = ttops_sha256(image.data, image.size);
+    const ttops_hex found = ttops_digest_hex(&digest);
 
     if (image.size == 0)
         return ttops_fail(err, TTOPS_INPUT, "it is empty");
-    if (ttops_digest_of(image.data, image.size, &digest, err) != TTOPS_OK)
-        return err->status;
-
-    ttops_hex found = ttops_digest_hex(&digest);
     if (strcmp(found.text, known_sha256) == 0 || (vouched && strcasecmp(found.text, vouched) == 0))
         return TTOPS_OK;
     return ttops_fail(err, TTOPS_INPUT, "its SHA-256 is %s, not the known %s%s", found.text, known_sha256,

@@ -1,9 +1,8 @@
 /* A message to the chip is a header {u32 length, u8 tag, 3 zeros} and then its payload, in transfers of their own.
  * Output comes bare. An event is {u64 address, u32 length, u8 tag, 3 unused}. */
-#include "hal/coral/usb/usb.h"
+#include "hal/coral/usb/link.h"
 
 #include "base/time.h"
-#include "hal/coral/usb/faults.h"
 
 enum { ENDPOINT_OUTPUT = 0x81, ENDPOINT_EVENTS = 0x82 };
 enum { HEADER_SIZE = 8, LENGTH_SIZE = 4, MAX_PIECE = 1 << 20, EVENT_SIZE = 16, EVENT_TAG_AT = 12, TAG_MASK = 0xf };
@@ -41,7 +40,7 @@ static ttops_status refill(ttops_coral_usb *usb, chunk *output, ttops_error *err
     output->taken = 0;
     do {
         output->size = ttops_coral_chunk_size(usb->is_super_speed);
-        if (ttops_coral_usb_read(usb, ENDPOINT_OUTPUT, output->bytes, &output->size, "giving an output", err) !=
+        if (ttops_coral_usb_bulk(usb, ENDPOINT_OUTPUT, output->bytes, &output->size, "giving an output", err) !=
             TTOPS_OK)
             return err->status;
     } while (output->size == 0 && !ttops_deadline_passed(deadline));
@@ -70,7 +69,7 @@ static ttops_status await_completion(ttops_coral_usb *usb, const chunk *output, 
     if (output->taken < output->size)
         return ttops_coral_fail(usb, err, "gave %zu more bytes of output than the template has",
                                 output->size - output->taken);
-    if (ttops_coral_usb_read(usb, ENDPOINT_EVENTS, event, &size, "completing a run", err) != TTOPS_OK)
+    if (ttops_coral_usb_bulk(usb, ENDPOINT_EVENTS, event, &size, "completing a run", err) != TTOPS_OK)
         return err->status;
     if (size != sizeof event)
         return ttops_coral_fail(usb, err, "sent an event of %zu bytes, not %d", size, EVENT_SIZE);

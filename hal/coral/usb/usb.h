@@ -4,15 +4,9 @@
 
 #include <libusb.h>
 
-#include "base/arena.h"
-#include "base/error.h"
 #include "hal/coral/model/model.h"
-#include "hal/device/device.h"
 
-/*
- * Where a USB device is plugged in. Unlike its address, that stays when a Coral changes identity.
- */
-
+/* Where a USB device is plugged in. Unlike its address, that stays when a Coral changes identity. */
 typedef struct {
     char name[36]; /* as the kernel has it, such as 2-1.4 */
 } ttops_coral_port;
@@ -22,11 +16,7 @@ typedef enum { TTOPS_CORAL_NONE, TTOPS_CORAL_BOOTING, TTOPS_CORAL_RUNNING } ttop
 ttops_coral_port ttops_coral_port_of(libusb_device *device);
 ttops_coral_identity ttops_coral_identity_of(libusb_device *device);
 
-/*
- * A Coral that is open and claimed, and single transfers to and from it. Each is bounded in time, and none is tried
- * twice: once one has failed the device is in an unknown state, and more traffic can take it off the bus.
- */
-
+/* A Coral that is open and claimed. After a transfer has failed, it can only be closed. */
 typedef struct {
     int limit_ms; /* the caller sets this, and zeroes the rest */
     ttops_coral_port port;
@@ -41,11 +31,6 @@ typedef struct {
     uint8_t report[64];
 } ttops_coral_usb;
 
-typedef struct {
-    uint8_t type, number;
-    uint16_t value, index;
-} ttops_coral_request;
-
 /* Takes the first Coral that is free, and prefers one that has its firmware. */
 ttops_status ttops_coral_usb_open(ttops_coral_usb *usb, ttops_error *err);
 /* Resets the port, gives the device `settle_ms`, and waits until it is back there with its firmware running. */
@@ -56,31 +41,11 @@ void ttops_coral_usb_close(ttops_coral_usb *usb);
 /* From now on a fault is noticed during any bulk transfer, which then fails at once. `usb` must not move. */
 ttops_status ttops_coral_usb_watch(ttops_coral_usb *usb, ttops_error *err);
 
-/* `doing` completes a message: "... while sending weights". Only a bulk read may come out short: *size is the room,
- * and then what came. */
-ttops_status ttops_coral_usb_control(ttops_coral_usb *usb, ttops_coral_request request, uint8_t *data, uint16_t size,
-                                     const char *doing, ttops_error *err);
-ttops_status ttops_coral_usb_write(ttops_coral_usb *usb, ttops_bytes bytes, const char *doing, ttops_error *err);
-ttops_status ttops_coral_usb_read(ttops_coral_usb *usb, uint8_t endpoint, uint8_t *data, size_t *size,
-                                  const char *doing, ttops_error *err);
-
 /* Records that "the Coral at PORT" did something, and says to replug it. */
 void ttops_coral_error(const ttops_coral_usb *usb, ttops_error *err, const char *format, ...) TTOPS_PRINTF(3, 4);
 #define ttops_coral_fail(usb, err, ...) (ttops_coral_error(usb, err, __VA_ARGS__), (ttops_status)TTOPS_DEVICE)
 
-/*
- * Takes a Coral whose firmware runs from any state of its chip to where it accepts instructions.
- */
-
-/* The clock of Google's standard runtime. The chip can do twice that, and its case can then burn skin. */
-enum { TTOPS_CORAL_MEGAHERTZ = 250 };
-
-ttops_status ttops_coral_bring_up(ttops_coral_usb *usb, ttops_error *err);
-
-/*
- * The firmware that a Coral needs after each power-on. It goes into RAM; nothing on the device is changed for good.
- */
-
+/* The firmware that a Coral needs after each power-on. It goes into RAM; nothing on the device is changed for good. */
 #define TTOPS_CORAL_FIRMWARE_SOURCE "driver/usb/apex_latest_single_ep.bin of github.com/google-coral/libedgetpu"
 
 /* Takes only Google's image, or the one whose SHA-256 is in the variable TTOPS_CORAL_FIRMWARE_SHA256. */
@@ -88,17 +53,11 @@ ttops_status ttops_coral_firmware_read(const char *path, ttops_arena *arena, tto
 /* To a Coral in its bootloader, by DFU. The next reset starts it. */
 ttops_status ttops_coral_firmware_upload(ttops_coral_usb *usb, ttops_bytes image, ttops_error *err);
 
-/*
- * Runs an executable over the bulk endpoints, one transfer at a time and in the order of its steps.
- */
+/* The clock of Google's standard runtime. The chip can do twice that, and its case can then burn skin. */
+enum { TTOPS_CORAL_MEGAHERTZ = 250 };
 
-enum { TTOPS_CORAL_MAX_CHUNK = 1024 };
-
-/* Output comes in chunks of this size, and a read must ask for exactly one. */
-static inline size_t ttops_coral_chunk_size(bool is_super_speed)
-{
-    return is_super_speed ? TTOPS_CORAL_MAX_CHUNK : 256;
-}
+/* Takes a Coral whose firmware runs from any state of its chip to where it accepts instructions. */
+ttops_status ttops_coral_bring_up(ttops_coral_usb *usb, ttops_error *err);
 
 typedef struct {
     uint64_t transfers, bytes_sent, bytes_received;
@@ -106,7 +65,7 @@ typedef struct {
 
 /* What one run takes, if the device fills its chunks. */
 ttops_coral_traffic ttops_coral_stream_traffic(const ttops_coral_program *program, bool is_super_speed);
-/* The buffers have the program's sizes. */
+/* Runs an executable, one transfer at a time and in the order of its steps. The buffers have the program's sizes. */
 ttops_status ttops_coral_stream(ttops_coral_usb *usb, const ttops_coral_program *program, const uint8_t *sent,
                                 uint8_t *received, ttops_error *err);
 

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/time.h"
-
 static const double poll_seconds = 0.001;
 
 static ttops_status fail_read_only(ttops_error *err)

@@ -1,5 +1,4 @@
-/* A queue is a header of eight words, then n requests and n responses of eight words each. Its pointers run modulo 2n.
- */
+/* A queue is a header, n requests and n responses, of eight words each. Its pointers run modulo 2n. */
 #include "hal/tenstorrent/chip/chip.h"
 
 enum { BOOT_STATUS = 0x408, QUEUE_DIRECTORY = 0x42C, DOORBELL = 0x80000 }; /* from the start of the registers */

@@ -2,13 +2,7 @@
 #ifndef TTOPS_HAL_TENSTORRENT_CHIP_CHIP_H
 #define TTOPS_HAL_TENSTORRENT_CHIP_CHIP_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include "base/error.h"
 #include "base/time.h"
-#include "hal/device/device.h"
 #include "hal/tenstorrent/readings/readings.h"
 
 /*
@@ -100,10 +94,13 @@ ttops_status ttops_tt_read_block_at(const ttops_tt_arc *arc, uint32_t pointer, t
 ttops_status ttops_tt_read_wormhole_block(const ttops_tt_access *access, ttops_tt_block *block, ttops_error *err);
 
 /*
- * Messages to a Blackhole's firmware, on the queue that is set aside for monitors. There is just one to send.
+ * Messages to the firmware. Others would put a chip to sleep, reset it or write its flash, so no caller chooses a code.
  */
 
-/* Sends the test message, and checks that the firmware added one to its argument. */
+/* Grayskull and Wormhole. The first sends the message that does nothing. */
+ttops_status ttops_tt_mailbox_ping(const ttops_tt_arc *arc, ttops_error *err);
+ttops_status ttops_tt_mailbox_find_block(const ttops_tt_arc *arc, uint32_t *pointer, ttops_error *err);
+/* Blackhole. Sends the test message on the monitors' queue, and checks that the firmware added one to its argument. */
 ttops_status ttops_tt_arc_queue_ping(const ttops_tt_arc *arc, ttops_error *err);
 
 /*
@@ -135,15 +132,6 @@ ttops_status ttops_tt_read_wormhole_links(const ttops_tt_access *access, ttops_t
 ttops_status ttops_tt_read_blackhole_links(const ttops_tt_access *access, const ttops_tt_tags *tags,
                                            ttops_tt_links *links, ttops_error *err);
 void ttops_tt_record_links(ttops_tt_arch arch, const ttops_tt_links *links, ttops_device *device);
-
-/*
- * Messages to the firmware of Grayskull and Wormhole. The same registers would put a chip to sleep, reset it or write
- * its flash, so no caller gets to choose a code.
- */
-
-/* Sends the message that does nothing. */
-ttops_status ttops_tt_mailbox_ping(const ttops_tt_arc *arc, ttops_error *err);
-ttops_status ttops_tt_mailbox_find_block(const ttops_tt_arc *arc, uint32_t *pointer, ttops_error *err);
 
 /*
  * Whether it is our turn to talk to a chip. No lock is shared by all its users, so it must have no other.

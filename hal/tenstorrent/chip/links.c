@@ -1,9 +1,6 @@
 #include "hal/tenstorrent/chip/chip.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-
-#include "hal/tenstorrent/readings/readings.h"
 
 enum { WH_VERSION = 0x210, WH_TRAINING = 0x1104, WH_FAILURE = 0x1440, WH_NEAR_ID = 0x1FC0, WH_FAR_ID = 0x1FE0 };
 enum { WH_FIRST_KNOWN_MAJOR = 6, WH_FIRST_BENIGN_FAILURE = 11 };
@@ -121,11 +118,11 @@ static void record_link(ttops_tt_arch arch, const ttops_tt_link *link, ttops_dev
         [TTOPS_TT_LINK_TRAINING] = "training", [TTOPS_TT_LINK_UP] = "up", [TTOPS_TT_LINK_DOWN] = "down"};
     char name[32];
 
-    (void)snprintf(name, sizeof name, "ethernet.%u.link", link->channel);
+    TTOPS_FIT(name, "ethernet.%u.link", link->channel);
     ttops_device_text(device, name, "%s", states[link->state]);
     if (link->state != TTOPS_TT_LINK_UP)
         return;
-    (void)snprintf(name, sizeof name, "ethernet.%u.neighbour", link->channel);
+    TTOPS_FIT(name, "ethernet.%u.neighbour", link->channel);
     if (arch == TTOPS_TT_WORMHOLE)
         ttops_device_text(device, name, "chip %016" PRIx64, link->far_asic_id);
     else

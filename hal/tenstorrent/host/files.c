@@ -2,12 +2,10 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-#include "base/text.h"
+#include "base/io/io.h"
 
 ttops_tt_path ttops_tt_path_of(const char *base, const char *format, ...)
 {
@@ -24,20 +22,18 @@ ttops_tt_path ttops_tt_path_of(const char *base, const char *format, ...)
     return path;
 }
 
-static ttops_tt_line read_line(const ttops_tt_path *folder, const char *name, int flags)
+ttops_tt_line ttops_tt_read_live(const ttops_tt_path *folder, const char *name)
 {
     ttops_tt_line line = {0};
+    ttops_buf file = {0};
 
     if (folder->text[0] == '\0')
         return (ttops_tt_line){.error = ENAMETOOLONG};
-
-    ttops_tt_path path = ttops_tt_path_of(folder->text, "/%s", name);
-    int fd = open(path.text, O_RDONLY | O_CLOEXEC | O_NOCTTY | flags);
-    if (fd < 0)
-        return (ttops_tt_line){.error = errno};
-    if (read(fd, line.text, sizeof line.text - 1) < 0)
-        line = (ttops_tt_line){.error = errno};
-    (void)close(fd);
+    if (ttops_read_file(ttops_tt_path_of(folder->text, "/%s", name).text, sizeof line.text, &file) || errno == EFBIG)
+        (void)snprintf(line.text, sizeof line.text, "%s", ttops_buf_text(&file));
+    else
+        line.error = errno;
+    ttops_buf_free(&file);
 
     line.text[strcspn(line.text, "\r\n")] = '\0';
     for (char *byte = line.text; *byte; byte++)
@@ -46,14 +42,14 @@ static ttops_tt_line read_line(const ttops_tt_path *folder, const char *name, in
     return line;
 }
 
-ttops_tt_line ttops_tt_read_live(const ttops_tt_path *folder, const char *name)
-{
-    return read_line(folder, name, 0);
-}
-
 ttops_tt_line ttops_tt_read_cached(const ttops_tt_path *folder, const char *name)
 {
-    return read_line(folder, name, O_NONBLOCK);
+    struct stat info;
+
+    if (stat(ttops_tt_path_of(folder->text, "/%s", name).text, &info) == 0 && !S_ISREG(info.st_mode) &&
+        !S_ISDIR(info.st_mode))
+        return (ttops_tt_line){0};
+    return ttops_tt_read_live(folder, name);
 }
 
 bool ttops_tt_parse_hex(const char *text, uint64_t *value)
@@ -66,15 +62,15 @@ bool ttops_tt_parse_hex(const char *text, uint64_t *value)
     return true;
 }
 
-int ttops_tt_each_name(const ttops_tt_path *folder, bool (*visit)(void *ctx, const char *name), void *ctx)
+int ttops_tt_each_name(const ttops_tt_path *folder, void (*visit)(void *ctx, const char *name), void *ctx)
 {
     DIR *listing = opendir(folder->text);
 
     if (!listing)
         return errno;
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-        if (entry->d_name[0] != '.' && !visit(ctx, entry->d_name))
-            break;
+        if (entry->d_name[0] != '.')
+            visit(ctx, entry->d_name);
     (void)closedir(listing);
     return 0;
 }

@@ -3,13 +3,10 @@
 #define TTOPS_HAL_TENSTORRENT_HOST_HOST_H
 
 #include <limits.h>
-#include <stdbool.h>
-#include <stdint.h>
 
-#include "base/error.h"
 #include "base/json/json.h"
 #include "base/list.h"
-#include "hal/device/device.h"
+#include "hal/tenstorrent/readings/readings.h"
 
 /*
  * The small files and directories of /sys, /dev and /proc, below a sysroot.
@@ -26,16 +23,56 @@ typedef struct {
     char text[64]; /* the start of the first line, in printable ASCII */
 } ttops_tt_line;
 
-/* For a file that the driver fills from the chip. It may never return, so call it through hal/device/isolate.h. */
+/* For a file that the driver fills from the chip. It may never return, so call it through ttops_isolate(). */
 ttops_tt_line ttops_tt_read_live(const ttops_tt_path *folder, const char *name);
-/* For one that the kernel answers from memory. It does not wait. */
+/* For one that the kernel answers from memory. It does not wait: a pipe or a device reads as empty. */
 ttops_tt_line ttops_tt_read_cached(const ttops_tt_path *folder, const char *name);
 
 /* Up to 16 digits, with or without 0x, and nothing else. */
 TTOPS_MUST_CHECK bool ttops_tt_parse_hex(const char *text, uint64_t *value);
 
-/* Calls `visit` with each name that is not hidden, until it returns false. Returns an errno, or 0. */
-int ttops_tt_each_name(const ttops_tt_path *folder, bool (*visit)(void *ctx, const char *name), void *ctx);
+/* Calls `visit` with each name that is not hidden. Returns an errno, or 0. */
+int ttops_tt_each_name(const ttops_tt_path *folder, void (*visit)(void *ctx, const char *name), void *ctx);
+
+/*
+ * The chips on PCIe, and what the driver and the PCI core publish of each. Reading it opens no device and wakes none.
+ */
+
+enum { TTOPS_TT_NO_NODE = INT_MAX };
+
+/* Where one chip shows. A container may be given only some of the nodes, and a stale node may have no chip. */
+typedef struct {
+    char address[32]; /* of its PCI function; empty if sysfs names none */
+    int node;         /* the N that the driver gave it, or TTOPS_TT_NO_NODE */
+    bool in_class;    /* /sys/class/tenstorrent/tenstorrent!N is there */
+    bool in_dev;      /* /dev/tenstorrent/N is */
+} ttops_tt_slot;
+
+typedef TTOPS_LIST(ttops_tt_slot) ttops_tt_slots;
+
+/* Fills an empty list, in order of node and then of address. A directory that cannot be listed becomes a remark. */
+void ttops_tt_scan(const char *sysroot, ttops_tt_slots *slots, ttops_survey *survey);
+
+/* The next three put a chip's trouble into its record. This one is false if the architecture is not known. */
+bool ttops_tt_read_architecture(const ttops_tt_slot *slot, const char *sysroot, ttops_tt_arch *arch,
+                                ttops_device *device);
+void ttops_tt_read_driver(const ttops_tt_slot *slot, const char *sysroot, ttops_device *device);
+
+typedef enum { TTOPS_TT_EVERYTHING, TTOPS_TT_ONLY_BOARD /* and firmware bundle */ } ttops_tt_extent;
+
+/* Fails only if no process can be started. */
+ttops_status ttops_tt_read_sysfs(const ttops_tt_slot *slot, ttops_tt_extent extent, const ttops_probe_options *options,
+                                 ttops_device *device, ttops_error *err);
+
+/*
+ * The chips in a snapshot, which is what `tt-smi -s` prints. Their readings are decoded from the raw words in it.
+ */
+
+#define TTOPS_TT_SMI_VERSION "tt_smi" /* an identity of each */
+
+/* Both append to the survey. "-" is standard input; messages call the text `name`. */
+ttops_status ttops_tt_smi_read(const char *path, ttops_survey *survey, ttops_error *err);
+ttops_status ttops_tt_smi_parse(const char *name, const char *text, ttops_survey *survey, ttops_error *err);
 
 /*
  * The machine_info that upstream's tracer makes of a tt-smi snapshot. docs/tenstorrent.md has the rules.
@@ -54,48 +91,5 @@ typedef struct {
 /* The result does not borrow from the survey. Where it could differ from upstream's, this fails with TTOPS_DEVICE. */
 ttops_status ttops_tt_machine_of(const ttops_survey *survey, ttops_tt_origin origin, ttops_arena *arena,
                                  ttops_tt_machine *machine, ttops_error *err);
-
-/*
- * Finding the chips on PCIe, from what the kernel knows without asking them.
- */
-
-enum { TTOPS_TT_NO_NODE = INT_MAX };
-
-/* Where one chip shows. A container may be given only some of the nodes, and a stale node may have no chip. */
-typedef struct {
-    char address[32]; /* of its PCI function; empty if sysfs names none */
-    int node;         /* the N that the driver gave it, or TTOPS_TT_NO_NODE */
-    bool in_class;    /* /sys/class/tenstorrent/tenstorrent!N is there */
-    bool in_dev;      /* /dev/tenstorrent/N is */
-} ttops_tt_slot;
-
-typedef TTOPS_LIST(ttops_tt_slot) ttops_tt_slots;
-
-/* Fills an empty list, in order of node and then of address. The caller frees it, also after a failure.
- * A directory that is there but cannot be listed becomes a remark. */
-ttops_status ttops_tt_scan(const char *sysroot, ttops_tt_slots *slots, ttops_survey *survey, ttops_error *err);
-
-ttops_tt_path ttops_tt_class_folder(const char *sysroot, int node);
-ttops_tt_path ttops_tt_pci_folder(const char *sysroot, const ttops_tt_slot *slot);
-
-/*
- * What the driver and the PCI core publish of one chip. Reading it opens no device and wakes none.
- */
-
-typedef enum { TTOPS_TT_EVERYTHING, TTOPS_TT_ONLY_BOARD /* and firmware bundle */ } ttops_tt_extent;
-
-/* The chip's trouble goes into its record. Fails only if no process can be started. */
-ttops_status ttops_tt_read_sysfs(const ttops_tt_slot *slot, ttops_tt_extent extent, const ttops_probe_options *options,
-                                 ttops_device *device, ttops_error *err);
-
-/*
- * The chips in a snapshot, which is what `tt-smi -s` prints. Their readings are decoded from the raw words in it.
- */
-
-#define TTOPS_TT_SMI_VERSION "tt_smi" /* an identity of each */
-
-/* Both append to the survey. "-" is standard input; messages call the text `name`. */
-ttops_status ttops_tt_smi_read(const char *path, ttops_survey *survey, ttops_error *err);
-ttops_status ttops_tt_smi_parse(const char *name, const char *text, ttops_survey *survey, ttops_error *err);
 
 #endif

@@ -1,10 +1,5 @@
 #include "hal/tenstorrent/host/host.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "hal/tenstorrent/readings/readings.h"
-
 static bool is_remote(const ttops_device *chip)
 {
     return ttops_device_find(chip, TTOPS_TT_REACHED_THROUGH) != NULL;
@@ -46,11 +41,11 @@ static const ttops_device *most_frequent(const ttops_survey *survey, size_t *mos
 
     *most = 0;
     for (size_t i = 0; i < survey->count; i++) {
-        size_t tally = 0;
+        size_t alike = 0;
         for (size_t j = i; j < survey->count; j++)
-            tally += same_label(&survey->devices[i], &survey->devices[j]);
-        if (tally > *most) {
-            *most = tally;
+            alike += same_label(&survey->devices[i], &survey->devices[j]);
+        if (alike > *most) {
+            *most = alike;
             winner = &survey->devices[i];
         }
     }
@@ -86,22 +81,19 @@ static void add_firmware(const ttops_survey *survey, ttops_arena *arena, ttops_j
             versions[distinct++] = versions[i];
 
     ttops_json list = ttops_json_make_container(arena, TTOPS_JSON_ARRAY, distinct, &items);
-    for (size_t i = 0; items && i < distinct; i++)
+    for (size_t i = 0; i < distinct; i++)
         items[i] = copy_of(arena, versions[i]);
-    if (items)
-        *info = ttops_json_with(arena, info, "tt_firmware", distinct == 1 ? items[0] : list);
+    *info = ttops_json_with(arena, info, "tt_firmware", distinct == 1 ? items[0] : list);
 }
 
 static void add_software(const ttops_device *chip, ttops_arena *arena, ttops_json *info)
 {
     const char *driver = ttops_tt_get_text(chip, TTOPS_TT_DRIVER);
     const ttops_reading *tt_smi = ttops_device_find(chip, TTOPS_TT_SMI_VERSION);
-    char text[sizeof chip->readings->text + 16];
 
-    if (driver) {
-        (void)snprintf(text, sizeof text, "TT-KMD %s", driver);
-        *info = ttops_json_with(arena, info, "tt_kmd", copy_of(arena, text));
-    }
+    if (driver)
+        *info = ttops_json_with(arena, info, "tt_kmd",
+                                ttops_json_make_string(ttops_arena_printf(arena, "TT-KMD %s", driver)));
     if (tt_smi)
         *info = ttops_json_with(arena, info, "tt_smi", copy_of(arena, tt_smi->text));
 }
@@ -140,5 +132,5 @@ ttops_status ttops_tt_machine_of(const ttops_survey *survey, ttops_tt_origin ori
     add_software(survey->devices, arena, &info);
     add_firmware(survey, arena, &info);
     *machine = (ttops_tt_machine){info, survey->count + unlisted};
-    return ttops_arena_status(arena, err);
+    return TTOPS_OK;
 }

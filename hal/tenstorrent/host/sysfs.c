@@ -1,12 +1,161 @@
+/* Finding the chips in /sys and /dev, and reading what is published there of each. */
 #include "hal/tenstorrent/host/host.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <unistd.h>
 
 #include "base/text.h"
-#include "hal/device/device.h"
-#include "hal/tenstorrent/readings/readings.h"
+
+#define CLASS_FOLDER "/sys/class/tenstorrent"
+#define CLASS_PREFIX "tenstorrent!"
+#define PCI_FOLDER "/sys/bus/pci/devices"
+
+typedef struct {
+    const char *sysroot;
+    ttops_tt_slots *slots;
+} scan;
+
+static ttops_tt_path pci_folder(const char *sysroot, const ttops_tt_slot *slot)
+{
+    if (slot->in_class)
+        return ttops_tt_path_of(sysroot, CLASS_FOLDER "/" CLASS_PREFIX "%d/device", slot->node);
+    return ttops_tt_path_of(sysroot, PCI_FOLDER "/%s", slot->address);
+}
+
+static bool parse_node(const char *text, int *node)
+{
+    int64_t number = 0;
+
+    if (!ttops_made_of(text, TTOPS_DIGITS) || !ttops_parse_integer(ttops_span_of(text), &number) ||
+        number >= TTOPS_TT_NO_NODE)
+        return false;
+    *node = (int)number;
+    return true;
+}
+
+static void set_address(ttops_tt_slot *slot, const char *name)
+{
+    if (strlen(name) < sizeof slot->address && strchr(name, ':') && ttops_made_of(name, TTOPS_HEX_DIGITS ":."))
+        memcpy(slot->address, name, strlen(name) + 1);
+}
+
+static void take_class_entry(void *ctx, const char *name)
+{
+    scan *self = ctx;
+    ttops_tt_slot slot = {.in_class = true};
+    char target[PATH_MAX] = "";
+
+    if (!ttops_starts_with(name, CLASS_PREFIX) || !parse_node(name + strlen(CLASS_PREFIX), &slot.node))
+        return;
+
+    ttops_tt_path link = pci_folder(self->sysroot, &slot);
+    if (readlink(link.text, target, sizeof target - 1) > 0)
+        set_address(&slot, basename(target));
+    ttops_list_push(self->slots, slot);
+}
+
+static void take_node(void *ctx, const char *name)
+{
+    scan *self = ctx;
+    int node = 0;
+
+    if (!parse_node(name, &node))
+        return;
+    for (size_t i = 0; i < self->slots->count; i++) {
+        if (self->slots->items[i].node == node) {
+            self->slots->items[i].in_dev = true;
+            return;
+        }
+    }
+    ttops_list_push(self->slots, (ttops_tt_slot){.node = node, .in_dev = true});
+}
+
+static void take_pci_function(void *ctx, const char *name)
+{
+    scan *self = ctx;
+    ttops_tt_slot slot = {.node = TTOPS_TT_NO_NODE};
+    uint64_t vendor = 0;
+
+    for (size_t i = 0; i < self->slots->count; i++)
+        if (strcmp(self->slots->items[i].address, name) == 0)
+            return;
+    set_address(&slot, name);
+
+    ttops_tt_path folder = pci_folder(self->sysroot, &slot);
+    ttops_tt_line line = ttops_tt_read_cached(&folder, "vendor");
+    if (ttops_tt_parse_hex(line.text, &vendor) && vendor == TTOPS_TT_PCI_VENDOR)
+        ttops_list_push(self->slots, slot);
+}
+
+static int slot_order(const void *left_slot, const void *right_slot)
+{
+    const ttops_tt_slot *left = left_slot;
+    const ttops_tt_slot *right = right_slot;
+
+    return left->node != right->node ? TTOPS_ORDER(left->node, right->node) : strcmp(left->address, right->address);
+}
+
+void ttops_tt_scan(const char *sysroot, ttops_tt_slots *slots, ttops_survey *survey)
+{
+    static const struct {
+        const char *folder;
+        void (*take)(void *ctx, const char *name);
+    } places[] = {{CLASS_FOLDER, take_class_entry}, {"/dev/tenstorrent", take_node}, {PCI_FOLDER, take_pci_function}};
+    scan self = {sysroot, slots};
+
+    for (size_t i = 0; i < TTOPS_COUNT(places); i++) {
+        ttops_tt_path folder = ttops_tt_path_of(sysroot, "%s", places[i].folder);
+        int error = ttops_tt_each_name(&folder, places[i].take, &self);
+        if (error != 0 && error != ENOENT)
+            ttops_survey_remark(survey, TTOPS_TT_BACKEND, "cannot list %s: %s", places[i].folder, strerror(error));
+    }
+    ttops_list_sort(slots, slot_order);
+}
+
+bool ttops_tt_read_architecture(const ttops_tt_slot *slot, const char *sysroot, ttops_tt_arch *arch,
+                                ttops_device *device)
+{
+    ttops_tt_path folder = pci_folder(sysroot, slot);
+    ttops_tt_line line = ttops_tt_read_cached(&folder, "device");
+    uint64_t id = 0;
+
+    ttops_device_set_source(device, "pci");
+    if (ttops_tt_parse_hex(line.text, &id) && id <= UINT16_MAX && ttops_tt_arch_of_pci_id((uint32_t)id, arch)) {
+        ttops_tt_introduce(device, *arch);
+        return true;
+    }
+    ttops_tt_set_missing(device, TTOPS_TT_ARCHITECTURE,
+                         line.error ? "its PCI device id cannot be read" : "ttops does not know its PCI device id");
+    if (!slot->in_class && slot->in_dev)
+        ttops_device_set_trouble(device, TTOPS_STATE_VANISHED,
+                                 "/dev/tenstorrent/%d is there, but sysfs lists no such chip", slot->node);
+    else if (line.error == EACCES || line.error == EPERM)
+        ttops_device_set_trouble(device, TTOPS_STATE_FORBIDDEN, "this user may not read its files in sysfs");
+    else if (line.error != 0)
+        ttops_device_set_trouble(device, TTOPS_STATE_VANISHED, "its PCI function is gone: %s", strerror(line.error));
+    return false;
+}
+
+void ttops_tt_read_driver(const ttops_tt_slot *slot, const char *sysroot, ttops_device *device)
+{
+    ttops_tt_path module = ttops_tt_path_of(sysroot, "/sys/module/tenstorrent");
+    ttops_tt_line version = ttops_tt_read_cached(&module, "version");
+
+    ttops_device_set_source(device, "sysfs");
+    if (slot->node == TTOPS_TT_NO_NODE) {
+        ttops_device_set_trouble(device, TTOPS_STATE_NO_DRIVER, "the tenstorrent driver (tt-kmd) is %s",
+                                 version.error ? "not loaded" : "loaded, but not bound to it");
+        return;
+    }
+    if (version.text[0] != '\0')
+        ttops_tt_set_text(device, TTOPS_TT_DRIVER, "%s", version.text);
+    if (slot->in_dev)
+        ttops_device_identify(device, "node", "/dev/tenstorrent/%d", slot->node);
+    else
+        ttops_device_unidentified(
+            device, "node", "there is no /dev/tenstorrent/%d, as in a container that was not given it", slot->node);
+}
 
 typedef struct {
     const ttops_tt_slot *slot;
@@ -143,11 +292,11 @@ static void explain(const attribute *file, const ttops_tt_line *line, ttops_devi
     char reason[sizeof device->readings->text];
 
     if (line->error == 0)
-        (void)snprintf(reason, sizeof reason, "%s holds '%s', which is no valid value", file->name, line->text);
+        TTOPS_FIT(reason, "%s holds '%s', which is no valid value", file->name, line->text);
     else if (line->error == ENODATA)
-        (void)snprintf(reason, sizeof reason, "the driver has no data for %s, as happens during a reset", file->name);
+        TTOPS_FIT(reason, "the driver has no data for %s, as happens during a reset", file->name);
     else
-        (void)snprintf(reason, sizeof reason, "cannot read %s: %s", file->name, strerror(line->error));
+        TTOPS_FIT(reason, "cannot read %s: %s", file->name, strerror(line->error));
     ttops_tt_set_missing(device, file->reading, reason);
 }
 
@@ -171,20 +320,19 @@ static void read_files(chip_reader *reader, const ttops_tt_path *folder, const a
     }
 }
 
-static bool read_hwmon(void *ctx, const char *name)
+static void read_hwmon(void *ctx, const char *name)
 {
     chip_reader *reader = ctx;
-    ttops_tt_path pci = ttops_tt_pci_folder(reader->sysroot, reader->slot);
+    ttops_tt_path pci = pci_folder(reader->sysroot, reader->slot);
     ttops_tt_path folder = ttops_tt_path_of(pci.text, "/hwmon/%s", name);
 
     if (ttops_starts_with(name, "hwmon"))
         read_files(reader, &folder, hwmon_files);
-    return true;
 }
 
 static void read_driver_files(chip_reader *reader, const ttops_tt_path *pci)
 {
-    ttops_tt_path folder = ttops_tt_class_folder(reader->sysroot, reader->slot->node);
+    ttops_tt_path folder = ttops_tt_path_of(reader->sysroot, CLASS_FOLDER "/" CLASS_PREFIX "%d", reader->slot->node);
     ttops_tt_path sensors = ttops_tt_path_of(pci->text, "/hwmon");
 
     ttops_device_set_source(reader->device, "sysfs");
@@ -214,7 +362,7 @@ static void recognise_galaxy(const ttops_tt_path *pci, ttops_device *device)
 static void read_chip(void *ctx)
 {
     chip_reader *reader = ctx;
-    ttops_tt_path pci = ttops_tt_pci_folder(reader->sysroot, reader->slot);
+    ttops_tt_path pci = pci_folder(reader->sysroot, reader->slot);
 
     if (reader->slot->in_class)
         read_driver_files(reader, &pci);
@@ -228,10 +376,6 @@ ttops_status ttops_tt_read_sysfs(const ttops_tt_slot *slot, ttops_tt_extent exte
                                  ttops_device *device, ttops_error *err)
 {
     chip_reader reader = {slot, extent, options->sysroot, device};
-    ttops_isolated outcome;
 
-    if (ttops_isolate(read_chip, &reader, options->limit_ms, &outcome, err) != TTOPS_OK)
-        return err->status;
-    ttops_isolated_blame(&outcome, device, "reading sysfs");
-    return TTOPS_OK;
+    return ttops_isolate(read_chip, &reader, options->limit_ms, device, "reading sysfs", err);
 }

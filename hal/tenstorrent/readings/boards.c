@@ -39,11 +39,6 @@ const ttops_tt_board *ttops_tt_board_of_upi(uint32_t upi)
     return NULL;
 }
 
-const ttops_tt_board *ttops_tt_board_of_id(uint64_t board_id)
-{
-    return ttops_tt_board_of_upi((uint32_t)(board_id >> 36) & 0xfffff);
-}
-
 const ttops_tt_board *ttops_tt_board_named(const char *name)
 {
     for (size_t i = 0; i < TTOPS_COUNT(boards); i++)

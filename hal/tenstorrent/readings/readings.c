@@ -1,8 +1,6 @@
 #include "hal/tenstorrent/readings/readings.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
 
 enum { GS = 1 << TTOPS_TT_GRAYSKULL, WH = 1 << TTOPS_TT_WORMHOLE, BH = 1 << TTOPS_TT_BLACKHOLE };
 enum { FEW = 0, ALL = GS | WH | BH };
@@ -121,11 +119,8 @@ void ttops_tt_set_flag(ttops_device *device, ttops_tt_reading reading, bool flag
 void ttops_tt_set_text(ttops_device *device, ttops_tt_reading reading, const char *format, ...)
 {
     char text[sizeof device->readings->text];
-    va_list arguments;
 
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
+    TTOPS_FIT_ARGUMENTS(text, format);
     if (is_identity(reading))
         ttops_device_identify(device, catalogue[reading].name, "%s", text);
     else
@@ -143,7 +138,7 @@ void ttops_tt_set_series(ttops_device *device, const char *series)
 
 void ttops_tt_set_board_id(ttops_device *device, uint64_t board_id)
 {
-    const ttops_tt_board *board = ttops_tt_board_of_id(board_id);
+    const ttops_tt_board *board = ttops_tt_board_of_upi((uint32_t)(board_id >> 36) & 0xfffff);
 
     if (board_id == 0 || board_id >> 32 == UINT32_MAX) {
         ttops_tt_set_missing(device, TTOPS_TT_BOARD_ID, TTOPS_TT_NO_VALUE);

@@ -2,36 +2,13 @@
 #ifndef TTOPS_HAL_TENSTORRENT_READINGS_READINGS_H
 #define TTOPS_HAL_TENSTORRENT_READINGS_READINGS_H
 
-#include <stdint.h>
-
 #include "hal/device/device.h"
-
-/*
- * From the raw words that a chip's firmware publishes to readings.
- */
-
-typedef enum { TTOPS_TT_GRAYSKULL, TTOPS_TT_WORMHOLE, TTOPS_TT_BLACKHOLE } ttops_tt_arch;
-
-enum { TTOPS_TT_TAG_LIMIT = 128, TTOPS_TT_BLOCK_WORDS = 50 };
-
-/* The tag table of Blackhole, and of Wormhole from firmware 18.4. */
-typedef struct {
-    uint32_t values[TTOPS_TT_TAG_LIMIT];
-    bool present[TTOPS_TT_TAG_LIMIT];
-} ttops_tt_tags;
-
-/* The fixed block of Grayskull and Wormhole. */
-typedef struct {
-    uint32_t words[TTOPS_TT_BLOCK_WORDS];
-} ttops_tt_block;
-
-/* Both add identity and readings, and set the model if it is not known yet. */
-void ttops_tt_decode_tags(ttops_tt_arch arch, const ttops_tt_tags *tags, ttops_device *device);
-void ttops_tt_decode_block(ttops_tt_arch arch, const ttops_tt_block *block, bool is_remote, ttops_device *device);
 
 /*
  * Tenstorrent's architectures and boards.
  */
+
+typedef enum { TTOPS_TT_GRAYSKULL, TTOPS_TT_WORMHOLE, TTOPS_TT_BLACKHOLE } ttops_tt_arch;
 
 enum { TTOPS_TT_PCI_VENDOR = 0x1e52 };
 
@@ -49,7 +26,6 @@ typedef struct {
 
 /* Each gives NULL for a board that is not known. */
 const ttops_tt_board *ttops_tt_board_of_upi(uint32_t upi);
-const ttops_tt_board *ttops_tt_board_of_id(uint64_t board_id);
 const ttops_tt_board *ttops_tt_board_named(const char *name); /* by either name */
 
 const char *ttops_tt_arch_name(ttops_tt_arch arch);
@@ -147,5 +123,26 @@ void ttops_tt_set_board_id(ttops_device *device, uint64_t board_id);
 const ttops_reading *ttops_tt_get(const ttops_device *device, ttops_tt_reading reading);
 const char *ttops_tt_get_text(const ttops_device *device, ttops_tt_reading reading);
 const ttops_tt_board *ttops_tt_get_board(const ttops_device *device);
+
+/*
+ * From the raw words that a chip's firmware publishes to readings.
+ */
+
+enum { TTOPS_TT_TAG_LIMIT = 128, TTOPS_TT_BLOCK_WORDS = 50 };
+
+/* The tag table of Blackhole, and of Wormhole from firmware 18.4. */
+typedef struct {
+    uint32_t values[TTOPS_TT_TAG_LIMIT];
+    bool present[TTOPS_TT_TAG_LIMIT];
+} ttops_tt_tags;
+
+/* The fixed block of Grayskull and Wormhole. */
+typedef struct {
+    uint32_t words[TTOPS_TT_BLOCK_WORDS];
+} ttops_tt_block;
+
+/* Both add identity and readings, and set the model if it is not known yet. */
+void ttops_tt_decode_tags(ttops_tt_arch arch, const ttops_tt_tags *tags, ttops_device *device);
+void ttops_tt_decode_block(ttops_tt_arch arch, const ttops_tt_block *block, bool is_remote, ttops_device *device);
 
 #endif

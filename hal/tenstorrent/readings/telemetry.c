@@ -125,33 +125,30 @@ static const struct {
 
 static unsigned bits(uint32_t word, unsigned lowest, unsigned count)
 {
-    return word >> lowest & ((1U << count) - 1);
+    return word >> lowest & UINT32_MAX >> (32 - count);
 }
 
 static double number_in(uint32_t word, encoding how)
 {
-    switch (how) {
-    case LOW_HALF:
-        return bits(word, 0, 16);
-    case HIGH_HALF:
-        return bits(word, 16, 16);
-    case BYTE_0:
-    case BYTE_1:
-    case BYTE_2:
-        return bits(word, 8 * (how - BYTE_0), 8);
-    case SIXTEENTHS:
-        return bits(word, 0, 16) / 16.0;
-    case FIXED_POINT:
+    static const struct {
+        unsigned lowest, count;
+        double per_unit;
+    } parts[] = {
+        [WHOLE] = {0, 32, 1},
+        [LOW_HALF] = {0, 16, 1},
+        [HIGH_HALF] = {16, 16, 1},
+        [BYTE_0] = {0, 8, 1},
+        [BYTE_1] = {8, 8, 1},
+        [BYTE_2] = {16, 8, 1},
+        [MILLI] = {0, 32, 1e3},
+        [MILLI_LOW_HALF] = {0, 16, 1e3},
+        [MILLI_HIGH_HALF] = {16, 16, 1e3},
+        [SIXTEENTHS] = {0, 16, 16},
+    };
+
+    if (how == FIXED_POINT)
         return (int32_t)word / 65536.0;
-    case MILLI:
-        return word / 1e3;
-    case MILLI_LOW_HALF:
-        return bits(word, 0, 16) / 1e3;
-    case MILLI_HIGH_HALF:
-        return bits(word, 16, 16) / 1e3;
-    default:
-        return word;
-    }
+    return bits(word, parts[how].lowest, parts[how].count) / parts[how].per_unit;
 }
 
 static void decode_text(uint32_t word, encoding how, ttops_tt_reading reading, ttops_device *device)

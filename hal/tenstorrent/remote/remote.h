@@ -2,10 +2,6 @@
 #ifndef TTOPS_HAL_TENSTORRENT_REMOTE_REMOTE_H
 #define TTOPS_HAL_TENSTORRENT_REMOTE_REMOTE_H
 
-#include <stddef.h>
-#include <stdint.h>
-
-#include "base/error.h"
 #include "hal/tenstorrent/chip/chip.h"
 
 /*
@@ -25,11 +21,15 @@ ttops_status ttops_tt_eth_queue_open(ttops_tt_eth_queue *queue, const ttops_tt_a
                                      ttops_error *err);
 
 /*
- * The program that a Fabric Lite tunnel runs on an Ethernet core. ttops does not ship it.
+ * A Fabric Lite tunnel to the Blackhole at the other end of a link.
+ *
+ * Launching uploads a program to the second core of the link's Ethernet tile, which passes it on to the other end.
+ * The first core, with its stock firmware, keeps running.
  */
 
 enum { TTOPS_TT_FABRIC_IMAGE_LIMIT = 0x3000 }; /* the areas for code and for data */
 
+/* The program, which ttops does not ship. */
 typedef struct {
     size_t size; /* in bytes, padded with zeros to a multiple of 16 */
     uint32_t words[TTOPS_TT_FABRIC_IMAGE_LIMIT / 4];
@@ -37,13 +37,6 @@ typedef struct {
 
 /* Refuses what cannot be a raw RISC-V program that fits. It cannot tell whether that is the right program. */
 ttops_status ttops_tt_fabric_image_load(const char *path, ttops_tt_fabric_image *image, ttops_error *err);
-
-/*
- * A Fabric Lite tunnel to the Blackhole at the other end of a link.
- *
- * Launching uploads a program to the second core of the link's Ethernet tile, which passes it on to the other end.
- * The first core, with its stock firmware, keeps running.
- */
 
 /* Must stay where it is until it is stopped. */
 typedef struct {

@@ -7,3 +7,8 @@ if(UMOCKDEV_FOUND)
     target_compile_options(fake-coral PRIVATE -O3 -fno-sanitize=all)
     target_link_options(fake-coral PRIVATE -fno-sanitize=all)
 endif()
+
+if(NOT coral IN_LIST left_out)
+    add_executable(coral-give-up ${PROJECT_SOURCE_DIR}/tests/hal/coral/give_up.c)
+    target_link_libraries(coral-give-up PRIVATE ttops_hal)
+endif()

@@ -86,6 +86,7 @@ typedef struct {
     size_t control_transfers, bulk_out_transfers, bulk_out_bytes, bulk_in_transfers, bulk_in_bytes;
     size_t resets, bring_ups, weight_loads, runs, saturated, faults;
     unsigned clock_mhz;
+    bool left_open; /* the interface was not released, or a transfer still waits */
 } Report;
 
 typedef struct {

@@ -28,6 +28,7 @@ static void append_counts(GString *json, const Report *report)
     APPEND(saturated);
     APPEND(faults);
     APPEND(clock_mhz);
+    APPEND(left_open);
 }
 
 bool report_write(const Fake *fake, const char *path)

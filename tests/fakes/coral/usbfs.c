@@ -130,11 +130,12 @@ static int reap(Fake *fake, UMockdevIoctlClient *client)
     return EAGAIN;
 }
 
-static int claim(UMockdevIoctlClient *client, bool claimed)
+static int claim(Fake *fake, UMockdevIoctlClient *client, bool claimed)
 {
     if (load_le(argument(client, sizeof(unsigned))->data, sizeof(unsigned)) != 0)
         return ENOENT;
     g_object_set_data(G_OBJECT(client), CLAIMED, GINT_TO_POINTER(claimed));
+    fake->report.left_open = claimed || !g_queue_is_empty(&fake->waiting);
     return 0;
 }
 
@@ -166,9 +167,9 @@ static int dispatch(Fake *fake, UMockdevIoctlClient *client)
         return tell_capabilities(client);
     case USBDEVFS_CLAIMINTERFACE:
     case USBDEVFS_DISCONNECT_CLAIM:
-        return claim(client, true);
+        return claim(fake, client, true);
     case USBDEVFS_RELEASEINTERFACE:
-        return claim(client, false);
+        return claim(fake, client, false);
     case USBDEVFS_RESET:
         return device_reset(fake) ? 0 : ENODEV;
     case USBDEVFS_SETCONFIGURATION:

@@ -3,8 +3,8 @@
  * scales. */
 #include <stdio.h>
 
+#include "hal/coral/model/flatbuffer.h"
 #include "hal/coral/model/model.h"
-#include "hal/device/device.h"
 
 /* Field ids, and the places of the tensors in the twins. */
 enum { MODEL_SUBGRAPHS = 2, MODEL_BUFFERS = 4, SUBGRAPH_TENSORS = 0, BUFFER_DATA = 0 };
@@ -30,8 +30,6 @@ static ttops_status repack(const ttops_coral_template *template, ttops_bytes twi
         ttops_fb_bytes(ttops_fb_table_at(ttops_fb_list(model, MODEL_BUFFERS), buffer), BUFFER_DATA, 1);
     uint8_t *parameters = ttops_arena_alloc(arena, template->parameters.size);
 
-    if (!parameters)
-        return ttops_fail_memory(err);
     if (damaged || weights.size != template->n * template->k)
         return ttops_fail(err, TTOPS_UNMET, "the twin has %zu weights", weights.size);
     for (size_t row = 0; row < template->n; row++) {

@@ -1,5 +1,6 @@
 """`ttops replay --backend coral` against the fake Coral, which also fails a test if the protocol is broken."""
 
+import dataclasses
 import hashlib
 import math
 import signal
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from support import coral_template
-from support.coral import with_coral
+from support.coral import FAKE, with_coral
 from support.coral_replay import by_shape, replay
 from support.terminal import started_until_shown
 
@@ -51,7 +52,7 @@ def test_ragged_shapes_agree_with_the_cpu_and_with_the_plan(ttops, tmp_path, sta
     assert_within_bound(gemm, coral_template.default_multiplier(k))
     assert result.json()["device"] == f"Coral USB Accelerator at 2-1, USB {3 if speed == 'super' else 2}, 250 MHz"
     assert report["firmware_sha256"] == (IMAGE_SHA256 if state == "bootloader" else None)
-    assert (report["resets"], report["bring_ups"], report["clock_mhz"]) == (1, 1, 250)
+    assert (report["resets"], report["bring_ups"], report["clock_mhz"], report["left_open"]) == (1, 1, 250, 0)
 
     # The known-answer run adds one load and one vector.
     assert (gemm["tiles"], report["weight_loads"], report["runs"]) == (6, 6 + 1, 3 * 6 + 1)
@@ -145,6 +146,15 @@ def test_an_interrupt_stops_a_product_between_two_rows(ttops, template):
         (gemm,) = process.finish(-signal.SIGINT).json()["gemms"]
     assert (gemm["status"], gemm["seconds"]) == ("not_run", None)
     assert 1 < coral.report()["runs"] < rows
+
+
+def test_running_out_of_memory_closes_the_device(ttops, template):
+    coral = with_coral(dataclasses.replace(ttops, binary=FAKE.with_name("coral-give-up")), [template])
+    result, report = coral(template, status=6)
+    _, abrupt = coral(template, "abruptly", status=6)
+    assert "out of memory" in result.stderr and report["bring_ups"] == 1
+    assert (report.pop("left_open"), abrupt.pop("left_open")) == (0, 1)
+    assert report == abrupt  # closing sends nothing
 
 
 def test_a_short_read_of_output_is_no_fault(ttops, template):

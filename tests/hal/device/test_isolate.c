@@ -57,30 +57,35 @@ static const struct ending {
 };
 
 static ttops_survey *survey;
+static void (*end)(void);
+
+static void only_end(void *ctx)
+{
+    end();
+}
 
 static void read_and_end(void *ctx)
 {
-    const struct ending *ending = ctx;
-
     ttops_device_number(&survey->devices[0], "early", TTOPS_UNIT_NONE, 7);
-    ending->end();
+    end();
 }
 
 static void assert_ending(struct ending ending)
 {
+    const int limit_ms = ending.state == TTOPS_STATE_HUNG ? 20 : AMPLE_MS;
     ttops_error err;
     ttops_child child;
 
+    end = ending.end;
     assert_ok(ttops_survey_new(&survey, &err), &err);
 
     ttops_device *device = ttops_survey_add(survey, "test", "0");
-    assert_ok(ttops_isolate_start(read_and_end, &ending, &child, &err), &err);
+    assert_ok(ttops_isolate_start(read_and_end, NULL, &child, &err), &err);
     while (device->count == 0)
         ttops_clock_sleep(0.001);
 
-    ttops_isolated outcome = ttops_isolate_finish(child, ending.state == TTOPS_STATE_HUNG ? 20 : AMPLE_MS);
-    ttops_isolated_blame(&outcome, device, "testing");
-    ttops_isolated_remark(&outcome, survey, "test", "testing");
+    ttops_isolate_finish(child, limit_ms, device, "testing");
+    assert_ok(ttops_isolate_listing(only_end, survey, limit_ms, "test", "testing", &err), &err);
     ck_assert_int_eq(device->state, ending.state);
     ck_assert_str_eq(device->problem, ending.problem);
     ck_assert_str_eq(survey->remarks[0].text, ending.problem);
