@@ -157,6 +157,9 @@ static ttops_status run(void *engine, const ttops_gemm *gemm, ttops_error *err)
     return status == TTOPS_OK ? ttops_coral_multiply(&self->usb, &entry->template, gemm, err) : status;
 }
 
+static const ttops_engine_type engine_type = {
+    .open = open_engine, .plan = plan, .start = start, .run = run, .close = close_engine};
+
 static void add_speed(ttops_device *device, int speed)
 {
     static const double megabits[] = {[LIBUSB_SPEED_LOW] = 1.5,
@@ -248,6 +251,5 @@ const ttops_backend ttops_backend_coral = {
     .needs_real_host = true,
     .headlines = {[TTOPS_HEADLINE_LINK] = "usb.speed"},
     .probe = probe,
-    .engine = &(
-        const ttops_engine_type){.open = open_engine, .plan = plan, .start = start, .run = run, .close = close_engine},
+    .engine = &engine_type,
 };

@@ -31,21 +31,22 @@ typedef struct {
 } inventory;
 
 /* ISO C has no conversion from dlsym's result to a pointer to a function. */
-static void resolve(void *library, const char *name, void *function_pointer)
+ttops_ze_function *ttops_ze_find(void *library, const char *name)
 {
     void *address = dlsym(library, name);
+    ttops_ze_function *function;
 
-    memcpy(function_pointer, &address, sizeof address);
+    memcpy((void *)&function, (const void *)&address, sizeof address);
+    return function;
 }
 
 static ze_result_t start(inventory *found, const start_up *way)
 {
-    __typeof__(zeInit) *init = NULL;
+    __typeof__(zeInit) *init = (__typeof__(zeInit) *)ttops_ze_find(found->library, way->init);
 
     found->way = way;
-    resolve(found->library, way->init, &init);
-    resolve(found->library, way->get_drivers, &found->get_drivers);
-    resolve(found->library, way->get_devices, &found->get_devices);
+    found->get_drivers = (__typeof__(zeDriverGet) *)ttops_ze_find(found->library, way->get_drivers);
+    found->get_devices = (__typeof__(zeDeviceGet) *)ttops_ze_find(found->library, way->get_devices);
     if (!init || !found->get_drivers || !found->get_devices)
         return ZE_RESULT_ERROR_UNINITIALIZED;
     if (way->needs_variable && setenv("ZES_ENABLE_SYSMAN", "1", 1) != 0)
@@ -122,10 +123,7 @@ ze_result_t ttops_sysman_open(size_t index, ttops_sysman *sysman)
 
     if (index >= found.count)
         return result != ZE_RESULT_SUCCESS ? result : ZE_RESULT_ERROR_DEVICE_LOST;
-    *sysman = (ttops_sysman){found.drivers[index], found.devices[index], found.way->init};
-#define RESOLVE(name) resolve(found.library, #name, &sysman->name);
-    TTOPS_ZE_FUNCTIONS(RESOLVE)
-#undef RESOLVE
+    *sysman = (ttops_sysman){found.drivers[index], found.devices[index], found.way->init, found.library};
     return ZE_RESULT_SUCCESS;
 }
 

@@ -6,76 +6,24 @@
 
 #include "hal/device/device.h"
 
-/* All that is ever asked of a device. None of these can change a setting. */
-#define TTOPS_ZE_FUNCTIONS(X)            \
-    X(zesDeviceEnumDiagnosticTestSuites) \
-    X(zesDeviceEnumEngineGroups)         \
-    X(zesDeviceEnumFabricPorts)          \
-    X(zesDeviceEnumFans)                 \
-    X(zesDeviceEnumFirmwares)            \
-    X(zesDeviceEnumFrequencyDomains)     \
-    X(zesDeviceEnumLeds)                 \
-    X(zesDeviceEnumMemoryModules)        \
-    X(zesDeviceEnumPowerDomains)         \
-    X(zesDeviceEnumPsus)                 \
-    X(zesDeviceEnumRasErrorSets)         \
-    X(zesDeviceEnumStandbyDomains)       \
-    X(zesDeviceEnumTemperatureSensors)   \
-    X(zesDeviceEventRegister)            \
-    X(zesDeviceGetEccState)              \
-    X(zesDeviceGetProperties)            \
-    X(zesDeviceGetState)                 \
-    X(zesDevicePciGetBars)               \
-    X(zesDevicePciGetProperties)         \
-    X(zesDevicePciGetState)              \
-    X(zesDevicePciGetStats)              \
-    X(zesDeviceProcessesGetState)        \
-    X(zesDiagnosticsGetProperties)       \
-    X(zesDiagnosticsGetTests)            \
-    X(zesDriverEventListen)              \
-    X(zesEngineGetActivity)              \
-    X(zesEngineGetProperties)            \
-    X(zesFabricPortGetProperties)        \
-    X(zesFabricPortGetState)             \
-    X(zesFabricPortGetThroughput)        \
-    X(zesFanGetConfig)                   \
-    X(zesFanGetProperties)               \
-    X(zesFanGetState)                    \
-    X(zesFirmwareGetProperties)          \
-    X(zesFrequencyGetAvailableClocks)    \
-    X(zesFrequencyGetProperties)         \
-    X(zesFrequencyGetRange)              \
-    X(zesFrequencyGetState)              \
-    X(zesFrequencyGetThrottleTime)       \
-    X(zesLedGetProperties)               \
-    X(zesLedGetState)                    \
-    X(zesMemoryGetBandwidth)             \
-    X(zesMemoryGetProperties)            \
-    X(zesMemoryGetState)                 \
-    X(zesPowerGetEnergyCounter)          \
-    X(zesPowerGetLimitsExt)              \
-    X(zesPowerGetProperties)             \
-    X(zesPsuGetProperties)               \
-    X(zesPsuGetState)                    \
-    X(zesRasGetProperties)               \
-    X(zesRasGetState)                    \
-    X(zesStandbyGetMode)                 \
-    X(zesStandbyGetProperties)           \
-    X(zesTemperatureGetProperties)       \
-    X(zesTemperatureGetState)
-
-/* One GPU, and the functions that reach it. Those that the loader lacks are NULL. */
+/* One GPU, and the loader that reaches it. */
 typedef struct {
     zes_driver_handle_t driver;
     zes_device_handle_t handle;
     const char *started_by;
-#define MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses): it is a declarator */
-    TTOPS_ZE_FUNCTIONS(MEMBER)
-#undef MEMBER
+    void *library;
 } ttops_sysman;
 
-#define TTOPS_ZE(sysman, function, ...) \
-    ((sysman)->function ? (sysman)->function(__VA_ARGS__) : ZE_RESULT_ERROR_UNSUPPORTED_FEATURE)
+typedef void ttops_ze_function(void);
+
+/* NULL if the loader lacks it. */
+ttops_ze_function *ttops_ze_find(void *library, const char *name);
+
+/* Calls a function of the loader. Nothing that could change a setting is ever called, and the tests hold to that. */
+#define TTOPS_ZE(sysman, function, ...)                                                       \
+    (ttops_ze_find((sysman)->library, #function)                                              \
+         ? ((__typeof__(function) *)ttops_ze_find((sysman)->library, #function))(__VA_ARGS__) \
+         : ZE_RESULT_ERROR_UNSUPPORTED_FEATURE)
 
 /* Returns NULL, or why there may be more. Having no loader or no driver is no failure. */
 const char *ttops_sysman_count(size_t *count);

@@ -76,7 +76,6 @@ bool ttops_coral_may_give(const ttops_coral_template *template, size_t row, int6
 }
 
 /* Within a group, the chip takes four columns of each of the 64 rows, and then the next four. Zero is 0x80. */
-
 enum { LANES = 4, BAND = LANES * TTOPS_CORAL_GROUP_ROWS, SIGN = 0x80 };
 
 static void pack_row(const int8_t *row, size_t columns, size_t start, uint8_t *to)

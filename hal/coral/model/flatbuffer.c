@@ -111,7 +111,6 @@ ttops_bytes ttops_fb_string_at(ttops_fb_vector vector, uint64_t index)
 
 /* A FlexBuffer is read from its end: the root's width, its packed type, and the offset to it. Offsets lead backwards.
  * Before a map stand the offset to its keys, their width and their count; after its values, their packed types. */
-
 enum { TYPE_STRING = 5, TYPE_MAP = 9 };
 
 /* A position that has wrapped below zero is out of bounds like any other. */

@@ -48,6 +48,27 @@ static const uint32_t core_run_controls[] = {CORE_RUN_CONTROL, 0x44158, 0x44198,
 static const uint32_t tile_run_controls[] = {0x400c0, 0x40150, 0x40110, 0x40250, 0x40298,
                                              0x402e0, 0x40328, 0x40190, 0x401d0, 0x40210};
 
+typedef struct {
+    csr name;
+    unsigned high, low; /* bits */
+} field;
+
+static const field inactive_phy_modes = {SCU_CTRL_0, 13, 8};
+static const field clock_gate = {SCU_CTRL_2, 19, 18};
+static const field power_state = {SCU_CTRL_3, 9, 8};
+static const field power_request = {SCU_CTRL_3, 23, 22};
+static const field clock_rate = {SCU_CTRL_3, 31, 28};
+static const field self_test_flags = {SCU_CTRL_7, 19, 16};
+static const field self_test_masks = {RAMBIST_CTRL_1, 22, 20};
+static const field self_test_results = {RAMBIST_CTRL_1, 18, 16};
+static const field thermal_warning = {OMC_D4, 31, 31};
+static const field thermal_shutdown = {OMC_D8, 31, 31};
+
+enum { GATED = 1, UNGATED = 2 };
+enum { AWAKE = 0, ASLEEP = 2 };
+enum { WAKE = 2, SLEEP = 3 };
+enum { RATE_250_MHZ = 5, ALL_TILES = 0x7f, SLEEP_DELAYS = 0x1e02, ONLY_COMPLETIONS = 0xf0, CHUNK_UNIT = 8 };
+
 /* A series of accesses. After one has failed the others do nothing and read as 0, so a caller asks once, at the end. */
 typedef struct {
     ttops_coral_usb *usb;
@@ -103,27 +124,6 @@ static void poke(series *chip, csr name, uint64_t value)
 {
     exchange(chip, VENDOR_WRITE, name, value);
 }
-
-typedef struct {
-    csr name;
-    unsigned high, low; /* bits */
-} field;
-
-static const field inactive_phy_modes = {SCU_CTRL_0, 13, 8};
-static const field clock_gate = {SCU_CTRL_2, 19, 18};
-static const field power_state = {SCU_CTRL_3, 9, 8};
-static const field power_request = {SCU_CTRL_3, 23, 22};
-static const field clock_rate = {SCU_CTRL_3, 31, 28};
-static const field self_test_flags = {SCU_CTRL_7, 19, 16};
-static const field self_test_masks = {RAMBIST_CTRL_1, 22, 20};
-static const field self_test_results = {RAMBIST_CTRL_1, 18, 16};
-static const field thermal_warning = {OMC_D4, 31, 31};
-static const field thermal_shutdown = {OMC_D8, 31, 31};
-
-enum { GATED = 1, UNGATED = 2 };
-enum { AWAKE = 0, ASLEEP = 2 };
-enum { WAKE = 2, SLEEP = 3 };
-enum { RATE_250_MHZ = 5, ALL_TILES = 0x7f, SLEEP_DELAYS = 0x1e02, ONLY_COMPLETIONS = 0xf0, CHUNK_UNIT = 8 };
 
 static uint64_t mask_of(field bits)
 {

@@ -11,7 +11,6 @@
 #include "hal/tenstorrent/host/host.h"
 
 /* The few ioctls of Tenstorrent's kernel driver that a monitor needs. The numbers carry no size or direction. */
-
 enum {
     TT_GET_DEVICE_INFO = 0xFA00,
     TT_QUERY_MAPPINGS = 0xFA02,

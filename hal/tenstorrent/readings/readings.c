@@ -6,70 +6,14 @@ enum { GS = 1 << TTOPS_TT_GRAYSKULL, WH = 1 << TTOPS_TT_WORMHOLE, BH = 1 << TTOP
 enum { FEW = 0, ALL = GS | WH | BH };
 enum { MAY_BE_ZERO, NEVER_ZERO };
 
+#define ENTRY(reading, ...) [reading] = {__VA_ARGS__},
+
 static const struct {
     const char *name;
     int expected_of; /* others list it only if they give it */
     ttops_unit unit;
     int zero; /* firmware leaves a zero where it has no sensor or limit */
-} catalogue[] = {
-    [TTOPS_TT_ARCHITECTURE] = {"architecture", ALL},
-    [TTOPS_TT_SERIES] = {"series", ALL},
-    [TTOPS_TT_BOARD_ID] = {"board_id", ALL},
-    [TTOPS_TT_ASIC_ID] = {"asic_id", WH | BH},
-    [TTOPS_TT_ASIC_LOCATION] = {"asic_location", BH},
-    [TTOPS_TT_DRIVER] = {"driver", ALL},
-    [TTOPS_TT_FIRMWARE_BUNDLE] = {"firmware.bundle", ALL},
-    [TTOPS_TT_FIRMWARE_ARC] = {"firmware.arc", ALL},
-    [TTOPS_TT_FIRMWARE_ETHERNET] = {"firmware.ethernet", WH | BH},
-    [TTOPS_TT_FIRMWARE_BOARD] = {"firmware.board", WH | BH},
-    [TTOPS_TT_FIRMWARE_BOOTLOADER] = {"firmware.bootloader", WH | BH},
-    [TTOPS_TT_FIRMWARE_MEMORY] = {"firmware.memory", BH},
-    [TTOPS_TT_FIRMWARE_FLASH_TOOL] = {"firmware.flash_tool", ALL},
-    [TTOPS_TT_FIRMWARE_DATE] = {"firmware.date", GS | WH},
-    [TTOPS_TT_TEMPERATURE_ASIC] = {"temperature.asic", ALL, TTOPS_UNIT_CELSIUS},
-    [TTOPS_TT_TEMPERATURE_ASIC_LIMIT] = {"temperature.asic_limit", ALL, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
-    [TTOPS_TT_TEMPERATURE_ASIC_SHUTDOWN] = {"temperature.asic_shutdown", ALL, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
-    [TTOPS_TT_TEMPERATURE_REGULATOR] = {"temperature.regulator", GS | WH, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
-    [TTOPS_TT_TEMPERATURE_INLET] = {"temperature.inlet", WH, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
-    [TTOPS_TT_TEMPERATURE_OUTLET1] = {"temperature.outlet1", WH, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
-    [TTOPS_TT_TEMPERATURE_OUTLET2] = {"temperature.outlet2", WH, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
-    [TTOPS_TT_TEMPERATURE_MEMORY] = {"temperature.memory", BH, TTOPS_UNIT_CELSIUS, NEVER_ZERO},
-    [TTOPS_TT_TEMPERATURE_SHUTDOWNS] = {"temperature.shutdowns", BH},
-    [TTOPS_TT_POWER_CORE] = {"power.core", ALL, TTOPS_UNIT_WATTS},
-    [TTOPS_TT_POWER_CORE_LIMIT] = {"power.core_limit", ALL, TTOPS_UNIT_WATTS, NEVER_ZERO},
-    [TTOPS_TT_POWER_CORE_SHARE] = {"power.core_share", ALL, TTOPS_UNIT_PERCENT},
-    [TTOPS_TT_POWER_BOARD] = {"power.board", BH, TTOPS_UNIT_WATTS, NEVER_ZERO},
-    [TTOPS_TT_POWER_BOARD_LIMIT] = {"power.board_limit", BH, TTOPS_UNIT_WATTS, NEVER_ZERO},
-    [TTOPS_TT_POWER_BOARD_RATING] = {"power.board_rating", ALL, TTOPS_UNIT_WATTS, NEVER_ZERO},
-    [TTOPS_TT_CURRENT_CORE] = {"current.core", ALL, TTOPS_UNIT_AMPERES},
-    [TTOPS_TT_CURRENT_CORE_LIMIT] = {"current.core_limit", ALL, TTOPS_UNIT_AMPERES, NEVER_ZERO},
-    [TTOPS_TT_VOLTAGE_CORE] = {"voltage.core", ALL, TTOPS_UNIT_VOLTS},
-    [TTOPS_TT_VOLTAGE_CORE_MIN] = {"voltage.core_min", ALL, TTOPS_UNIT_VOLTS, NEVER_ZERO},
-    [TTOPS_TT_VOLTAGE_CORE_MAX] = {"voltage.core_max", ALL, TTOPS_UNIT_VOLTS, NEVER_ZERO},
-    [TTOPS_TT_CLOCK_AI] = {"clock.ai", ALL, TTOPS_UNIT_MHZ},
-    [TTOPS_TT_CLOCK_AI_LIMIT] = {"clock.ai_limit", ALL, TTOPS_UNIT_MHZ, NEVER_ZERO},
-    [TTOPS_TT_CLOCK_AXI] = {"clock.axi", ALL, TTOPS_UNIT_MHZ},
-    [TTOPS_TT_CLOCK_ARC] = {"clock.arc", ALL, TTOPS_UNIT_MHZ},
-    [TTOPS_TT_FAN_SPEED] = {"fan.speed", ALL, TTOPS_UNIT_RPM},
-    [TTOPS_TT_FAN_SECOND_SPEED] = {"fan.second_speed", FEW, TTOPS_UNIT_RPM},
-    [TTOPS_TT_FAN_DUTY] = {"fan.duty", BH, TTOPS_UNIT_PERCENT},
-    [TTOPS_TT_MEMORY_SIZE] = {"memory.size", ALL, TTOPS_UNIT_BYTES, NEVER_ZERO},
-    [TTOPS_TT_MEMORY_USED] = {"memory.used", ALL, TTOPS_UNIT_BYTES},
-    [TTOPS_TT_MEMORY_SPEED] = {"memory.speed", ALL, TTOPS_UNIT_MEGATRANSFERS, NEVER_ZERO},
-    [TTOPS_TT_MEMORY_TRAINED] = {"memory.trained", WH | BH},
-    [TTOPS_TT_MEMORY_STATUS] = {"memory.status", ALL},
-    [TTOPS_TT_PCIE_SPEED] = {"pcie.speed", ALL, TTOPS_UNIT_MEGATRANSFERS, NEVER_ZERO},
-    [TTOPS_TT_PCIE_SPEED_LIMIT] = {"pcie.speed_limit", ALL, TTOPS_UNIT_MEGATRANSFERS, NEVER_ZERO},
-    [TTOPS_TT_PCIE_WIDTH] = {"pcie.width", ALL, TTOPS_UNIT_NONE, NEVER_ZERO},
-    [TTOPS_TT_PCIE_WIDTH_LIMIT] = {"pcie.width_limit", ALL, TTOPS_UNIT_NONE, NEVER_ZERO},
-    [TTOPS_TT_PCIE_STATUS] = {"pcie.status", GS | WH},
-    [TTOPS_TT_ETHERNET_STATUS] = {"ethernet.status", WH},
-    [TTOPS_TT_ETHERNET_CORES_ALIVE] = {"ethernet.cores_alive", BH},
-    [TTOPS_TT_ETHERNET_LINKS_UP] = {"ethernet.links_up", BH},
-    [TTOPS_TT_FAULTS] = {"faults", GS | WH},
-    [TTOPS_TT_HEARTBEAT] = {"heartbeat", ALL},
-    [TTOPS_TT_UTILISATION] = {"utilisation", ALL, TTOPS_UNIT_PERCENT},
-};
+} catalogue[] = {TTOPS_TT_CATALOGUE(ENTRY)};
 
 static bool is_identity(ttops_tt_reading reading)
 {

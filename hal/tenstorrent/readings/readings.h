@@ -44,66 +44,69 @@ TTOPS_MUST_CHECK bool ttops_tt_arch_of_pci_id(uint32_t device_id, ttops_tt_arch 
 #define TTOPS_TT_NO_VALUE "the firmware gave no valid value"
 #define TTOPS_TT_NOT_SET "the firmware leaves it at zero"
 
-typedef enum {
-    TTOPS_TT_ARCHITECTURE,
-    TTOPS_TT_SERIES,
-    TTOPS_TT_BOARD_ID,
-    TTOPS_TT_ASIC_ID,
-    TTOPS_TT_ASIC_LOCATION,
-    TTOPS_TT_DRIVER,
-    TTOPS_TT_FIRMWARE_BUNDLE,
-    TTOPS_TT_FIRMWARE_ARC,
-    TTOPS_TT_FIRMWARE_ETHERNET,
-    TTOPS_TT_FIRMWARE_BOARD,
-    TTOPS_TT_FIRMWARE_BOOTLOADER,
-    TTOPS_TT_FIRMWARE_MEMORY,
-    TTOPS_TT_FIRMWARE_FLASH_TOOL,
-    TTOPS_TT_FIRMWARE_DATE,
-    /* Those above are identity. */
-    TTOPS_TT_TEMPERATURE_ASIC,
-    TTOPS_TT_TEMPERATURE_ASIC_LIMIT,
-    TTOPS_TT_TEMPERATURE_ASIC_SHUTDOWN,
-    TTOPS_TT_TEMPERATURE_REGULATOR,
-    TTOPS_TT_TEMPERATURE_INLET,
-    TTOPS_TT_TEMPERATURE_OUTLET1,
-    TTOPS_TT_TEMPERATURE_OUTLET2,
-    TTOPS_TT_TEMPERATURE_MEMORY,
-    TTOPS_TT_TEMPERATURE_SHUTDOWNS,
-    TTOPS_TT_POWER_CORE,
-    TTOPS_TT_POWER_CORE_LIMIT,
-    TTOPS_TT_POWER_CORE_SHARE,
-    TTOPS_TT_POWER_BOARD,
-    TTOPS_TT_POWER_BOARD_LIMIT,
-    TTOPS_TT_POWER_BOARD_RATING,
-    TTOPS_TT_CURRENT_CORE,
-    TTOPS_TT_CURRENT_CORE_LIMIT,
-    TTOPS_TT_VOLTAGE_CORE,
-    TTOPS_TT_VOLTAGE_CORE_MIN,
-    TTOPS_TT_VOLTAGE_CORE_MAX,
-    TTOPS_TT_CLOCK_AI,
-    TTOPS_TT_CLOCK_AI_LIMIT,
-    TTOPS_TT_CLOCK_AXI,
-    TTOPS_TT_CLOCK_ARC,
-    TTOPS_TT_FAN_SPEED,
-    TTOPS_TT_FAN_SECOND_SPEED,
-    TTOPS_TT_FAN_DUTY,
-    TTOPS_TT_MEMORY_SIZE,
-    TTOPS_TT_MEMORY_USED,
-    TTOPS_TT_MEMORY_SPEED,
-    TTOPS_TT_MEMORY_TRAINED,
-    TTOPS_TT_MEMORY_STATUS,
-    TTOPS_TT_PCIE_SPEED,
-    TTOPS_TT_PCIE_SPEED_LIMIT,
-    TTOPS_TT_PCIE_WIDTH,
-    TTOPS_TT_PCIE_WIDTH_LIMIT,
-    TTOPS_TT_PCIE_STATUS,
-    TTOPS_TT_ETHERNET_STATUS,
-    TTOPS_TT_ETHERNET_CORES_ALIVE,
-    TTOPS_TT_ETHERNET_LINKS_UP,
-    TTOPS_TT_FAULTS,
-    TTOPS_TT_HEARTBEAT,
-    TTOPS_TT_UTILISATION,
-} ttops_tt_reading;
+/* Each with its name, the architectures that should give it, its unit, and whether a zero stands for none. Those before
+ * the temperatures are identity. */
+#define TTOPS_TT_CATALOGUE(X)                                                                               \
+    X(TTOPS_TT_ARCHITECTURE, "architecture", ALL)                                                           \
+    X(TTOPS_TT_SERIES, "series", ALL)                                                                       \
+    X(TTOPS_TT_BOARD_ID, "board_id", ALL)                                                                   \
+    X(TTOPS_TT_ASIC_ID, "asic_id", WH | BH)                                                                 \
+    X(TTOPS_TT_ASIC_LOCATION, "asic_location", BH)                                                          \
+    X(TTOPS_TT_DRIVER, "driver", ALL)                                                                       \
+    X(TTOPS_TT_FIRMWARE_BUNDLE, "firmware.bundle", ALL)                                                     \
+    X(TTOPS_TT_FIRMWARE_ARC, "firmware.arc", ALL)                                                           \
+    X(TTOPS_TT_FIRMWARE_ETHERNET, "firmware.ethernet", WH | BH)                                             \
+    X(TTOPS_TT_FIRMWARE_BOARD, "firmware.board", WH | BH)                                                   \
+    X(TTOPS_TT_FIRMWARE_BOOTLOADER, "firmware.bootloader", WH | BH)                                         \
+    X(TTOPS_TT_FIRMWARE_MEMORY, "firmware.memory", BH)                                                      \
+    X(TTOPS_TT_FIRMWARE_FLASH_TOOL, "firmware.flash_tool", ALL)                                             \
+    X(TTOPS_TT_FIRMWARE_DATE, "firmware.date", GS | WH)                                                     \
+    X(TTOPS_TT_TEMPERATURE_ASIC, "temperature.asic", ALL, TTOPS_UNIT_CELSIUS)                               \
+    X(TTOPS_TT_TEMPERATURE_ASIC_LIMIT, "temperature.asic_limit", ALL, TTOPS_UNIT_CELSIUS, NEVER_ZERO)       \
+    X(TTOPS_TT_TEMPERATURE_ASIC_SHUTDOWN, "temperature.asic_shutdown", ALL, TTOPS_UNIT_CELSIUS, NEVER_ZERO) \
+    X(TTOPS_TT_TEMPERATURE_REGULATOR, "temperature.regulator", GS | WH, TTOPS_UNIT_CELSIUS, NEVER_ZERO)     \
+    X(TTOPS_TT_TEMPERATURE_INLET, "temperature.inlet", WH, TTOPS_UNIT_CELSIUS, NEVER_ZERO)                  \
+    X(TTOPS_TT_TEMPERATURE_OUTLET1, "temperature.outlet1", WH, TTOPS_UNIT_CELSIUS, NEVER_ZERO)              \
+    X(TTOPS_TT_TEMPERATURE_OUTLET2, "temperature.outlet2", WH, TTOPS_UNIT_CELSIUS, NEVER_ZERO)              \
+    X(TTOPS_TT_TEMPERATURE_MEMORY, "temperature.memory", BH, TTOPS_UNIT_CELSIUS, NEVER_ZERO)                \
+    X(TTOPS_TT_TEMPERATURE_SHUTDOWNS, "temperature.shutdowns", BH)                                          \
+    X(TTOPS_TT_POWER_CORE, "power.core", ALL, TTOPS_UNIT_WATTS)                                             \
+    X(TTOPS_TT_POWER_CORE_LIMIT, "power.core_limit", ALL, TTOPS_UNIT_WATTS, NEVER_ZERO)                     \
+    X(TTOPS_TT_POWER_CORE_SHARE, "power.core_share", ALL, TTOPS_UNIT_PERCENT)                               \
+    X(TTOPS_TT_POWER_BOARD, "power.board", BH, TTOPS_UNIT_WATTS, NEVER_ZERO)                                \
+    X(TTOPS_TT_POWER_BOARD_LIMIT, "power.board_limit", BH, TTOPS_UNIT_WATTS, NEVER_ZERO)                    \
+    X(TTOPS_TT_POWER_BOARD_RATING, "power.board_rating", ALL, TTOPS_UNIT_WATTS, NEVER_ZERO)                 \
+    X(TTOPS_TT_CURRENT_CORE, "current.core", ALL, TTOPS_UNIT_AMPERES)                                       \
+    X(TTOPS_TT_CURRENT_CORE_LIMIT, "current.core_limit", ALL, TTOPS_UNIT_AMPERES, NEVER_ZERO)               \
+    X(TTOPS_TT_VOLTAGE_CORE, "voltage.core", ALL, TTOPS_UNIT_VOLTS)                                         \
+    X(TTOPS_TT_VOLTAGE_CORE_MIN, "voltage.core_min", ALL, TTOPS_UNIT_VOLTS, NEVER_ZERO)                     \
+    X(TTOPS_TT_VOLTAGE_CORE_MAX, "voltage.core_max", ALL, TTOPS_UNIT_VOLTS, NEVER_ZERO)                     \
+    X(TTOPS_TT_CLOCK_AI, "clock.ai", ALL, TTOPS_UNIT_MHZ)                                                   \
+    X(TTOPS_TT_CLOCK_AI_LIMIT, "clock.ai_limit", ALL, TTOPS_UNIT_MHZ, NEVER_ZERO)                           \
+    X(TTOPS_TT_CLOCK_AXI, "clock.axi", ALL, TTOPS_UNIT_MHZ)                                                 \
+    X(TTOPS_TT_CLOCK_ARC, "clock.arc", ALL, TTOPS_UNIT_MHZ)                                                 \
+    X(TTOPS_TT_FAN_SPEED, "fan.speed", ALL, TTOPS_UNIT_RPM)                                                 \
+    X(TTOPS_TT_FAN_SECOND_SPEED, "fan.second_speed", FEW, TTOPS_UNIT_RPM)                                   \
+    X(TTOPS_TT_FAN_DUTY, "fan.duty", BH, TTOPS_UNIT_PERCENT)                                                \
+    X(TTOPS_TT_MEMORY_SIZE, "memory.size", ALL, TTOPS_UNIT_BYTES, NEVER_ZERO)                               \
+    X(TTOPS_TT_MEMORY_USED, "memory.used", ALL, TTOPS_UNIT_BYTES)                                           \
+    X(TTOPS_TT_MEMORY_SPEED, "memory.speed", ALL, TTOPS_UNIT_MEGATRANSFERS, NEVER_ZERO)                     \
+    X(TTOPS_TT_MEMORY_TRAINED, "memory.trained", WH | BH)                                                   \
+    X(TTOPS_TT_MEMORY_STATUS, "memory.status", ALL)                                                         \
+    X(TTOPS_TT_PCIE_SPEED, "pcie.speed", ALL, TTOPS_UNIT_MEGATRANSFERS, NEVER_ZERO)                         \
+    X(TTOPS_TT_PCIE_SPEED_LIMIT, "pcie.speed_limit", ALL, TTOPS_UNIT_MEGATRANSFERS, NEVER_ZERO)             \
+    X(TTOPS_TT_PCIE_WIDTH, "pcie.width", ALL, TTOPS_UNIT_NONE, NEVER_ZERO)                                  \
+    X(TTOPS_TT_PCIE_WIDTH_LIMIT, "pcie.width_limit", ALL, TTOPS_UNIT_NONE, NEVER_ZERO)                      \
+    X(TTOPS_TT_PCIE_STATUS, "pcie.status", GS | WH)                                                         \
+    X(TTOPS_TT_ETHERNET_STATUS, "ethernet.status", WH)                                                      \
+    X(TTOPS_TT_ETHERNET_CORES_ALIVE, "ethernet.cores_alive", BH)                                            \
+    X(TTOPS_TT_ETHERNET_LINKS_UP, "ethernet.links_up", BH)                                                  \
+    X(TTOPS_TT_FAULTS, "faults", GS | WH)                                                                   \
+    X(TTOPS_TT_HEARTBEAT, "heartbeat", ALL)                                                                 \
+    X(TTOPS_TT_UTILISATION, "utilisation", ALL, TTOPS_UNIT_PERCENT)
+
+#define TTOPS_TT_ENUMERATOR(reading, ...) reading,
+typedef enum { TTOPS_TT_CATALOGUE(TTOPS_TT_ENUMERATOR) } ttops_tt_reading;
 
 /* Records the architecture, and lists what such a chip may report as not read yet. It may be called again. */
 void ttops_tt_introduce(ttops_device *device, ttops_tt_arch arch);

@@ -1,7 +1,6 @@
 #include "hal/tenstorrent/remote/remote.h"
 
 /* Where the Fabric Lite program keeps things in its Ethernet tile. This is tied to its last published build. */
-
 enum {
     FABRIC_CODE = 0x6A000,
     FABRIC_SENDER_SLOTS = 0x6D040,   /* two, for our packets */
@@ -152,7 +151,6 @@ ttops_status ttops_tt_fabric_stop(ttops_tt_fabric *fabric, ttops_error *err)
 
 /* A slot is a header, up to 63 bytes that align the payload as its target is aligned, and the payload. The two slots
  * of each direction are used in turn, and one packet waits at a time. */
-
 enum { ALIGNMENT = 64, PAYLOAD_LIMIT = 2048, BODY_SIZE = ALIGNMENT + PAYLOAD_LIMIT };
 enum { WRITE = 0x80, READ = 0x81, WRITE_REGISTER = 0x82 }; /* the top bit chooses NOC 1 */
 

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.plain_build  # it tests the fake, and not ttops
 
 BREACHES = {
     "block 1 where 0 was due": "Client(BOOTLOADER).control(0x21, 1, 1, 0, b'x')",
-    "without a port reset": "Client(RUNNING).control(0xC0, 1, 0xA30C, 1, bytes(4))",
+    "without a port reset": "Client(RUNNING).write(0x4A000, 1)",
     "0x44018 has 64 bits": "Client(RUNNING).reset().control(0xC0, 1, 0x4018, 4, bytes(4))",
     "without being read first": "Client(RUNNING).reset().write(0x1A30C, 0xF0059)",
     "2 was written to 0x44018, which poisons the device": "Client(RUNNING).reset().write(0x44018, 2)",
