@@ -81,9 +81,9 @@ static ttops_status find_threshold(bench *state, int steps, int64_t *threshold, 
     memset(state->vector, (int)unit, template->k);
     state->vector[0] = 1;
     for (*threshold = beyond; *threshold - below > 1;) {
-        for (size_t row = 0; row < template->n; row++) {
-            state->sums[row] = below + 1 + (*threshold - below - 1) * (int64_t)row / rows;
-            compose_row(state->matrix + row * template->k, template->k, unit, state->sums[row]);
+        for (int64_t row = 0; row < rows; row++) {
+            state->sums[row] = below + 1 + (*threshold - below - 1) * row / rows;
+            compose_row(state->matrix + (size_t)row * template->k, template->k, unit, state->sums[row]);
         }
         if (try_matrix(state, err) != TTOPS_OK)
             return err->status;
