@@ -1,7 +1,7 @@
 /* Raw files: the quick way reads one as the parser alone does, and a call that is taken is fit for a master. */
 #include "base/json/json.h"
 #include "tests/fuzz/fuzz.h"
-#include "tracer/capture/capture.h"
+#include "tracer/capture/calls.h"
 #include "tracer/read/read.h"
 
 static void require_fit(const ttops_raw_call *call)
@@ -20,20 +20,20 @@ static void require_fit(const ttops_raw_call *call)
     ttops_hasher_free(&hasher);
 }
 
-static void require_same(const ttops_raw_tally *tally, const ttops_json *document)
+static void require_same(const ttops_raw_counter *counter, const ttops_json *document)
 {
     ttops_raw_call expected;
     ttops_raw_call found;
     ttops_misfit misfit;
     ttops_error err;
 
-    if (!ttops_raw_convert(fuzz_arena(), document, tally->filter, &expected, &misfit)) {
-        require(tally->unreadable == 2);
+    if (!ttops_raw_convert(fuzz_arena(), document, counter->filter, &expected, &misfit)) {
+        require(counter->unreadable == 2);
     } else if (expected.fate != TTOPS_RAW_TAKEN) {
-        require(tally->filtered == 2 && tally->unlisted.count == (expected.fate == TTOPS_RAW_UNLISTED));
+        require(counter->filtered == 2 && counter->unlisted.count == (expected.fate == TTOPS_RAW_UNLISTED));
     } else {
-        require(tally->calls.count == 1 && tally->calls.items[0].count == 2);
-        require_ok(ttops_raw_tally_call(tally->calls.items, fuzz_arena(), &found, &err), &err);
+        require(counter->calls.count == 1 && counter->calls.items[0].count == 2);
+        require_ok(ttops_raw_counted_call(counter->calls.items, fuzz_arena(), &found, &err), &err);
         require(strcmp(found.operation, expected.operation) == 0);
         require(ttops_json_equal(&found.body, &expected.body) && ttops_json_equal(&found.mesh, &expected.mesh));
         require_fit(&found);
@@ -43,15 +43,15 @@ static void require_same(const ttops_raw_tally *tally, const ttops_json *documen
 void fuzz(ttops_span input)
 {
     const ttops_raw_filter filter = {0};
-    ttops_raw_tally tally = {.filter = &filter};
+    ttops_raw_counter counter = {.filter = &filter};
     const char *path = fuzz_file(input);
     ttops_json document;
     ttops_error err;
 
     for (int i = 0; i < 2; i++) /* the second time its text is known */
-        require_ok(ttops_raw_tally_add(&tally, path, &err), &err);
-    require_ok(ttops_raw_tally_finish(&tally, &err), &err);
+        ttops_raw_counter_add(&counter, path);
+    ttops_raw_counter_finish(&counter);
     if (fuzz_accepted(ttops_json_parse(fuzz_arena(), "input", input, &document, &err), &err))
-        require_same(&tally, &document);
-    ttops_raw_tally_free(&tally);
+        require_same(&counter, &document);
+    ttops_raw_tally_free(&counter);
 }

@@ -1,6 +1,6 @@
 /* ShardSpec strings: what is read has only the three parts, each of its type. */
 #include "tests/fuzz/fuzz.h"
-#include "tracer/capture/shard_spec.h"
+#include "tracer/capture/calls.h"
 
 void fuzz(ttops_span input)
 {

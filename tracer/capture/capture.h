@@ -2,8 +2,6 @@
 #ifndef TTOPS_TRACER_CAPTURE_CAPTURE_H
 #define TTOPS_TRACER_CAPTURE_CAPTURE_H
 
-#include "base/arena.h"
-#include "base/intern.h"
 #include "tracer/identity/identity.h"
 
 /*
@@ -41,40 +39,12 @@ typedef struct {
 
 /* Narrows it to the names in a file such as tt-metal's Allops.txt, one to a line, if that file exists. */
 ttops_status ttops_raw_filter_read(ttops_raw_filter *filter, const char *path, ttops_error *err);
-ttops_raw_fate ttops_raw_filter_judge(const ttops_raw_filter *filter, const char *operation);
 void ttops_raw_filter_free(ttops_raw_filter *filter);
 
 /*
- * One of the files that ttnn writes for each call, as a master has it. docs/trace.md gives the rules.
+ * The distinct calls in any number of raw files, and how often each was made. Memory follows the number of distinct
+ * calls, and the result does not depend on the order of the files.
  */
-
-/* Lives in the arena. */
-typedef struct {
-    ttops_raw_fate fate;   /* unless it is taken, only `operation` is set besides */
-    const char *operation; /* empty if the file names none */
-    ttops_json body;       /* `arguments`, and any `sweep_source_hash` */
-    ttops_json mesh;       /* the members of machine_info that its first tensor gives; an empty object without one */
-} ttops_raw_call;
-
-/* What it takes, ttops_config_read() takes too. No address in a string has any bearing on the result.
- * Ask ttops_arena_status() before believing the result. */
-TTOPS_MUST_CHECK bool ttops_raw_convert(ttops_arena *arena, const ttops_json *document, const ttops_raw_filter *filter,
-                                        ttops_raw_call *call, ttops_misfit *misfit);
-
-/* The machine_info of a call on `host`. Only a tensor can give it a mesh shape. */
-ttops_json ttops_raw_machine(ttops_arena *arena, const ttops_json *host, const ttops_json *mesh);
-
-/*
- * The distinct calls in any number of raw files, and how often each was made.
- *
- * A model makes the same few thousand calls again and again, and their files differ only in the number at the top and
- * in the addresses of objects. So the rest of a file's text is remembered, and one that comes again is counted without
- * being parsed. Memory follows the number of distinct calls, and the result does not depend on the order of the files.
- * Most of the time then goes into opening files, so they wait in batches, which several threads read.
-
- */
-
-enum { TTOPS_RAW_PROBLEMS_KEPT = 10 };
 
 typedef struct {
     const char *text; /* compact JSON: [operation, body, mesh] */
@@ -114,19 +84,13 @@ typedef struct {
     size_t remembered_bytes;
     TTOPS_LIST(ttops_raw_waiting) batch;
     ttops_arena batch_paths;
-    ttops_buf file, text;
-    ttops_raw_fate fate; /* of the call in `text` */
+    ttops_buf file, call;
+    ttops_raw_fate fate; /* of `call` */
     ttops_arena arena;
-} ttops_raw_tally;
+} ttops_raw_counter;
+typedef ttops_raw_counter ttops_raw_tally;
 
-/* That the file cannot be read is no failure of this call. */
-ttops_status ttops_raw_tally_add(ttops_raw_tally *tally, const char *path, ttops_error *err);
-/* Call after the last file. It counts those that still wait, and puts the calls in the order of their first files,
- * and the unlisted operations in that of their names. */
-ttops_status ttops_raw_tally_finish(ttops_raw_tally *tally, ttops_error *err);
-ttops_status ttops_raw_tally_call(const ttops_raw_count *counted, ttops_arena *arena, ttops_raw_call *call,
-                                  ttops_error *err);
-void ttops_raw_tally_free(ttops_raw_tally *tally);
+void ttops_raw_tally_free(ttops_raw_counter *tally);
 
 /*
  * The folder of one run's raw files. They lie at its top, or else in a folder for each test, beside a _status.json.
@@ -142,7 +106,7 @@ typedef struct {
     const char *path;
     bool include_failed;
 
-    ttops_raw_tally tally;
+    ttops_raw_counter tally;
     size_t files;                                         /* all raw files, read or not */
     size_t tests[TTOPS_TEST_STATUS_COUNT];                /* one that never finished has failed */
     size_t of_failed_tests, of_skipped_tests, of_no_test; /* files that were passed over for those reasons */
@@ -165,9 +129,9 @@ ttops_status ttops_raw_folder_delete(const ttops_raw_folder *folder, ttops_error
 
 /* One run's calls. */
 typedef struct {
-    const ttops_raw_tally *tally; /* finished */
-    const ttops_json *host;       /* a canonical machine_info */
-    const ttops_json *execution;  /* from ttops_raw_run_execution() */
+    const ttops_raw_counter *tally; /* finished */
+    const ttops_json *host;         /* a canonical machine_info */
+    const ttops_json *execution;    /* from ttops_raw_run_execution() */
 } ttops_master_addition;
 
 typedef struct {
@@ -212,7 +176,7 @@ ttops_status ttops_raw_run_execution(ttops_arena *arena, const ttops_raw_run *ru
  * They are known by their names, which docs/trace.md lists.
  */
 
-/* The words, joined by spaces. Both give NULL for an empty result, and when the arena fails. */
+/* The words, joined by spaces. Both give NULL for an empty result. */
 const char *ttops_mask_words(ttops_arena *arena, const char *const *words, size_t count);
 /* For words that are joined already, or NULL. Their ends are lost, so a secret reaches to the next option. */
 const char *ttops_mask_line(ttops_arena *arena, const char *line);

@@ -2,11 +2,9 @@
 
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/io/io.h"
-#include "base/text.h"
 
 bool ttops_checkout_has(const char *root, const char *path)
 {
@@ -36,7 +34,7 @@ static bool find_in_variable(ttops_arena *arena, const char *name, char separato
 
     while (ttops_span_split(&rest, separator, &entry)) {
         const char *path = ttops_arena_copy(arena, entry.data, entry.size);
-        if (path && realpath(path, root) && ttops_checkout_has(root, "model_tracer/traced_operations"))
+        if (realpath(path, root) && ttops_checkout_has(root, "model_tracer/traced_operations"))
             return true;
     }
     return false;
@@ -59,9 +57,9 @@ static ttops_status name_test(ttops_arena *arena, const char *test, const char *
         return ttops_fail(err, TTOPS_INPUT, "there is no test or script '%s', here or in %s", file, checkout->root);
     }
     bool holds_there = file[0] == '/' || (realpath(".", real) && strcmp(real, checkout->root) == 0);
-    if (!holds_there && folder && realpath(folder, real))
+    if (!holds_there && realpath(folder, real))
         checkout->test = ttops_path_from(checkout->root, ttops_path_in(arena, real, test + folder_size));
-    return ttops_arena_status(arena, err);
+    return TTOPS_OK;
 }
 
 ttops_status ttops_checkout_find(ttops_arena *arena, const char *test, ttops_checkout *checkout, ttops_error *err)
@@ -75,7 +73,5 @@ ttops_status ttops_checkout_find(ttops_arena *arena, const char *test, ttops_che
         !realpath(".", root))
         return ttops_fail_errno(err, TTOPS_IO, "cannot find the current folder");
     *checkout = (ttops_checkout){ttops_arena_text(arena, root)};
-    if (arena->failed)
-        return ttops_fail_memory(err);
     return file ? name_test(arena, test, file, checkout, err) : TTOPS_OK;
 }

@@ -1,12 +1,10 @@
-#include "tracer/capture/capture.h"
+#include "tracer/capture/calls.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "base/json/json.h"
 
 #define STATUS_FILE "_status.json"
 
@@ -69,7 +67,7 @@ static ttops_status walk(const char *path, bool is_test, entry_fn *visit, void *
         ttops_buf_add_text(&full, next->d_name);
         entry found = {OTHER, dirfd(folder), next->d_name, ttops_buf_text(&full), is_test};
         found.kind = kind_of(&found, next->d_type);
-        status = full.failed ? ttops_fail_memory(err) : visit(ctx, &found, err);
+        status = visit(ctx, &found, err);
     }
     ttops_buf_free(&full);
     (void)closedir(folder);
@@ -102,7 +100,7 @@ static ttops_test_status status_of(const char *test)
     ttops_error ignored;
 
     ttops_buf_printf(&path, "%s/" STATUS_FILE, test);
-    if (path.failed || ttops_json_read_file(ttops_buf_text(&path), &visitor, &status, &ignored) != TTOPS_OK)
+    if (ttops_json_read_file(ttops_buf_text(&path), &visitor, &status, &ignored) != TTOPS_OK)
         status = TTOPS_TEST_FAILED;
     ttops_buf_free(&path);
     return status;
@@ -145,8 +143,9 @@ static ttops_status read_entry(void *ctx, const entry *found, ttops_error *err)
         return found->kind == TEST_FOLDER ? read_test(folder, found->path, err) : TTOPS_OK;
     folder->files++;
     if (found->is_in_test || !has_tests(folder))
-        return ttops_raw_tally_add(&folder->tally, found->path, err);
-    folder->of_no_test++;
+        ttops_raw_counter_add(&folder->tally, found->path);
+    else
+        folder->of_no_test++;
     return TTOPS_OK;
 }
 
@@ -154,7 +153,8 @@ ttops_status ttops_raw_folder_read(ttops_raw_folder *folder, ttops_error *err)
 {
     if (walk(folder->path, false, read_entry, folder, err) != TTOPS_OK)
         return err->status;
-    return ttops_raw_tally_finish(&folder->tally, err);
+    ttops_raw_counter_finish(&folder->tally);
+    return TTOPS_OK;
 }
 
 /* What a link leads to was not made by this run. */

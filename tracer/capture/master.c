@@ -1,4 +1,4 @@
-#include "tracer/capture/capture.h"
+#include "tracer/capture/calls.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -44,9 +44,8 @@ static ttops_status keep_id(void *ctx, const ttops_config *config, const ttops_i
 {
     master *file = ctx;
 
-    return ttops_list_push(&file->ids, identity == config->identities ? id_of(config->record) : 0)
-               ? TTOPS_OK
-               : ttops_fail_memory(err);
+    ttops_list_push(&file->ids, identity == config->identities ? id_of(config->record) : 0);
+    return TTOPS_OK;
 }
 
 static ttops_status read_master(master *file, const ttops_notices *notices, ttops_error *err)
@@ -94,32 +93,28 @@ static ttops_status make_record(const void *ctx, size_t index, ttops_record *rec
     const ttops_raw_count *counted = &addition->tally->calls.items[index];
     ttops_arena *arena = record->arena;
     ttops_json *configuration = ttops_arena_alloc(arena, sizeof *configuration);
-    ttops_json *execution = NULL;
-    ttops_json executions = ttops_json_make_container(arena, TTOPS_JSON_ARRAY, 1, &execution);
     ttops_raw_call call;
 
-    if (!configuration || !execution)
-        return ttops_fail_memory(err);
-    if (ttops_raw_tally_call(counted, arena, &call, err) != TTOPS_OK)
+    if (ttops_raw_counted_call(counted, arena, &call, err) != TTOPS_OK)
         return err->status;
-    *execution = ttops_json_with(arena, addition->execution, "count", ttops_json_make_integer(arena, counted->count));
-    *execution =
-        ttops_json_with(arena, execution, "machine_info", ttops_raw_machine(arena, addition->host, &call.mesh));
-    *configuration = ttops_json_with(arena, &call.body, "executions", executions);
+
+    ttops_json execution =
+        ttops_json_with(arena, addition->execution, "count", ttops_json_make_integer(arena, counted->count));
+    execution =
+        ttops_json_with(arena, &execution, "machine_info", ttops_raw_machine(arena, addition->host, &call.mesh));
+    *configuration = ttops_json_with(arena, &call.body, "executions", ttops_array_of(arena, &execution, 1));
     record->operation = call.operation;
     record->value = configuration;
-    return ttops_arena_status(arena, err);
+    return TTOPS_OK;
 }
 
-static ttops_status give_ids(master *file, ttops_error *err)
+static void give_ids(master *file)
 {
     while (file->ids.count < file->corpus.configs.count)
-        if (!ttops_list_push(&file->ids, 0))
-            return ttops_fail_memory(err);
+        ttops_list_push(&file->ids, 0);
     for (size_t i = 0; i < file->ids.count; i++)
         if (file->ids.items[i] == 0)
             file->ids.items[i] = ++file->largest_id;
-    return TTOPS_OK;
 }
 
 static ttops_status write_master(master *file, const ttops_master_addition *addition, const ttops_notices *notices,
@@ -135,8 +130,7 @@ static ttops_status write_master(master *file, const ttops_master_addition *addi
     /* The file's uid has moved into its executions, and must not claim new ones that have none. */
     if (!ttops_json_get_string(addition->execution, "trace_uid"))
         metadata = ttops_json_without(arena, &metadata, "trace_uid");
-    if (arena->failed)
-        return ttops_fail_memory(err);
+    give_ids(file);
     return ttops_corpus_write_master(&file->corpus, file->path, &metadata, file->ids.items, notices, err);
 }
 
@@ -167,8 +161,7 @@ static ttops_status merge(master *file, const ttops_master_addition *addition, c
 
     size_t earlier = corpus->configs.count;
     if (ttops_corpus_add_made(corpus, addition->tally->calls.count, make_record, addition, err) != TTOPS_OK ||
-        ttops_corpus_finish(corpus, err) != TTOPS_OK || give_ids(file, err) != TTOPS_OK ||
-        write_master(file, addition, notices, err) != TTOPS_OK)
+        ttops_corpus_finish(corpus, err) != TTOPS_OK || write_master(file, addition, notices, err) != TTOPS_OK)
         return err->status;
     note_changes(file, earlier, notices);
     *summary = (ttops_master_summary){corpus->configs.count - earlier, corpus->configs.count,

@@ -2,14 +2,11 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <stdio.h>
 #include <sys/random.h>
 #include <unistd.h>
 
 #include "base/io/io.h"
-#include "base/json/json.h"
 #include "base/time.h"
-#include "tracer/identity/identity.h"
 #include "tracer/read/read.h"
 
 /* The one demo that runs whichever model the environment names, in its older and its newer place. */
@@ -26,51 +23,42 @@ static const char *tag_from_environment(const char *test, const char *variable)
     return value && value[0] != '\0' ? value : NULL;
 }
 
-static ttops_status make_uuid(ttops_arena *arena, const char **uuid, ttops_error *err)
-{
-    uint16_t part[8];
-    char text[40];
-
-    if (getrandom(part, sizeof part, 0) != (ssize_t)sizeof part)
-        return ttops_fail_errno(err, TTOPS_IO, "cannot make a trace_uid");
-    (void)snprintf(text, sizeof text, "%04x%04x-%04x-4%03x-%04x-%04x%04x%04x", part[0], part[1], part[2],
-                   part[3] & 0xfffU, (part[4] & 0x3fffU) | 0x8000U, part[5], part[6], part[7]);
-    *uuid = ttops_arena_text(arena, text);
-    return ttops_arena_status(arena, err);
-}
-
 ttops_status ttops_raw_run_begin(ttops_arena *arena, const char *test, const char *const *words, size_t count,
                                  ttops_raw_run *run, ttops_error *err)
 {
+    uint16_t part[8]; /* of a version 4 UUID */
+
     *run = (ttops_raw_run){.test = test,
                            .pytest_args = ttops_mask_words(arena, words, count),
                            .hf_model = tag_from_environment(test, "HF_MODEL"),
                            .llama_dir = tag_from_environment(test, "LLAMA_DIR")};
-    return make_uuid(arena, &run->uid, err);
-}
-
-static void spell_metadata(ttops_buf *json, const ttops_raw_run *run, size_t files)
-{
-    ttops_buf_add_char(json, '{');
-    ttops_json_put_string(json, "test_source", run->test);
-    ttops_json_put_string(json, "timestamp", ttops_local_time(TTOPS_TIME_ISO).text);
-    ttops_json_put_string(json, "trace_uid", run->uid);
-    ttops_json_put(json, "machine_info", run->machine.type == TTOPS_JSON_OBJECT ? &run->machine : NULL);
-    ttops_json_put_integer(json, "trace_count", (int64_t)files);
-    ttops_json_put_string(json, "pytest_args", run->pytest_args);
-    if (run->hf_model)
-        ttops_json_put_string(json, "HF_MODEL", run->hf_model);
-    if (run->llama_dir)
-        ttops_json_put_string(json, "LLAMA_DIR", run->llama_dir);
-    ttops_buf_add_char(json, '}');
+    if (getrandom(part, sizeof part, 0) != (ssize_t)sizeof part)
+        return ttops_fail_errno(err, TTOPS_IO, "cannot make a trace_uid");
+    run->uid = ttops_arena_printf(arena, "%04x%04x-%04x-4%03x-%04x-%04x%04x%04x", part[0], part[1], part[2],
+                                  part[3] & 0xfffU, (part[4] & 0x3fffU) | 0x8000U, part[5], part[6], part[7]);
+    return TTOPS_OK;
 }
 
 ttops_status ttops_raw_run_write(const ttops_raw_run *run, const char *folder, size_t files, ttops_error *err)
 {
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
+    ttops_arena arena = {0};
 
-    spell_metadata(&json, run, files);
-    return ttops_json_save(folder, TTOPS_RAW_METADATA, &json, err);
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_add_string(&json, "test_source", run->test);
+    ttops_json_add_string(&json, "timestamp", ttops_local_time(TTOPS_TIME_ISO).text);
+    ttops_json_add_string(&json, "trace_uid", run->uid);
+    ttops_json_add(&json, "machine_info", run->machine.type == TTOPS_JSON_OBJECT ? &run->machine : NULL);
+    ttops_json_add_integer(&json, "trace_count", (int64_t)files);
+    ttops_json_add_string(&json, "pytest_args", run->pytest_args);
+    if (run->hf_model)
+        ttops_json_add_string(&json, "HF_MODEL", run->hf_model);
+    if (run->llama_dir)
+        ttops_json_add_string(&json, "LLAMA_DIR", run->llama_dir);
+
+    ttops_status status = ttops_json_writer_save(&json, ttops_path_in(&arena, folder, TTOPS_RAW_METADATA), err);
+    ttops_arena_free(&arena);
+    return status;
 }
 
 static ttops_status check_metadata(ttops_json_stream *stream, ttops_json *value, ttops_arena *arena, ttops_error *err)
@@ -134,7 +122,7 @@ static ttops_status read_metadata(ttops_arena *arena, const char *path, ttops_ra
                            text_of(&metadata, "LLAMA_DIR"),
                            machine && names_hardware(machine) ? *machine : ttops_json_make_null(),
                            versions ? *versions : ttops_json_make_null()};
-    return ttops_arena_status(arena, err);
+    return TTOPS_OK;
 }
 
 ttops_status ttops_raw_run_read(ttops_arena *arena, const char *folder, ttops_raw_run *run, ttops_error *err)
@@ -143,8 +131,6 @@ ttops_status ttops_raw_run_read(ttops_arena *arena, const char *folder, ttops_ra
     char real[PATH_MAX];
 
     *run = (ttops_raw_run){0};
-    if (arena->failed)
-        return ttops_fail_memory(err);
     if ((access(path, F_OK) == 0 || errno != ENOENT) && read_metadata(arena, path, run, err) != TTOPS_OK)
         return err->status;
     if (run->test)
@@ -152,35 +138,30 @@ ttops_status ttops_raw_run_read(ttops_arena *arena, const char *folder, ttops_ra
     if (!realpath(folder, real))
         return ttops_fail_errno(err, TTOPS_IO, "cannot read '%s'", folder);
     run->test = ttops_arena_text(arena, strrchr(real, '/') + 1);
-    return ttops_arena_status(arena, err);
+    return TTOPS_OK;
 }
 
 ttops_status ttops_raw_run_execution(ttops_arena *arena, const ttops_raw_run *run, const char *root,
                                      ttops_json *execution, ttops_error *err)
 {
-    ttops_buf source = {0};
-    ttops_buf json = {0};
+    const char *source = ttops_path_from(root, run->test);
+    ttops_json_writer json = {0};
 
-    ttops_buf_add_text(&source, ttops_path_from(root, run->test));
     if (run->hf_model)
-        ttops_buf_printf(&source, " [HF_MODEL:%s]", run->hf_model);
+        source = ttops_arena_printf(arena, "%s [HF_MODEL:%s]", source, run->hf_model);
     if (run->llama_dir)
-        ttops_buf_printf(&source, " [LLAMA_DIR:%s]", run->llama_dir);
+        source = ttops_arena_printf(arena, "%s [LLAMA_DIR:%s]", source, run->llama_dir);
 
     /* By way of text, since a path or an argument need not be UTF-8. */
-    ttops_buf_add_char(&json, '{');
-    ttops_json_put_string(&json, "source", ttops_buf_text(&source));
-    ttops_json_put_string(&json, "trace_uid", run->uid);
-    ttops_json_put_string(&json, "pytest_args", run->pytest_args);
-    ttops_buf_add_char(&json, '}');
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_add_string(&json, "source", source);
+    ttops_json_add_string(&json, "trace_uid", run->uid);
+    ttops_json_add_string(&json, "pytest_args", run->pytest_args);
 
-    ttops_status status = source.failed || json.failed
-                              ? ttops_fail_memory(err)
-                              : ttops_json_parse(arena, "the run", ttops_buf_span(&json), execution, err);
+    ttops_status status = ttops_json_parse(arena, "the run", ttops_span_of(ttops_json_finish(&json)), execution, err);
+    ttops_buf_free(&json.text);
     if (status == TTOPS_OK && ttops_json_get(execution, "source")->size > TTOPS_MAX_SOURCE)
-        status = ttops_fail(err, TTOPS_INPUT, "past the limit of %d bytes for a source: %.100s...", TTOPS_MAX_SOURCE,
-                            ttops_buf_text(&source));
-    ttops_buf_free(&source);
-    ttops_buf_free(&json);
+        return ttops_fail(err, TTOPS_INPUT, "past the limit of %d bytes for a source: %.100s...", TTOPS_MAX_SOURCE,
+                          source);
     return status;
 }

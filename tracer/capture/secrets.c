@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "base/buf.h"
-
 #define MASK "***"
 #define QUOTES "\"'\\"
 
@@ -194,9 +192,8 @@ static const char *finish(ttops_arena *arena, masker *line)
 {
     const char *text = line->text.size > 0 ? ttops_arena_text(arena, ttops_buf_text(&line->text)) : NULL;
 
-    arena->failed |= line->text.failed;
     ttops_buf_free(&line->text);
-    return arena->failed ? NULL : text;
+    return text;
 }
 
 const char *ttops_mask_words(ttops_arena *arena, const char *const *words, size_t count)

@@ -1,26 +1,15 @@
-#include "tracer/capture/shard_spec.h"
-
-#include "base/json/json.h"
+/* The string that ttnn prints for a shard spec, such as
+ * ShardSpec{grid=[{"start":{"x":0,"y":0},"end":{"x":7,"y":3}}], shape=[32, 64],
+ * orientation=ShardOrientation::ROW_MAJOR} */
+#include "tracer/capture/calls.h"
 
 #define WORD_CHARACTERS TTOPS_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"
 
 static bool parse(ttops_arena *arena, ttops_span text, ttops_json *value)
 {
-    ttops_error err;
-    ttops_status status = ttops_json_parse(arena, "a shard spec", text, value, &err);
+    ttops_error ignored;
 
-    arena->failed |= status == TTOPS_IO;
-    return status == TTOPS_OK;
-}
-
-/* Parses the buffer, and empties it. */
-static bool parse_mended(ttops_arena *arena, ttops_buf *text, ttops_json *value)
-{
-    bool parsed = !text->failed && parse(arena, ttops_buf_span(text), value);
-
-    arena->failed |= text->failed;
-    ttops_buf_free(text);
-    return parsed;
+    return ttops_json_parse(arena, "a shard spec", text, value, &ignored) == TTOPS_OK;
 }
 
 static const char *after(const char *text, const char *marker)
@@ -72,13 +61,16 @@ static bool parse_grid(ttops_arena *arena, ttops_span grid, ttops_json *value)
         ttops_buf_add_repeated(&mended, '}', corner > 0);
         i += size;
     }
-    if (parse_mended(arena, &mended, value))
-        return true;
-
-    ttops_buf_add(&mended, grid.data, grid.size - 1);
-    ttops_buf_add_repeated(&mended, '}', unclosed);
-    ttops_buf_add_char(&mended, ']');
-    return parse_mended(arena, &mended, value);
+    bool is_parsed = parse(arena, ttops_buf_span(&mended), value);
+    if (!is_parsed) {
+        ttops_buf_clear(&mended);
+        ttops_buf_add(&mended, grid.data, grid.size - 1);
+        ttops_buf_add_repeated(&mended, '}', unclosed);
+        ttops_buf_add_char(&mended, ']');
+        is_parsed = parse(arena, ttops_buf_span(&mended), value);
+    }
+    ttops_buf_free(&mended);
+    return is_parsed;
 }
 
 static bool read_grid(ttops_arena *arena, const char *text, ttops_json *value)
@@ -120,19 +112,4 @@ bool ttops_shard_spec_parse(ttops_arena *arena, const char *text, ttops_json *sp
         if (parts[i].read(arena, text, &value))
             *spec = ttops_json_with(arena, spec, parts[i].key, value);
     return spec->size > 0;
-}
-
-static ttops_json_edit rule(ttops_arena *arena, const ttops_json *value, ttops_json *replacement, const void *ctx)
-{
-    if (value->type != TTOPS_JSON_STRING || !ttops_json_has_key(value, "shard_spec"))
-        return TTOPS_JSON_KEEP;
-    *replacement = ttops_json_make_null();
-    return strcmp(value->text, "None") == 0 || ttops_shard_spec_parse(arena, value->text, replacement)
-               ? TTOPS_JSON_REPLACE
-               : TTOPS_JSON_KEEP;
-}
-
-ttops_json ttops_parse_shard_specs(ttops_arena *arena, const ttops_json *value)
-{
-    return ttops_json_rewrite(arena, value, rule, NULL);
 }

@@ -1,14 +1,8 @@
-/* Finding every problem in a trace. */
+/* Finds every problem of a trace in one pass: what `load` refuses, and what it takes but no tracer writes. */
 #ifndef TTOPS_TRACER_CHECK_CHECK_H
 #define TTOPS_TRACER_CHECK_CHECK_H
 
-#include "base/list.h"
-#include "tracer/identity/identity.h"
 #include "tracer/read/read.h"
-
-/*
- * The problems that `check` finds, and the rules that they break.
- */
 
 typedef enum {
     TTOPS_RULE_UNREADABLE,
@@ -44,33 +38,6 @@ typedef struct {
     const char *cause, *remedy;
 } ttops_finding;
 
-/* The finding that a failure to read `file` amounts to. Its texts are in `arena`, whose status to ask. */
-ttops_finding ttops_finding_of_error(ttops_arena *arena, ttops_rule rule, const char *file, const ttops_error *err);
-
-/* Those of one record. Their texts are in its arena, which also remembers any failure to allocate. */
-typedef struct {
-    const char *file;
-    const ttops_record *record;
-    TTOPS_LIST(ttops_finding) list;
-} ttops_findings;
-
-/* `value` is part of the record; NULL is the record itself. */
-void ttops_findings_add(ttops_findings *found, ttops_rule rule, const ttops_json *value, const char *format, ...)
-    TTOPS_PRINTF(4, 5);
-/* That the member `key` of `object` is missing, or else is not `expected`. */
-void ttops_findings_add_misfit(ttops_findings *found, ttops_rule rule, const ttops_json *object, const char *key,
-                               const char *expected);
-/* What `load` said when it refused part of the record. */
-void ttops_findings_add_refusal(ttops_findings *found, const ttops_error *refusal);
-/* Whether further ones are dropped. */
-bool ttops_findings_full(const ttops_findings *found);
-/* Into the order of the file. */
-void ttops_findings_sort(ttops_findings *found);
-
-/*
- * Finds every problem of a trace in one pass: what `load` refuses, and what it takes but no tracer writes.
- */
-
 /* `finding` is borrowed until the call returns. */
 typedef void ttops_finding_fn(void *ctx, const ttops_finding *finding);
 
@@ -82,8 +49,8 @@ typedef struct {
 
     size_t configurations, findings, by_rule[TTOPS_RULE_COUNT]; /* over all files */
 
-    int64_t total_count; /* of this file's executions */
-    ttops_findings found;
+    const char *file;
+    int64_t total_count; /* of its executions */
     ttops_hasher hasher;
 } ttops_checker;
 

@@ -1,6 +1,4 @@
-#include "tracer/check/check.h"
-
-#include "base/json/json.h"
+#include "tracer/check/findings.h"
 
 /* Locating a finding takes a pass over its record, so without a limit the time would be quadratic. */
 enum { MOST_IN_A_RECORD = 200 };
@@ -107,22 +105,21 @@ ttops_finding ttops_finding_of_error(ttops_arena *arena, ttops_rule rule, const 
     return finding;
 }
 
-bool ttops_findings_full(const ttops_findings *found)
+static bool is_full(const ttops_findings *found)
 {
     return found->list.count > MOST_IN_A_RECORD;
 }
 
 static void keep(ttops_findings *found, ttops_finding finding)
 {
-    if (ttops_findings_full(found))
+    if (is_full(found))
         return;
     if (found->list.count == MOST_IN_A_RECORD) {
         finding.rule = TTOPS_RULE_TOO_MANY;
         finding.cause = "this configuration has more problems than are listed";
         finding.remedy = rules[TTOPS_RULE_TOO_MANY].remedy;
     }
-    if (!ttops_list_push(&found->list, finding))
-        found->record->arena->failed = true;
+    ttops_list_push(&found->list, finding);
 }
 
 void ttops_findings_add(ttops_findings *found, ttops_rule rule, const ttops_json *value, const char *format, ...)
@@ -132,7 +129,7 @@ void ttops_findings_add(ttops_findings *found, ttops_rule rule, const ttops_json
     ttops_buf text = {0};
     va_list arguments;
 
-    if (ttops_findings_full(found))
+    if (is_full(found))
         return;
     ttops_json_write_place(&text, found->record->stream, value);
     finding.path = ttops_arena_text(arena, take_position(&finding, ttops_buf_text(&text)));
@@ -143,7 +140,6 @@ void ttops_findings_add(ttops_findings *found, ttops_rule rule, const ttops_json
     va_end(arguments);
     finding.cause = ttops_arena_text(arena, ttops_buf_text(&text));
 
-    arena->failed |= text.failed;
     ttops_buf_free(&text);
     keep(found, finding);
 }
@@ -153,24 +149,20 @@ void ttops_findings_add_misfit(ttops_findings *found, ttops_rule rule, const tto
 {
     enum { LONGEST_SHOWN = 80 };
     const ttops_json *member = ttops_json_get(object, key);
-    ttops_buf text = {0};
-    const char *spelled = ttops_json_spell(&text, member, TTOPS_JSON_PYTHON);
 
     if (member)
         ttops_findings_add(found, rule, member, "expected %s, found %s", expected,
-                           text.size <= LONGEST_SHOWN ? spelled : ttops_json_type_name(member->type));
+                           ttops_shown(found->record->arena, member, LONGEST_SHOWN));
     else
         ttops_findings_add(found, rule, object, "\"%s\" is missing", key);
-    found->record->arena->failed |= text.failed;
-    ttops_buf_free(&text);
 }
 
-void ttops_findings_add_refusal(ttops_findings *found, const ttops_error *refusal)
+bool ttops_findings_add_refusal(void *ctx, const ttops_error *refusal)
 {
-    if (refusal->status == TTOPS_INPUT)
-        keep(found, ttops_finding_of_error(found->record->arena, TTOPS_RULE_INVALID_VALUE, found->file, refusal));
-    else
-        found->record->arena->failed = true;
+    ttops_findings *found = ctx;
+
+    keep(found, ttops_finding_of_error(found->record->arena, TTOPS_RULE_INVALID_VALUE, found->file, refusal));
+    return !is_full(found);
 }
 
 static int by_place(const void *left, const void *right)

@@ -54,7 +54,7 @@ typedef struct {
 /* Start from {0}. Some texts are borrowed from the two corpora. */
 typedef struct {
     size_t totals[TTOPS_CHANGE_NONE + 1];
-    bool cut_short; /* as in ttops_pairing */
+    bool cut_short; /* too much differs to seek a partner for all of it */
 
     TTOPS_LIST(ttops_change) changes; /* by operation, kind and line */
     TTOPS_LIST(ttops_value_change) values;
@@ -66,10 +66,6 @@ typedef struct {
 ttops_status ttops_diff_corpora(const ttops_corpus *before, ttops_corpus *after, ttops_diff *diff, ttops_error *err);
 void ttops_diff_free(ttops_diff *diff);
 
-/*
- * A diff in two tables.
- */
-
 /* For each operation that differs, by name: operation, changed, added, removed, recounted. */
 ttops_status ttops_diff_by_operation(const ttops_diff *diff, ttops_table *table, ttops_error *err);
 /* The `limit` arguments that changed in the most configurations: operation, argument, configurations, and under
@@ -78,7 +74,7 @@ ttops_status ttops_diff_by_argument(const ttops_diff *diff, size_t limit, ttops_
                                     ttops_error *err);
 
 /*
- * Sets the configurations of two copies side by side, for `verify` and `diff`.
+ * Proves that another copy, a file or the database, has lost nothing of an original.
  */
 
 /* The other copy. */
@@ -92,22 +88,6 @@ typedef struct {
 /* The `each` of a finished ttops_corpus. */
 ttops_status ttops_corpus_each(void *source, const ttops_intern *only, ttops_entry_fn *receive, void *ctx,
                                ttops_error *err);
-
-typedef struct {
-    /* Gets each entry of both sides once: with the one of the same identity, else with the one that it most probably
-     * became or came from, else with NULL. */
-    ttops_status (*receive)(void *ctx, const ttops_entry *original, const ttops_entry *other, ttops_error *err);
-    void *ctx;
-    bool subset;    /* leave out the other side's entries that have no partner */
-    bool cut_short; /* a result: too much differs to seek a partner for all of it */
-} ttops_pairing;
-
-ttops_status ttops_pair(const ttops_corpus *original, const ttops_entry_source *other, ttops_pairing *pairing,
-                        ttops_error *err);
-
-/*
- * Proves that another copy, a file or the database, has lost nothing of an original.
- */
 
 typedef enum {
     TTOPS_DIFFERENCE_MISSING, /* a configuration or an execution */

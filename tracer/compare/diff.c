@@ -1,7 +1,6 @@
 #include "tracer/compare/compare.h"
 
-#include "base/json/json.h"
-#include "tracer/read/read.h"
+#include "tracer/compare/match.h"
 
 typedef struct {
     ttops_diff *diff;
@@ -17,20 +16,15 @@ const char *ttops_change_kind_name(ttops_change_kind kind)
     return names[kind];
 }
 
-static const char *keep_json(differ *state, const ttops_json *value)
-{
-    return value ? ttops_arena_text(&state->diff->texts, ttops_json_spell(&state->text, value, TTOPS_JSON_PYTHON))
-                 : NULL;
-}
-
 static void add_value(void *ctx, const char *path, const ttops_json *before, const ttops_json *after)
 {
     differ *state = ctx;
     ttops_arena *texts = &state->diff->texts;
     ttops_value_change change = {ttops_arena_text(texts, state->argument), ttops_arena_text(texts, path),
-                                 keep_json(state, before), keep_json(state, after)};
+                                 before ? ttops_spelled(texts, before, TTOPS_JSON_PYTHON) : NULL,
+                                 after ? ttops_spelled(texts, after, TTOPS_JSON_PYTHON) : NULL};
 
-    texts->failed |= !ttops_list_push(&state->diff->values, change);
+    ttops_list_push(&state->diff->values, change);
 }
 
 static bool is_flat_list(const ttops_json *value)
@@ -45,14 +39,10 @@ static bool is_flat_list(const ttops_json *value)
 static ttops_json_edit seal_flat_list(ttops_arena *arena, const ttops_json *value, ttops_json *replacement,
                                       const void *ctx)
 {
-    ttops_buf text = {0};
-
     if (!is_flat_list(value))
         return TTOPS_JSON_KEEP;
-    *replacement = ttops_json_make_string(ttops_arena_text(arena, ttops_json_spell(&text, value, TTOPS_JSON_PYTHON)));
+    *replacement = ttops_json_make_string(ttops_spelled(arena, value, TTOPS_JSON_PYTHON));
     replacement->type = TTOPS_JSON_FLOAT;
-    arena->failed |= text.failed;
-    ttops_buf_free(&text);
     return TTOPS_JSON_REPLACE;
 }
 
@@ -132,33 +122,31 @@ static int by_run(const void *left, const void *right)
 }
 
 /* Takes the executions of `source` off the front. Their usage is the sum within a run, and the largest across runs. */
-static ttops_status take_usage(differ *state, uncounted *rest, const char *source, int64_t *usage, ttops_error *err)
+static int64_t take_usage(differ *state, uncounted *rest, const char *source)
 {
     size_t count = 0;
     int64_t in_run = 0;
+    int64_t usage = 0;
 
-    *usage = TTOPS_UNUSED;
     while (count < rest->count && ttops_text_order(rest->items[count].key.source, source) == 0)
         count++;
     if (count == 0)
-        return TTOPS_OK;
+        return TTOPS_UNUSED;
 
     ttops_entry_execution *taken = ttops_arena_alloc(&state->arena, count * sizeof *taken);
-    if (!taken)
-        return ttops_fail_memory(err);
     qsort(memcpy(taken, rest->items, count * sizeof *taken), count, sizeof *taken, by_run);
     for (size_t i = 0; i < count; i++) {
         if (i > 0 && by_run(&taken[i - 1], &taken[i]) != 0)
             in_run = 0;
         in_run = taken[i].count > INT64_MAX - in_run ? INT64_MAX : in_run + taken[i].count;
-        if (in_run > *usage)
-            *usage = in_run;
+        if (in_run > usage)
+            usage = in_run;
     }
     *rest = (uncounted){rest->items + count, rest->count - count};
-    return TTOPS_OK;
+    return usage;
 }
 
-static ttops_status compare_counts(differ *state, const ttops_entry *before, const ttops_entry *after, ttops_error *err)
+static void compare_counts(differ *state, const ttops_entry *before, const ttops_entry *after)
 {
     uncounted left = executions_of(before);
     uncounted right = executions_of(after);
@@ -166,15 +154,12 @@ static ttops_status compare_counts(differ *state, const ttops_entry *before, con
     while (left.count > 0 || right.count > 0) {
         bool left_first = right.count == 0 ||
                           (left.count > 0 && ttops_text_order(left.items->key.source, right.items->key.source) < 0);
-        ttops_count_change change = {.source = left_first ? left.items->key.source : right.items->key.source};
+        const char *source = left_first ? left.items->key.source : right.items->key.source;
+        ttops_count_change change = {source, take_usage(state, &left, source), take_usage(state, &right, source)};
 
-        if (take_usage(state, &left, change.source, &change.before, err) != TTOPS_OK ||
-            take_usage(state, &right, change.source, &change.after, err) != TTOPS_OK)
-            return err->status;
-        if (change.before != change.after && !ttops_list_push(&state->diff->counts, change))
-            return ttops_fail_memory(err);
+        if (change.before != change.after)
+            ttops_list_push(&state->diff->counts, change);
     }
-    return TTOPS_OK;
 }
 
 static void abridge_value(ttops_buf *text, const ttops_json *value)
@@ -238,8 +223,7 @@ static ttops_status compare_pair(void *ctx, const ttops_entry *before, const tto
     ttops_call call;
 
     ttops_arena_reset(&state->arena);
-    if (compare_counts(state, before, after, err) != TTOPS_OK)
-        return err->status;
+    compare_counts(state, before, after);
     change.counts.count = diff->counts.count - change.counts.first;
     change.kind = kind_of(before, after, change.counts.count > 0);
     diff->totals[change.kind]++;
@@ -256,9 +240,8 @@ static ttops_status compare_pair(void *ctx, const ttops_entry *before, const tto
         compare_calls(state, &call, &became);
         change.values.count = diff->values.count - change.values.first;
     }
-    if (state->arena.failed || state->path.failed || state->text.failed || !ttops_list_push(&diff->changes, change))
-        return ttops_fail_memory(err);
-    return ttops_arena_status(&diff->texts, err);
+    ttops_list_push(&diff->changes, change);
+    return TTOPS_OK;
 }
 
 static int by_operation_kind_and_place(const void *left, const void *right)
@@ -280,10 +263,10 @@ static int by_operation_kind_and_place(const void *left, const void *right)
 ttops_status ttops_diff_corpora(const ttops_corpus *before, ttops_corpus *after, ttops_diff *diff, ttops_error *err)
 {
     differ state = {.diff = diff};
-    ttops_pairing pairing = {compare_pair, &state};
-    ttops_status status = ttops_pair(before, &(ttops_entry_source){ttops_corpus_each, after}, &pairing, err);
+    ttops_matching matching = {compare_pair, &state};
+    ttops_status status = ttops_match(before, &(ttops_entry_source){ttops_corpus_each, after}, &matching, err);
 
-    diff->cut_short = pairing.cut_short;
+    diff->cut_short = matching.cut_short;
     ttops_list_sort(&diff->changes, by_operation_kind_and_place);
     ttops_buf_free(&state.path);
     ttops_buf_free(&state.text);
@@ -297,4 +280,120 @@ void ttops_diff_free(ttops_diff *diff)
     ttops_list_free(&diff->values);
     ttops_list_free(&diff->counts);
     ttops_arena_free(&diff->texts);
+}
+
+/*
+ * A diff in two tables.
+ */
+
+ttops_status ttops_diff_by_operation(const ttops_diff *diff, ttops_table *table, ttops_error *err)
+{
+    const ttops_change *changes = diff->changes.items;
+
+    ttops_table_add_column(table, "operation", TTOPS_COLUMN_TEXT);
+    for (ttops_change_kind kind = 0; kind < TTOPS_CHANGE_NONE; kind++)
+        ttops_table_add_column(table, ttops_change_kind_name(kind), TTOPS_COLUMN_NUMBER);
+
+    for (size_t i = 0; i < diff->changes.count;) {
+        const char *operation = changes[i].operation;
+        int64_t totals[TTOPS_CHANGE_NONE] = {0};
+        for (; i < diff->changes.count && strcmp(changes[i].operation, operation) == 0; i++)
+            totals[changes[i].kind]++;
+        ttops_table_add(table, operation);
+        for (ttops_change_kind kind = 0; kind < TTOPS_CHANGE_NONE; kind++)
+            ttops_table_add_integer(table, totals[kind]);
+    }
+    return TTOPS_OK;
+}
+
+/* At first one changed value; after folding, all those of an argument. */
+typedef struct {
+    const char *operation, *argument, *path;
+    int64_t configurations;
+} hot_spot;
+
+typedef TTOPS_LIST(hot_spot) hot_spots;
+
+static int argument_order(const hot_spot *first, const hot_spot *second)
+{
+    int order = strcmp(first->operation, second->operation);
+
+    return order != 0 ? order : strcmp(first->argument, second->argument);
+}
+
+static int by_argument_then_path(const void *left, const void *right)
+{
+    int order = argument_order(left, right);
+
+    return order != 0 ? order : strcmp(((const hot_spot *)left)->path, ((const hot_spot *)right)->path);
+}
+
+static int most_first(const void *left, const void *right)
+{
+    int order = TTOPS_ORDER(((const hot_spot *)right)->configurations, ((const hot_spot *)left)->configurations);
+
+    return order != 0 ? order : argument_order(left, right);
+}
+
+static void list_values(const ttops_diff *diff, hot_spots *list)
+{
+    for (size_t i = 0; i < diff->changes.count; i++) {
+        const ttops_change *change = &diff->changes.items[i];
+        const char *last = NULL;
+
+        for (size_t j = 0; j < change->values.count; j++) {
+            const ttops_value_change *value = &diff->values.items[change->values.first + j];
+            bool is_first = ttops_text_order(value->argument, last) != 0; /* a configuration counts once */
+            ttops_list_push(list, (hot_spot){change->operation, value->argument, value->path, is_first});
+            last = value->argument;
+        }
+    }
+}
+
+static void fold_by_argument(hot_spots *list)
+{
+    hot_spot *items = list->items;
+    size_t kept = 0;
+
+    ttops_list_sort(list, by_argument_then_path);
+    for (size_t i = 0; i < list->count;) {
+        hot_spot sum = {items[i].operation, items[i].argument};
+        size_t longest_run = 0;
+
+        for (size_t start = i; i < list->count && argument_order(&items[i], &sum) == 0; i++) {
+            if (strcmp(items[i].path, items[start].path) != 0)
+                start = i;
+            if (i - start + 1 > longest_run) {
+                longest_run = i - start + 1;
+                sum.path = items[i].path;
+            }
+            sum.configurations += items[i].configurations;
+        }
+        items[kept++] = sum;
+    }
+    list->count = kept;
+}
+
+ttops_status ttops_diff_by_argument(const ttops_diff *diff, size_t limit, ttops_table *table, size_t *total,
+                                    ttops_error *err)
+{
+    hot_spots list = {0};
+
+    list_values(diff, &list);
+    fold_by_argument(&list);
+    ttops_list_sort(&list, most_first);
+    *total = list.count;
+
+    ttops_table_add_column(table, "operation", TTOPS_COLUMN_TEXT);
+    ttops_table_add_column(table, "argument", TTOPS_COLUMN_TEXT);
+    ttops_table_add_column(table, "configurations", TTOPS_COLUMN_NUMBER);
+    ttops_table_add_column(table, "mostly", TTOPS_COLUMN_TEXT);
+    for (size_t i = 0; i < list.count && i < limit; i++) {
+        ttops_table_add(table, list.items[i].operation);
+        ttops_table_add(table, list.items[i].argument);
+        ttops_table_add_integer(table, list.items[i].configurations);
+        ttops_table_add(table, list.items[i].path);
+    }
+    ttops_list_free(&list);
+    return TTOPS_OK;
 }

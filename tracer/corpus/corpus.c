@@ -1,5 +1,404 @@
-/* A finished corpus, and what can be asked of it. corpus_add.c builds one. */
-#include "tracer/corpus/file.h"
+#include "tracer/corpus/corpus.h"
+
+#include <inttypes.h>
+
+/* A file on its way in. An execution's key and run depend on the file's trace_uid, which may come last. So while the
+ * file is read, rows hold the number of their spelling as written; close_file() puts in the real numbers. */
+typedef struct {
+    ttops_corpus *corpus;
+    ttops_corpus_watcher watcher;
+    const char *path;
+    ttops_trace_header header;
+    size_t first_execution;
+    ttops_intern written; /* each after the name of its run, if that came from run_counts */
+    ttops_intern machines;
+    ttops_json listed_runs; /* header.runs */
+    ttops_buf text;
+} arriving;
+
+static uint32_t clamp(uint64_t number)
+{
+    return number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
+}
+
+static uint32_t number_identity(arriving *file, ttops_intern *set, const ttops_identity *identity, const char *claim)
+{
+    ttops_buf_clear(&file->text);
+    ttops_buf_add(&file->text, identity->hash.bytes, TTOPS_DIGEST_SIZE);
+    ttops_buf_add_text(&file->text, claim ? claim : "");
+    return ttops_intern_buf(set, &file->text);
+}
+
+static uint32_t number_config(arriving *file, const ttops_config *config, const ttops_identity *identity)
+{
+    ttops_corpus *corpus = file->corpus;
+    ttops_claim_policy policy = corpus->claim_policy;
+    const char *claim = policy == TTOPS_CLAIMS_FIRST ? NULL : ttops_json_get_string(&config->body, "sweep_source_hash");
+    uint32_t number = number_identity(file, &corpus->hashes, identity, policy == TTOPS_CLAIMS_APART ? claim : NULL);
+    size_t known = ttops_intern_count(&corpus->claims);
+
+    if (claim && policy == TTOPS_CLAIMS_COUNTED && number_identity(file, &corpus->claims, identity, claim) == known)
+        corpus->lost_claims += number < corpus->configs.count;
+    return number;
+}
+
+static ttops_status add_identity(arriving *file, const ttops_config *config, const ttops_identity *identity,
+                                 ttops_origin origin, ttops_error *err)
+{
+    ttops_corpus *corpus = file->corpus;
+    ttops_corpus_config added = {.operation = ttops_intern_string(&corpus->operations, config->record->operation),
+                                 .origin = origin};
+
+    (void)ttops_json_spell(&file->text, &config->body, TTOPS_JSON_COMPACT);
+    if (ttops_spool_append(corpus->bodies, &file->text, &added.body, err) != TTOPS_OK)
+        return err->status;
+    ttops_list_push(&corpus->configs, added);
+    return file->watcher.added ? file->watcher.added(file->watcher.ctx, config, identity, err) : TTOPS_OK;
+}
+
+static void add_previous(ttops_corpus *corpus, const ttops_config *config, const char *hash, ttops_corpus_previous row)
+{
+    if (!hash || hash[0] == '\0' || ttops_config_has_hash(config, hash))
+        return;
+    row.hash = ttops_intern_string(&corpus->previous_hashes, hash);
+    ttops_list_push(&corpus->previous, row);
+}
+
+static void add_recorded_hashes(ttops_corpus *corpus, const ttops_config *config, uint32_t number)
+{
+    ttops_corpus_previous row = {.config = number};
+
+    for (size_t i = 0; i < ttops_json_count(config->previous_hashes); i++)
+        add_previous(corpus, config, config->previous_hashes->items[i].text, row);
+    row.unexplained = config->recorded_recipe == TTOPS_RECIPE_UNKNOWN;
+    row.reproduced = !row.unexplained;
+    add_previous(corpus, config, config->recorded_hash, row);
+}
+
+static void add_execution(arriving *file, const ttops_execution *execution, uint32_t config, ttops_origin origin)
+{
+    ttops_corpus_execution row = {.config = config, .file = file->corpus->files, .origin = origin};
+
+    for (size_t i = 0; i == 0 || i < execution->runs; i++) {
+        ttops_run_count share =
+            execution->runs > 0 ? execution->run_counts[i] : (ttops_run_count){"", execution->count};
+
+        ttops_buf_clear(&file->text);
+        ttops_buf_add_text(&file->text, share.run);
+        ttops_json_write(&file->text, &execution->spelling, TTOPS_JSON_COMPACT);
+        row.spelling = ttops_intern_buf(&file->written, &file->text);
+        row.count = share.count;
+        ttops_list_push(&file->corpus->executions, row);
+    }
+}
+
+static ttops_status add_config(void *ctx, const ttops_config *config, ttops_error *err)
+{
+    arriving *file = ctx;
+    const ttops_record *record = config->record;
+    ttops_origin origin = {record->stream ? clamp(ttops_json_locate(record->stream, NULL).line) : 0,
+                           clamp(record->index), 0};
+    uint32_t *numbers = ttops_arena_alloc(record->arena, config->identity_count * sizeof *numbers);
+
+    file->corpus->recorded[config->recorded_recipe]++;
+    for (size_t i = 0; i < config->identity_count; i++) {
+        numbers[i] = number_config(file, config, &config->identities[i]);
+        if (numbers[i] == file->corpus->configs.count &&
+            add_identity(file, config, &config->identities[i], origin, err) != TTOPS_OK)
+            return err->status;
+        add_recorded_hashes(file->corpus, config, numbers[i]);
+    }
+    for (; origin.execution < config->execution_count; origin.execution++) {
+        const ttops_execution *execution = &config->executions[origin.execution];
+        add_execution(file, execution, numbers[execution->identity], origin);
+    }
+    return file->watcher.progress ? file->watcher.progress(file->watcher.ctx, ttops_json_progress(record->stream), err)
+                                  : TTOPS_OK;
+}
+
+/*
+ * Once a file has been read, its executions get their keys and runs, and the counts of each key are added up.
+ */
+
+/* What one written spelling stands for. */
+typedef struct {
+    uint32_t key, spelling, machine;
+    uint32_t run; /* TTOPS_NONE for the file's anonymous run */
+} meaning;
+
+/* What the file says of a run: its entry in trace_runs, or else what it says of itself. */
+static ttops_trace_header header_of(arriving *file, const char *run)
+{
+    const ttops_json *listed = ttops_json_get(&file->listed_runs, run);
+    const char *sha = ttops_json_get_string(listed, "tt_metal_sha");
+    ttops_trace_header header = file->header;
+
+    if (listed) {
+        header.metadata = ttops_spelled(&file->corpus->texts, listed, TTOPS_JSON_COMPACT);
+        header.sha = sha && sha[0] != '\0' ? sha : NULL;
+    }
+    return header;
+}
+
+static ttops_status add_run(arriving *file, const char *name, bool anonymous, uint32_t *number, ttops_error *err)
+{
+    ttops_corpus *corpus = file->corpus;
+    ttops_corpus_run run = {header_of(file, name), anonymous};
+
+    *number = ttops_intern_string(&corpus->run_names, name);
+    if (*number == corpus->runs.count)
+        ttops_list_push(&corpus->runs, run);
+    if (corpus->runs.items[*number].anonymous != anonymous)
+        return ttops_fail(err, TTOPS_INPUT, "%s: '%s' is both a trace_uid and the name of a run without one",
+                          file->path, name);
+    if (!corpus->runs.items[*number].header.sha)
+        corpus->runs.items[*number].header.sha = run.header.sha;
+    return TTOPS_OK;
+}
+
+/* The text of a key is its source as JSON, a newline, and its scope. */
+static uint32_t number_key(arriving *file, const char *source, const char *scope)
+{
+    ttops_corpus *corpus = file->corpus;
+    ttops_buf *text = &file->text;
+
+    ttops_buf_clear(text);
+    ttops_json_write_string(text, source, TTOPS_JSON_COMPACT);
+    ttops_buf_add_char(text, '\n');
+    size_t scope_start = text->size;
+    ttops_buf_add_text(text, scope);
+
+    uint32_t number = ttops_intern_buf(&corpus->key_texts, text);
+    if (number == corpus->keys.count)
+        ttops_list_push(&corpus->keys,
+                        (ttops_execution_key){ttops_arena_text(&corpus->texts, source),
+                                              ttops_intern_text(&corpus->key_texts, number) + scope_start});
+    return number;
+}
+
+static ttops_status interpret(arriving *file, const char *written, ttops_arena *arena, meaning *meant, ttops_error *err)
+{
+    size_t name_size = strcspn(written, "{");
+    const char *named = name_size > 0 ? ttops_arena_copy(arena, written, name_size) : NULL;
+    ttops_json spelling;
+
+    if (ttops_json_parse(arena, file->path, ttops_span_of(written + name_size), &spelling, err) != TTOPS_OK)
+        return err->status;
+
+    const char *machine = ttops_machine_key(arena, ttops_json_get(&spelling, "machine_info"));
+    const char *uid = ttops_json_get_string(&spelling, "trace_uid");
+    if (!uid || uid[0] == '\0') {
+        uid = named ? NULL : file->header.trace_uid;
+        if (uid)
+            spelling = ttops_json_with(arena, &spelling, "trace_uid", ttops_json_make_string(uid));
+    }
+    meant->spelling =
+        ttops_intern_string(&file->corpus->spellings, ttops_json_spell(&file->text, &spelling, TTOPS_JSON_COMPACT));
+    meant->machine = ttops_intern_string(&file->machines, machine);
+    meant->key = number_key(file, ttops_json_get_string(&spelling, "source"), uid ? uid : machine);
+    meant->run = TTOPS_NONE;
+    return uid || named ? add_run(file, uid ? uid : named, !uid, &meant->run, err) : TTOPS_OK;
+}
+
+static ttops_status give_meanings(arriving *file, ttops_error *err)
+{
+    ttops_corpus *corpus = file->corpus;
+    size_t count = ttops_intern_count(&file->written);
+    meaning *meanings = ttops_alloc(count + 1, sizeof *meanings);
+    ttops_status status = TTOPS_OK;
+    ttops_arena arena = {0};
+
+    for (size_t i = 0; status == TTOPS_OK && i < count; i++) {
+        status = interpret(file, ttops_intern_text(&file->written, i), &arena, &meanings[i], err);
+        ttops_arena_reset(&arena);
+    }
+    for (size_t i = file->first_execution; status == TTOPS_OK && i < corpus->executions.count; i++) {
+        ttops_corpus_execution *row = &corpus->executions.items[i];
+        const meaning *meant = &meanings[row->spelling];
+        row->key = meant->key;
+        row->run = meant->run;
+        row->spelling = meant->spelling;
+        row->machine = meant->machine;
+    }
+    ttops_arena_free(&arena);
+    free(meanings);
+    return status;
+}
+
+/* By configuration, key and run. */
+static int key_order(const ttops_corpus_execution *first, const ttops_corpus_execution *second)
+{
+    if (first->config != second->config)
+        return TTOPS_ORDER(first->config, second->config);
+    return first->key != second->key ? TTOPS_ORDER(first->key, second->key) : TTOPS_ORDER(first->run, second->run);
+}
+
+static int by_key_then_place(const void *left, const void *right, void *machines)
+{
+    const ttops_corpus_execution *first = left;
+    const ttops_corpus_execution *second = right;
+    int order = key_order(first, second);
+
+    if (order != 0)
+        return order;
+    if (first->machine != second->machine)
+        return strcmp(ttops_intern_text(machines, first->machine), ttops_intern_text(machines, second->machine));
+    if (first->origin.configuration != second->origin.configuration)
+        return TTOPS_ORDER(first->origin.configuration, second->origin.configuration);
+    return TTOPS_ORDER(first->origin.execution, second->origin.execution);
+}
+
+/* Leaves a row for each machine of a key, numbered within that key. */
+static ttops_status add_up_counts(arriving *file, ttops_error *err)
+{
+    ttops_corpus *corpus = file->corpus;
+    size_t count = corpus->executions.count - file->first_execution;
+    size_t kept = 0;
+    uint32_t machine = TTOPS_NONE;
+    int64_t total = 0;
+
+    if (count == 0)
+        return TTOPS_OK;
+
+    ttops_corpus_execution *rows = corpus->executions.items + file->first_execution;
+    qsort_r(rows, count, sizeof *rows, by_key_then_place, &file->machines);
+    for (size_t i = 0; i < count; i++) {
+        ttops_corpus_execution row = rows[i];
+        bool same_key = kept > 0 && key_order(&rows[kept - 1], &row) == 0;
+
+        total = same_key ? total + row.count : row.count;
+        if (total > TTOPS_MAX_COUNT)
+            return ttops_fail(err, TTOPS_INPUT,
+                              "%s:%" PRIu32 ": the counts of one execution add up to more than %" PRId64, file->path,
+                              row.origin.line, TTOPS_MAX_COUNT);
+        if (same_key && row.machine == machine) {
+            rows[kept - 1].count += row.count;
+            continue;
+        }
+        machine = row.machine;
+        row.machine = same_key ? rows[kept - 1].machine + 1 : 0;
+        rows[kept++] = row;
+    }
+    corpus->executions.count = file->first_execution + kept;
+    return TTOPS_OK;
+}
+
+static int digest_order(const void *left, const void *right)
+{
+    return memcmp(left, right, sizeof(ttops_digest));
+}
+
+static ttops_digest digest_execution(arriving *file, const ttops_corpus_execution *row)
+{
+    ttops_buf *text = &file->text;
+
+    ttops_buf_clear(text);
+    ttops_buf_add(text, ttops_intern_text(&file->corpus->hashes, row->config), TTOPS_DIGEST_SIZE);
+    ttops_buf_add_text(text, ttops_intern_text(&file->corpus->key_texts, row->key));
+    ttops_buf_add_char(text, '\n');
+    ttops_buf_add_integer(text, row->count);
+    return ttops_sha256(text->data, text->size);
+}
+
+/* Gives the executions without a uid a run. Databases hold these names, so the formula is fixed: the digest of the
+ * sorted digests of each key with its count. */
+static ttops_status add_anonymous_run(arriving *file, ttops_error *err)
+{
+    ttops_corpus *corpus = file->corpus;
+    TTOPS_LIST(ttops_digest) digests = {0};
+    uint32_t run = TTOPS_NONE;
+
+    for (size_t i = file->first_execution; i < corpus->executions.count; i++)
+        if (corpus->executions.items[i].run == TTOPS_NONE)
+            ttops_list_push(&digests, digest_execution(file, &corpus->executions.items[i]));
+    if (digests.count == 0)
+        return TTOPS_OK;
+    ttops_list_sort(&digests, digest_order);
+
+    ttops_digest digest = ttops_sha256(digests.items, digests.count * sizeof digest);
+    const char *name = ttops_arena_printf(&corpus->texts, TTOPS_ANONYMOUS_RUN "%.*s", TTOPS_ANONYMOUS_DIGITS,
+                                          ttops_digest_hex(&digest).text);
+    ttops_list_free(&digests);
+    if (add_run(file, name, true, &run, err) != TTOPS_OK)
+        return err->status;
+    for (size_t i = file->first_execution; i < corpus->executions.count; i++)
+        if (corpus->executions.items[i].run == TTOPS_NONE)
+            corpus->executions.items[i].run = run;
+    return TTOPS_OK;
+}
+
+static ttops_status close_file(arriving *file, ttops_error *err)
+{
+    if (file->header.runs && ttops_json_parse(&file->corpus->texts, file->path, ttops_span_of(file->header.runs),
+                                              &file->listed_runs, err) != TTOPS_OK)
+        return err->status;
+    if (give_meanings(file, err) != TTOPS_OK || add_up_counts(file, err) != TTOPS_OK)
+        return err->status;
+    file->corpus->files++;
+    return add_anonymous_run(file, err);
+}
+
+/* Free it with end_file() whatever the outcome. */
+static ttops_status begin_file(arriving *file, ttops_corpus *corpus, const char *name, ttops_error *err)
+{
+    *file = (arriving){.corpus = corpus, .path = name, .first_execution = corpus->executions.count};
+    return corpus->bodies ? TTOPS_OK : ttops_spool_open(&corpus->bodies, err);
+}
+
+static void end_file(arriving *file)
+{
+    ttops_intern_free(&file->written);
+    ttops_intern_free(&file->machines);
+    ttops_buf_free(&file->text);
+}
+
+ttops_status ttops_corpus_add_file(ttops_corpus *corpus, const char *path, const ttops_read_options *options,
+                                   const ttops_corpus_watcher *watcher, ttops_error *err)
+{
+    arriving file;
+    ttops_status status = begin_file(&file, corpus, ttops_input_name(path), err);
+
+    if (watcher)
+        file.watcher = *watcher;
+    if (status == TTOPS_OK)
+        status = ttops_trace_read(path, options, add_config, &file, &corpus->texts, &file.header, err);
+    corpus->header = file.header;
+    if (status == TTOPS_OK)
+        status = close_file(&file, err);
+    if (status == TTOPS_OK && corpus->executions.count == file.first_execution)
+        ttops_notify(options->notices, TTOPS_WARNING, "%s has no configurations", file.path);
+    end_file(&file);
+    return status;
+}
+
+ttops_status ttops_corpus_add_made(ttops_corpus *corpus, size_t count, ttops_record_maker *make, const void *ctx,
+                                   ttops_error *err)
+{
+    arriving file;
+    ttops_hasher hasher = {0};
+    ttops_arena arena = {0};
+    ttops_config config;
+    ttops_status status = begin_file(&file, corpus, "the new configurations", err);
+
+    for (size_t i = 0; status == TTOPS_OK && i < count; i++) {
+        ttops_record record = {.index = i, .arena = &arena};
+        if (make(ctx, i, &record, err) != TTOPS_OK ||
+            ttops_config_read(&record, NULL, &hasher, &config, err) != TTOPS_OK ||
+            add_config(&file, &config, err) != TTOPS_OK)
+            status = err->status;
+        ttops_arena_reset(&arena);
+    }
+    if (status == TTOPS_OK)
+        status = close_file(&file, err);
+    ttops_arena_free(&arena);
+    ttops_hasher_free(&hasher);
+    end_file(&file);
+    return status;
+}
+
+/*
+ * After the last file.
+ */
 
 /* What one file has of a key in a run: a row for each machine. */
 typedef struct {
@@ -8,18 +407,11 @@ typedef struct {
     int64_t total;
 } account;
 
-int ttops_corpus_key_order(const ttops_corpus_execution *first, const ttops_corpus_execution *second)
-{
-    if (first->config != second->config)
-        return TTOPS_ORDER(first->config, second->config);
-    return first->key != second->key ? TTOPS_ORDER(first->key, second->key) : TTOPS_ORDER(first->run, second->run);
-}
-
 static int by_key_then_file(const void *left, const void *right)
 {
     const ttops_corpus_execution *first = left;
     const ttops_corpus_execution *second = right;
-    int order = ttops_corpus_key_order(first, second);
+    int order = key_order(first, second);
 
     if (order != 0)
         return order;
@@ -65,7 +457,7 @@ static void keep_largest_counts(ttops_corpus *corpus)
     corpus->executions.count = 0;
     while (next < end) {
         account kept = take_account(&next, end);
-        while (next < end && ttops_corpus_key_order(kept.rows, next) == 0)
+        while (next < end && key_order(kept.rows, next) == 0)
             kept = merge_accounts(kept, take_account(&next, end));
         memmove(corpus->executions.items + corpus->executions.count, kept.rows, kept.machines * sizeof *kept.rows);
         corpus->executions.count += kept.machines;
@@ -133,7 +525,7 @@ static size_t first_row(const void *rows, size_t count, size_t row_size, uint32_
     return low;
 }
 
-static bool list_executions(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry)
+static void list_executions(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry)
 {
     const ttops_corpus_execution *rows = corpus->executions.items;
     size_t count = corpus->executions.count;
@@ -147,13 +539,11 @@ static bool list_executions(const ttops_corpus *corpus, uint32_t config, ttops_e
                                            .run = ttops_intern_text(&corpus->run_names, rows[i].run),
                                            .arrival = rows[i].file,
                                            .origin = rows[i].origin};
-        if (!ttops_list_push(&entry->counted, execution))
-            return false;
+        ttops_list_push(&entry->counted, execution);
     }
-    return true;
 }
 
-static bool list_previous(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry)
+static void list_previous(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry)
 {
     const ttops_corpus_previous *rows = corpus->previous.items;
     size_t count = corpus->previous.count;
@@ -162,10 +552,8 @@ static bool list_previous(const ttops_corpus *corpus, uint32_t config, ttops_ent
     for (size_t i = first_row(rows, count, sizeof *rows, config); i < count && rows[i].config == config; i++) {
         ttops_previous_hash hash = {ttops_intern_text(&corpus->previous_hashes, rows[i].hash), rows[i].unexplained,
                                     rows[i].reproduced};
-        if (!ttops_list_push(&entry->previous, hash))
-            return false;
+        ttops_list_push(&entry->previous, hash);
     }
-    return true;
 }
 
 ttops_status ttops_corpus_entry(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry, ttops_buf *body,
@@ -175,8 +563,8 @@ ttops_status ttops_corpus_entry(const ttops_corpus *corpus, uint32_t config, tto
 
     if (ttops_spool_read(corpus->bodies, stored->body, body, err) != TTOPS_OK)
         return err->status;
-    if (!list_executions(corpus, config, entry) || !list_previous(corpus, config, entry))
-        return ttops_fail_memory(err);
+    list_executions(corpus, config, entry);
+    list_previous(corpus, config, entry);
     entry->operation = ttops_intern_text(&corpus->operations, stored->operation);
     memcpy(entry->hash.bytes, ttops_intern_text(&corpus->hashes, config), TTOPS_DIGEST_SIZE);
     entry->body = ttops_buf_span(body);

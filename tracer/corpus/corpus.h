@@ -3,7 +3,6 @@
 #define TTOPS_TRACER_CORPUS_CORPUS_H
 
 #include "base/io/io.h"
-#include "tracer/identity/identity.h"
 #include "tracer/read/read.h"
 
 /*
@@ -83,8 +82,7 @@ typedef struct {
 ttops_status ttops_corpus_add_file(ttops_corpus *corpus, const char *path, const ttops_read_options *options,
                                    const ttops_corpus_watcher *watcher, ttops_error *err);
 
-/* Fills in the operation and the value of a record, in its arena. They have no place in a file, so they must be valid.
- */
+/* Fills in the operation and the value of a record, in its arena. They are in no file, so they must be valid. */
 typedef ttops_status ttops_record_maker(const void *ctx, size_t index, ttops_record *record, ttops_error *err);
 
 /* Adds `count` configurations as if they were one file. */
@@ -99,19 +97,6 @@ size_t ttops_corpus_count_executions(const ttops_corpus *corpus);
 ttops_status ttops_corpus_entry(const ttops_corpus *corpus, uint32_t config, ttops_entry *entry, ttops_buf *body,
                                 ttops_error *err);
 void ttops_corpus_free(ttops_corpus *corpus);
-
-/*
- * A finished corpus as a V2 trace: the bytes that loading its files and exporting them would give.
- */
-
-/* "-" is standard output, and `path` may be one of the corpus's files. `extra_metadata` is an object or NULL; its
- * members go into the `metadata`, except where one is computed. */
-ttops_status ttops_corpus_write(const ttops_corpus *corpus, const char *path, const ttops_json *extra_metadata,
-                                const ttops_notices *notices, ttops_error *err);
-/* The same for a file that goes on from an earlier one. Configurations stay in their order of arrival and have `ids`,
- * and the `models` of `metadata` stay at the head of that list. */
-ttops_status ttops_corpus_write_master(const ttops_corpus *corpus, const char *path, const ttops_json *metadata,
-                                       const int64_t *ids, const ttops_notices *notices, ttops_error *err);
 
 /*
  * Writes a V2 trace: two-space indent, sorted keys, ASCII, and nothing that depends on the clock.
@@ -154,5 +139,14 @@ ttops_status ttops_writer_add(void *ctx, const ttops_entry *entry, ttops_error *
 /* Puts the file in place, and warns if an older recipe gave several configurations one hash. */
 ttops_status ttops_writer_commit(ttops_writer *writer, const ttops_notices *notices, ttops_error *err);
 void ttops_writer_close(ttops_writer *writer); /* accepts NULL */
+
+/* Writes the bytes that loading the files of a finished corpus and exporting them would give. `path` may be one of
+ * them. `extra_metadata` is an object or NULL; its members go into the `metadata`, except where one is computed. */
+ttops_status ttops_corpus_write(const ttops_corpus *corpus, const char *path, const ttops_json *extra_metadata,
+                                const ttops_notices *notices, ttops_error *err);
+/* The same for a file that goes on from an earlier one. Configurations stay in their order of arrival and have `ids`,
+ * and the `models` of `metadata` stay at the head of that list. */
+ttops_status ttops_corpus_write_master(const ttops_corpus *corpus, const char *path, const ttops_json *metadata,
+                                       const int64_t *ids, const ttops_notices *notices, ttops_error *err);
 
 #endif

@@ -1,7 +1,5 @@
 #include "tracer/identity/identity.h"
 
-#include "base/json/json.h"
-
 int ttops_execution_key_order(const ttops_execution_key *left, const ttops_execution_key *right)
 {
     int order = ttops_text_order(left->source, right->source);
@@ -30,7 +28,7 @@ static int by_text(const void *left, const void *right)
     return strcmp(((const ttops_previous_hash *)left)->text, ((const ttops_previous_hash *)right)->text);
 }
 
-static bool settle_executions(ttops_entry *entry)
+static void settle_executions(ttops_entry *entry)
 {
     ttops_list_sort(&entry->counted, by_execution_then_run);
     entry->executions.count = 0;
@@ -45,10 +43,8 @@ static bool settle_executions(ttops_entry *entry)
         }
         first.count = largest;
         first.runs = end - start;
-        if (!ttops_list_push(&entry->executions, first))
-            return false;
+        ttops_list_push(&entry->executions, first);
     }
-    return true;
 }
 
 static void settle_previous(ttops_entry *entry)
@@ -69,7 +65,8 @@ static void settle_previous(ttops_entry *entry)
 ttops_status ttops_entry_settle(ttops_entry *entry, ttops_error *err)
 {
     settle_previous(entry);
-    return settle_executions(entry) ? TTOPS_OK : ttops_fail_memory(err);
+    settle_executions(entry);
+    return TTOPS_OK;
 }
 
 bool ttops_entry_has_previous(const ttops_entry *entry, const char *hash)

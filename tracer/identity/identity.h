@@ -2,11 +2,44 @@
 #ifndef TTOPS_TRACER_IDENTITY_IDENTITY_H
 #define TTOPS_TRACER_IDENTITY_IDENTITY_H
 
-#include "base/buf.h"
 #include "base/digest.h"
 #include "base/intern.h"
 #include "base/json/json.h"
-#include "base/text.h"
+
+/* An element of `configurations` or `content`, or the metadata. All of it is borrowed until the callback returns. */
+typedef struct {
+    const char *operation; /* NULL for the metadata */
+    size_t index;          /* within the operation, from 0 */
+    const ttops_json *value;
+    ttops_json_stream *stream; /* for locating */
+    ttops_arena *arena;        /* scratch space */
+} ttops_record;
+
+typedef ttops_status ttops_record_fn(void *ctx, const ttops_record *record, ttops_error *err);
+
+/*
+ * Values as tracers spell them. A list may be [1, 2], "[1, 2]", "(1,2)", "[PlacementShard(2)]" or
+ * "['PlacementShard(2)']".
+ */
+
+/* Takes 2, 2.0 and "2" alike. False for anything else, NULL too, and for what does not fit. */
+TTOPS_MUST_CHECK bool ttops_whole_number(const ttops_json *value, int64_t *number);
+/* Reads a list of integers in any of those spellings as a real one. */
+TTOPS_MUST_CHECK bool ttops_integer_list(ttops_arena *arena, const ttops_json *value, ttops_json *list);
+/* The same for the shape of a mesh that has devices; an empty list for anything else. */
+ttops_json ttops_extents_of(ttops_arena *arena, const ttops_json *value);
+/* A list of placements as the string "['PlacementShard(2)', 'PlacementReplicate']"; NULL if it is not one. */
+const char *ttops_placement_text(ttops_arena *arena, const ttops_json *placements);
+/* A `tensor_placement` object in the tracer's spelling. What is not recognised stays as written. */
+ttops_json ttops_placement_canonical(ttops_arena *arena, const ttops_json *tensor_placement);
+
+/* A copy of `values`, without their keys. */
+ttops_json ttops_array_of(ttops_arena *arena, const ttops_json *values, size_t count);
+ttops_json ttops_grid_shape(ttops_arena *arena, int64_t rows, int64_t columns);
+/* The JSON text of a value, in the arena. */
+char *ttops_spelled(ttops_arena *arena, const ttops_json *value, ttops_json_style style);
+/* For a message: that text, or the name of the value's type if it is longer than `longest`. */
+const char *ttops_shown(ttops_arena *arena, const ttops_json *value, size_t longest);
 
 /*
  * The forms that arguments take: as stored, and as each recipe hashes them.
@@ -57,20 +90,22 @@ static inline const ttops_json *ttops_machine_written(const ttops_json *executio
     return ttops_json_is(machine, TTOPS_JSON_ARRAY) && machine->size <= 1 ? ttops_json_item(machine, 0) : machine;
 }
 
-/* Takes 2, 2.0 and "2" alike. False for anything else, NULL too, and for what does not fit. */
-TTOPS_MUST_CHECK bool ttops_whole_number(const ttops_json *value, int64_t *number);
-
 /* Checks the members that ttops interprets, and makes integers of their whole numbers. */
 TTOPS_MUST_CHECK bool ttops_machine_canonical(ttops_arena *arena, const ttops_json *written, ttops_json *machine,
                                               ttops_misfit *misfit);
 
-/* Appends the text that tells one machine_info from another. `machine` may be NULL. */
-void ttops_machine_write_key(ttops_buf *out, const ttops_json *machine);
+/* The text that tells one machine_info from another. `machine` may be NULL. */
+const char *ttops_machine_key(ttops_arena *arena, const ttops_json *machine);
 
 /* The `mesh_device_shape` of `holder` as a real list, if it has one that a mesh could have. */
 TTOPS_MUST_CHECK bool ttops_mesh_shape_of(ttops_arena *arena, const ttops_json *holder, ttops_json *shape);
 /* The number of devices in a mesh; -1 if no mesh could have that shape. */
 int64_t ttops_mesh_size(const ttops_json *shape);
+
+/* A host's machine_info has no mesh, since a mesh is what a program opens. This gives it one, and its device_count. */
+ttops_json ttops_machine_on_mesh(ttops_arena *arena, const ttops_json *host, const ttops_json *shape);
+/* What a tracer on `host` records for a call with these stored arguments. A host that names a mesh keeps it. */
+ttops_json ttops_machine_of_call(ttops_arena *arena, const ttops_json *host, const ttops_json *arguments);
 
 /* The "hardware" and "mesh" of the hashed text. Either may be null. */
 typedef struct {
@@ -84,6 +119,20 @@ bool ttops_platform_equal(const ttops_platform *left, const ttops_platform *righ
 void ttops_platform_write_mesh(ttops_buf *out, const ttops_platform *platform);
 
 /*
+ * A tracer takes the mesh from a call's tensors, so a call without any has none. Upstream's loader then infers one, and
+ * its vector generator files the call under it. Exports for sweeps do the same, but that mesh is no part of the
+ * identity.
+ */
+
+/* The first tensor_placement at any depth, or NULL. */
+const ttops_json *ttops_first_placement(const ttops_json *arguments);
+/* Whether a tracer would have found a mesh in these arguments. */
+bool ttops_arguments_have_mesh(const ttops_json *arguments);
+/* The shape for a canonical machine_info that has none; false if nothing hints at one. `placement` may be NULL. */
+TTOPS_MUST_CHECK bool ttops_infer_mesh(ttops_arena *arena, const ttops_json *machine, const ttops_json *placement,
+                                       ttops_json *shape);
+
+/*
  * config_hash: the SHA-256 of {"arguments": A, "hardware": H, "mesh": M, "operation": "NAME"} as Python writes it.
  */
 
@@ -94,8 +143,7 @@ typedef struct {
 } ttops_hasher;
 
 void ttops_hasher_start(ttops_hasher *hasher, ttops_arena *arena, const ttops_json *arguments, ttops_recipe recipe);
-ttops_status ttops_hasher_finish(ttops_hasher *hasher, const char *operation, const ttops_platform *platform,
-                                 ttops_digest *hash, ttops_error *err);
+ttops_digest ttops_hasher_finish(ttops_hasher *hasher, const char *operation, const ttops_platform *platform);
 void ttops_hasher_free(ttops_hasher *hasher);
 
 /* What a hash is computed from. `machine` may be NULL. */
@@ -105,11 +153,12 @@ typedef struct {
 } ttops_call;
 
 /* The hash that a tracer of that generation would have recorded. */
+ttops_digest ttops_hash_of(ttops_hasher *hasher, ttops_arena *arena, const ttops_call *call, ttops_recipe recipe);
 ttops_status ttops_hash_call(ttops_hasher *hasher, ttops_arena *arena, const ttops_call *call, ttops_recipe recipe,
                              ttops_digest *hash, ttops_error *err);
 /* The newest recipe that reproduces `recorded`, or TTOPS_RECIPE_UNKNOWN. */
-ttops_status ttops_recognise_hash(ttops_hasher *hasher, ttops_arena *arena, const ttops_call *call,
-                                  const char *recorded, ttops_recipe *recipe, ttops_error *err);
+ttops_recipe ttops_recognise_hash(ttops_hasher *hasher, ttops_arena *arena, const ttops_call *call,
+                                  const char *recorded);
 
 /*
  * One identity with all that is known of it, after merging. Files and the database both yield these, and exports and
@@ -132,7 +181,7 @@ int ttops_execution_key_order(const ttops_execution_key *left, const ttops_execu
 
 typedef struct {
     ttops_execution_key key;
-    uint32_t machine;     /* from 0 within the key, in the order of ttops_machine_write_key() */
+    uint32_t machine;     /* from 0 within the key, in the order of ttops_machine_key() */
     const char *spelling; /* compact JSON of every member but the counts */
     int64_t count;
     const char *run; /* its name; of several runs, the first's */
@@ -177,31 +226,7 @@ ttops_status ttops_entry_parse_execution(const ttops_entry_execution *execution,
 ttops_status ttops_entry_call(const ttops_entry *entry, ttops_arena *arena, ttops_call *call, ttops_error *err);
 
 /*
- * A host's machine_info has no mesh, since a mesh is what a program opens. A call's has that of its tensors.
- */
-
-/* `host` with that mesh_device_shape, and the device_count that goes with it. */
-ttops_json ttops_machine_on_mesh(ttops_arena *arena, const ttops_json *host, const ttops_json *shape);
-/* What a tracer on `host` records for a call with these stored arguments. A host that names a mesh keeps it. */
-ttops_json ttops_machine_of_call(ttops_arena *arena, const ttops_json *host, const ttops_json *arguments);
-
-/*
- * A tracer takes the mesh from a call's tensors, so a call without any has none. Upstream's loader then infers one, and
- * its vector generator files the call under it. Exports for sweeps do the same, but that mesh is no part of the
- * identity.
-
- */
-
-/* The first tensor_placement at any depth, or NULL. */
-const ttops_json *ttops_first_placement(const ttops_json *arguments);
-/* Whether a tracer would have found a mesh in these arguments. */
-bool ttops_arguments_have_mesh(const ttops_json *arguments);
-/* The shape for a canonical machine_info that has none; false if nothing hints at one. `placement` may be NULL. */
-TTOPS_MUST_CHECK bool ttops_infer_mesh(ttops_arena *arena, const ttops_json *machine, const ttops_json *placement,
-                                       ttops_json *shape);
-
-/*
- * The names of operations and models.
+ * The names of operations, parameters and models.
  */
 
 /* In bytes. Names are indexed, and PostgreSQL stops an index entry at 2,704. */
@@ -214,6 +239,10 @@ bool ttops_operation_matches(const char *operation, const char *wanted);
 ttops_status ttops_fail_unknown_operation(const char *place, const char *wanted, const ttops_intern *known,
                                           ttops_error *err);
 
+/* `arguments` with each known name replaced by its key as a positional argument, unless that key is taken. Hashes tell
+ * the two apart; this is for what should not. */
+ttops_json ttops_arguments_by_position(ttops_arena *arena, const char *operation, const ttops_json *arguments);
+
 /* What a `source` such as "models/demo.py [HF_MODEL:org/name]" says, derived as upstream derives it. */
 typedef struct {
     const char *source_file;
@@ -224,41 +253,5 @@ typedef struct {
 
 /* A NULL or blank source is the model "unknown". The strings live in `arena`. */
 ttops_status ttops_model_of(ttops_arena *arena, const char *source, ttops_model *model, ttops_error *err);
-
-/*
- * The arguments that a model may pass by name or by position. Hashes tell the two apart; this is for what should not.
-
- */
-
-/* `arguments` with each known name replaced by its key as a positional argument, unless that key is taken. */
-ttops_json ttops_arguments_by_position(ttops_arena *arena, const char *operation, const ttops_json *arguments);
-
-/*
- * Lists as tracers spell them: [1, 2], "[1, 2]", "(1,2)", "[PlacementShard(2)]", "['PlacementShard(2)']".
- */
-
-/* Reads a list of integers in any of those spellings as a real one. */
-TTOPS_MUST_CHECK bool ttops_integer_list(ttops_arena *arena, const ttops_json *value, ttops_json *list);
-
-/* A list of placements as the string "['PlacementShard(2)', 'PlacementReplicate']"; NULL if it is not one. */
-const char *ttops_placement_text(ttops_arena *arena, const ttops_json *placements);
-
-/* A `tensor_placement` object in the tracer's spelling. What is not recognised stays as written. */
-ttops_json ttops_placement_canonical(ttops_arena *arena, const ttops_json *tensor_placement);
-
-/*
- * A part of a trace file, as it was read.
- */
-
-/* An element of `configurations` or `content`, or the metadata. All of it is borrowed until the callback returns. */
-typedef struct {
-    const char *operation; /* NULL for the metadata */
-    size_t index;          /* within the operation, from 0 */
-    const ttops_json *value;
-    ttops_json_stream *stream; /* for locating */
-    ttops_arena *arena;        /* scratch space */
-} ttops_record;
-
-typedef ttops_status ttops_record_fn(void *ctx, const ttops_record *record, ttops_error *err);
 
 #endif

@@ -51,19 +51,6 @@ static grid usual_mesh(const ttops_json *machine)
     return (grid){0};
 }
 
-/* The placement's mesh, else its distribution; an empty list if that is no shape. */
-static ttops_json shape_of_placement(ttops_arena *arena, const ttops_json *placement)
-{
-    const ttops_json *written = ttops_json_get(placement, "mesh_device_shape");
-    ttops_json shape;
-
-    if (ttops_json_is_unset(written) || written->size == 0)
-        written = ttops_json_get(placement, "distribution_shape");
-    return ttops_integer_list(arena, written, &shape) && ttops_mesh_size(&shape) > 0
-               ? shape
-               : (ttops_json){.type = TTOPS_JSON_ARRAY};
-}
-
 static grid infer(const ttops_json *machine, const ttops_json *hint)
 {
     grid usual = usual_mesh(machine);
@@ -80,14 +67,13 @@ static grid infer(const ttops_json *machine, const ttops_json *hint)
 
 bool ttops_infer_mesh(ttops_arena *arena, const ttops_json *machine, const ttops_json *placement, ttops_json *shape)
 {
-    ttops_json hint = shape_of_placement(arena, placement);
-    grid mesh = infer(machine, &hint);
-    ttops_json *extents = NULL;
+    const ttops_json *written = ttops_json_get(placement, "mesh_device_shape");
 
-    *shape = ttops_json_make_container(arena, TTOPS_JSON_ARRAY, 2, &extents);
-    if (!extents || mesh.columns == 0)
-        return false;
-    extents[0] = ttops_json_make_integer(arena, mesh.rows);
-    extents[1] = ttops_json_make_integer(arena, mesh.columns);
-    return true;
+    if (ttops_json_is_unset(written) || written->size == 0)
+        written = ttops_json_get(placement, "distribution_shape");
+
+    ttops_json hint = ttops_extents_of(arena, written);
+    grid mesh = infer(machine, &hint);
+    *shape = ttops_grid_shape(arena, mesh.rows, mesh.columns);
+    return mesh.columns > 0;
 }

@@ -1,7 +1,5 @@
 #include "tracer/identity/identity.h"
 
-#include "base/json/json.h"
-
 /* Makes *checked from a member that is not null; false if it does not fit. */
 typedef bool member_check(ttops_arena *arena, const ttops_json *member, ttops_json *checked);
 
@@ -20,17 +18,6 @@ static bool check_series(ttops_arena *arena, const ttops_json *member, ttops_jso
     if (member->type != TTOPS_JSON_ARRAY)
         return is_name(member);
     return member->size == 0 || is_name(&member->items[0]);
-}
-
-bool ttops_whole_number(const ttops_json *value, int64_t *number)
-{
-    if (!value || (value->type != TTOPS_JSON_INTEGER && value->type != TTOPS_JSON_FLOAT && !ttops_json_string(value)))
-        return false;
-
-    ttops_span digits = ttops_span_trim((ttops_span){value->text, value->size});
-    if (value->type == TTOPS_JSON_FLOAT && ttops_ends_with(value->text, ".0"))
-        digits.size -= strlen(".0");
-    return ttops_parse_integer(digits, number);
 }
 
 static bool read_count(const ttops_json *value, int64_t *count)
@@ -134,12 +121,9 @@ bool ttops_machine_canonical(ttops_arena *arena, const ttops_json *written, ttop
     return true;
 }
 
-void ttops_machine_write_key(ttops_buf *out, const ttops_json *machine)
+const char *ttops_machine_key(ttops_arena *arena, const ttops_json *machine)
 {
-    if (ttops_json_is_unset(machine))
-        ttops_buf_add_text(out, "{}");
-    else
-        ttops_json_write(out, machine, TTOPS_JSON_PYTHON);
+    return ttops_json_is_unset(machine) ? "{}" : ttops_spelled(arena, machine, TTOPS_JSON_PYTHON);
 }
 
 static ttops_json or_null(const ttops_json *value)
@@ -152,19 +136,14 @@ static ttops_json hardware_of(ttops_arena *arena, const ttops_json *machine)
     const char *board = ttops_json_get_string(machine, "board_type");
     const ttops_json *series = ttops_json_get(machine, "device_series");
     const ttops_json *cards = ttops_json_get(machine, "card_count");
-    ttops_json *items = NULL;
 
     if (!board || board[0] == '\0')
         return ttops_json_make_null();
 
-    ttops_json hardware = ttops_json_make_container(arena, TTOPS_JSON_ARRAY, 3, &items);
-    if (items) {
-        items[0] = ttops_json_make_string(board);
-        items[1] = or_null(ttops_json_is(series, TTOPS_JSON_ARRAY) ? ttops_json_item(series, 0) : series);
-        items[2] = cards ? *cards : ttops_json_make_integer(arena, 1);
-        items[1].key = items[2].key = NULL;
-    }
-    return hardware;
+    const ttops_json items[] = {ttops_json_make_string(board),
+                                or_null(ttops_json_is(series, TTOPS_JSON_ARRAY) ? ttops_json_item(series, 0) : series),
+                                cards ? *cards : ttops_json_make_integer(arena, 1)};
+    return ttops_array_of(arena, items, TTOPS_COUNT(items));
 }
 
 static ttops_json make_mesh(ttops_arena *arena, ttops_json shape, const char *placement_type, ttops_json shard_dim)
@@ -172,11 +151,9 @@ static ttops_json make_mesh(ttops_arena *arena, ttops_json shape, const char *pl
     ttops_json *items = NULL;
     ttops_json mesh = ttops_json_make_container(arena, TTOPS_JSON_OBJECT, 3, &items);
 
-    if (items) {
-        items[0] = ttops_json_named("mesh_shape", shape);
-        items[1] = ttops_json_named("placement_type", ttops_json_make_string(placement_type));
-        items[2] = ttops_json_named("shard_dim", shard_dim);
-    }
+    items[0] = ttops_json_named("mesh_shape", shape);
+    items[1] = ttops_json_named("placement_type", ttops_json_make_string(placement_type));
+    items[2] = ttops_json_named("shard_dim", shard_dim);
     return mesh;
 }
 
@@ -243,11 +220,41 @@ void ttops_platform_write_mesh(ttops_buf *out, const ttops_platform *platform)
         ttops_buf_add_text(out, "null");
         return;
     }
-    ttops_buf_add_char(out, '[');
-    ttops_json_put(out, NULL, shape);
+
+    ttops_json_writer json = {.text = *out};
+    ttops_json_begin_array(&json, NULL);
+    ttops_json_add(&json, NULL, shape);
     if (shape->type == TTOPS_JSON_ARRAY)
-        ttops_json_put_integer(out, NULL, ttops_mesh_size(shape));
+        ttops_json_add_integer(&json, NULL, ttops_mesh_size(shape));
     else
-        ttops_json_put(out, NULL, ttops_json_get(&platform->mesh, "device_count"));
-    ttops_buf_add_char(out, ']');
+        ttops_json_add(&json, NULL, ttops_json_get(&platform->mesh, "device_count"));
+    ttops_json_end(&json);
+    *out = json.text;
+}
+
+ttops_json ttops_machine_on_mesh(ttops_arena *arena, const ttops_json *host, const ttops_json *shape)
+{
+    ttops_json machine = ttops_json_with(arena, host, "mesh_device_shape", *shape);
+
+    return ttops_json_with(arena, &machine, "device_count", ttops_json_make_integer(arena, ttops_mesh_size(shape)));
+}
+
+static bool find_tensor_mesh(ttops_arena *arena, const ttops_json *value, ttops_json *shape)
+{
+    if (ttops_mesh_shape_of(arena, ttops_json_get(value, "tensor_placement"), shape))
+        return true;
+    for (size_t i = 0; i < ttops_json_count(value); i++)
+        if (find_tensor_mesh(arena, &value->items[i], shape))
+            return true;
+    return false;
+}
+
+ttops_json ttops_machine_of_call(ttops_arena *arena, const ttops_json *host, const ttops_json *arguments)
+{
+    ttops_json shape;
+
+    if (ttops_json_count(host) == 0 || ttops_mesh_shape_of(arena, host, &shape) ||
+        !find_tensor_mesh(arena, arguments, &shape))
+        return *host;
+    return ttops_machine_on_mesh(arena, host, &shape);
 }

@@ -1,6 +1,6 @@
 #include "tracer/identity/identity.h"
 
-#include "base/text.h"
+#include <strings.h>
 
 /* Moves past `prefix` if *name starts with it, reading "::" as "." in both. */
 static bool skip_alike(const char **name, const char *prefix)
@@ -60,7 +60,7 @@ static char *lowercase_copy(ttops_arena *arena, ttops_span text)
 {
     char *copy = ttops_arena_copy(arena, text.data, text.size);
 
-    for (size_t i = 0; copy && i < text.size; i++)
+    for (size_t i = 0; i < text.size; i++)
         copy[i] = ttops_lower(copy[i]);
     return copy;
 }
@@ -157,12 +157,10 @@ ttops_status ttops_model_of(ttops_arena *arena, const char *source, ttops_model 
 {
     *model = (ttops_model){0};
     split_source(arena, source && ttops_span_trim(ttops_span_of(source)).size > 0 ? source : "unknown", model);
-    if (!model->source_file || arena->failed)
-        return ttops_fail_memory(err);
 
     const char *slash = model->hf_identifier ? strrchr(model->hf_identifier, '/') : NULL;
     const char *repository = slash && slash[1] != '\0' ? slash + 1 : model->hf_identifier;
     model->name = lowercase_copy(arena, repository ? ttops_span_of(repository) : name_in_path(model->source_file));
     model->family = family_of(model);
-    return ttops_arena_status(arena, err);
+    return TTOPS_OK;
 }

@@ -1,7 +1,5 @@
 #include "tracer/identity/identity.h"
 
-#include "base/text.h"
-
 /* Steps through the items of a real list or of a string that spells one. */
 typedef struct {
     const ttops_json *array;
@@ -80,8 +78,6 @@ bool ttops_integer_list(ttops_arena *arena, const ttops_json *value, ttops_json 
 
     char *bare = ttops_arena_alloc(arena, items.most_bytes + 1);
     ttops_json result = ttops_json_make_container(arena, TTOPS_JSON_ARRAY, items.most_items, &integers);
-    if (!bare || !integers)
-        return false;
     for (result.size = 0; next_item(&items, &item); result.size++) {
         const ttops_json *written = ttops_json_item(items.array, result.size);
         int64_t integer = 0;
@@ -92,6 +88,21 @@ bool ttops_integer_list(ttops_arena *arena, const ttops_json *value, ttops_json 
     }
     *list = result;
     return true;
+}
+
+ttops_json ttops_extents_of(ttops_arena *arena, const ttops_json *value)
+{
+    ttops_json extents;
+    bool is_shape = ttops_integer_list(arena, value, &extents) && ttops_mesh_size(&extents) > 0;
+
+    return is_shape ? extents : (ttops_json){.type = TTOPS_JSON_ARRAY};
+}
+
+ttops_json ttops_grid_shape(ttops_arena *arena, int64_t rows, int64_t columns)
+{
+    const ttops_json extents[] = {ttops_json_make_integer(arena, rows), ttops_json_make_integer(arena, columns)};
+
+    return ttops_array_of(arena, extents, TTOPS_COUNT(extents));
 }
 
 /* Checks a bare item in place, and may shorten it. Returns its size, or 0 if it is not of the kind. */
@@ -140,8 +151,6 @@ static const char *python_list(ttops_arena *arena, const ttops_json *value, item
         return NULL;
 
     char *text = ttops_arena_alloc(arena, items.most_bytes + items.most_items * strlen("'', ") + sizeof "[]");
-    if (!text)
-        return NULL;
     char *end = stpcpy(text, "[");
     while (next_item(&items, &item)) {
         if (end > text + 1)

@@ -1,9 +1,6 @@
 #include "tracer/read/read.h"
 
-#include "base/intern.h"
 #include "base/io/io.h"
-#include "base/json/json.h"
-#include "tracer/identity/identity.h"
 
 typedef struct {
     uint32_t hash, operation;
@@ -26,24 +23,19 @@ static ttops_status count_config(void *ctx, const ttops_config *config, ttops_er
 {
     census *seen = ctx;
     const ttops_record *record = config->record;
-    occurrence found = {.index = record->index, .line = ttops_json_locate(record->stream, NULL).line};
+    occurrence found = {.operation = ttops_intern_string(&seen->operations, record->operation),
+                        .index = record->index,
+                        .line = ttops_json_locate(record->stream, NULL).line};
 
-    if (ttops_intern_add_text(&seen->operations, record->operation, &found.operation, err) != TTOPS_OK)
-        return err->status;
-    if (found.operation == seen->totals.count &&
-        !ttops_list_push(&seen->totals,
-                         (operation_total){.name = ttops_intern_text(&seen->operations, found.operation)}))
-        return ttops_fail_memory(err);
+    if (found.operation == seen->totals.count)
+        ttops_list_push(&seen->totals, (operation_total){ttops_intern_text(&seen->operations, found.operation)});
     if (seen->wanted && !ttops_operation_matches(record->operation, seen->wanted))
         return TTOPS_OK;
 
     for (size_t i = 0; i < config->identity_count; i++) {
         size_t known = ttops_intern_count(&seen->hashes);
-        if (ttops_intern_add_text(&seen->hashes, ttops_digest_hex(&config->identities[i].hash).text, &found.hash,
-                                  err) != TTOPS_OK)
-            return err->status;
-        if (!ttops_list_push(&seen->occurrences, found))
-            return ttops_fail_memory(err);
+        found.hash = ttops_intern_string(&seen->hashes, ttops_digest_hex(&config->identities[i].hash).text);
+        ttops_list_push(&seen->occurrences, found);
         seen->totals.items[found.operation].total++;
         seen->totals.items[found.operation].unique += found.hash == known;
     }
@@ -87,19 +79,19 @@ static int by_hash_then_index(const void *left, const void *right)
 
 static void add_list(ttops_table *table, const occurrence *group, size_t count, bool lines)
 {
-    ttops_buf list = {0};
+    ttops_json_writer list = {0};
 
-    ttops_buf_add_char(&list, '[');
+    ttops_json_begin_array(&list, NULL);
     for (size_t i = 0; i < count; i++)
-        ttops_json_put_integer(&list, NULL, (int64_t)(lines ? group[i].line : group[i].index));
-    ttops_buf_add_char(&list, ']');
-    ttops_table_add_buf(table, &list);
+        ttops_json_add_integer(&list, NULL, (int64_t)(lines ? group[i].line : group[i].index));
+    ttops_json_end(&list);
+    ttops_table_add_buf(table, &list.text);
 }
 
 static void list_groups(census *seen, ttops_table *table)
 {
     ttops_table_add_column(table, "operation", TTOPS_COLUMN_TEXT);
-    ttops_table_add_column(table, "config_hash", TTOPS_COLUMN_TEXT);
+    ttops_table_add_column(table, "config_hash", TTOPS_COLUMN_HASH);
     ttops_table_add_column(table, "occurrences", TTOPS_COLUMN_NUMBER);
     ttops_table_add_column(table, "indices", TTOPS_COLUMN_JSON);
     ttops_table_add_column(table, "lines", TTOPS_COLUMN_JSON);
@@ -133,8 +125,6 @@ ttops_status ttops_find_duplicates(const char *path, const char *operation, cons
         found->unique = ttops_intern_count(&seen.hashes);
         list_groups(&seen, &found->groups);
         list_operations(&seen, &found->operations);
-        if (found->groups.texts.failed || found->operations.texts.failed)
-            status = ttops_fail_memory(err);
     }
     ttops_intern_free(&seen.hashes);
     ttops_intern_free(&seen.operations);

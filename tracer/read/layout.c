@@ -1,9 +1,5 @@
 #include "tracer/read/read.h"
 
-#include "base/json/json.h"
-#include "tracer/identity/identity.h"
-#include "tracer/v1/v1.h"
-
 bool ttops_is_tensor(const ttops_json *value)
 {
     const ttops_json *type = ttops_json_get(value, "type");
@@ -77,7 +73,6 @@ static void describe_tensor(ttops_arena *arena, const ttops_json *tensor, ttops_
 {
     const ttops_json *placement = ttops_json_get(tensor, "tensor_placement");
 
-    layout->is_tensor = true;
     layout->shape = either(shape_member(tensor, "original_shape"), shape_member(tensor, "shape"));
     layout->dtype = either(string_member(tensor, "original_dtype"), string_member(tensor, "dtype"));
     layout->layout = string_member(tensor, "layout");
@@ -87,7 +82,6 @@ static void describe_tensor(ttops_arena *arena, const ttops_json *tensor, ttops_
     if (!layout->placement)
         layout->placement =
             ttops_placement_text(arena, ttops_json_get(ttops_json_get(tensor, "mesh_device"), "placements"));
-    describe_memory(ttops_json_get(tensor, "memory_config"), layout);
 }
 
 static bool is_memory_config(const ttops_json *value)
@@ -98,29 +92,23 @@ static bool is_memory_config(const ttops_json *value)
 }
 
 /* V1's structures among V2 arguments are stored as written, but described as the rest are. */
-static const ttops_json *in_v2_spelling(ttops_arena *arena, const ttops_json *value)
+static ttops_json in_v2_spelling(ttops_arena *arena, const ttops_json *value)
 {
-    if (!ttops_v1_wraps(value, "Tensor") && !ttops_v1_wraps(value, "MemoryConfig"))
-        return value;
+    bool is_v1 = ttops_v1_wraps(value, "Tensor") || ttops_v1_wraps(value, "MemoryConfig");
 
-    ttops_json *converted = ttops_arena_alloc(arena, sizeof *converted);
-    if (converted)
-        *converted = ttops_v1_value(&(ttops_v1_converter){.arena = arena}, value);
-    return converted;
+    return is_v1 ? ttops_v1_value(&(ttops_v1_converter){.arena = arena}, value) : *value;
 }
 
 static void walk(ttops_arena *arena, ttops_buf *path, const ttops_json *value, ttops_layout_fn *visit, void *ctx)
 {
-    ttops_layout layout = {.path = ttops_buf_text(path), .value = value};
+    ttops_layout layout = {.path = ttops_buf_text(path), .value = value, .is_tensor = ttops_is_tensor(value)};
     size_t path_size = path->size;
 
-    if (ttops_is_tensor(value)) {
-        describe_tensor(arena, in_v2_spelling(arena, value), &layout);
-        visit(ctx, &layout);
-        return;
-    }
-    if (is_memory_config(value)) {
-        describe_memory(in_v2_spelling(arena, value), &layout);
+    if (layout.is_tensor || is_memory_config(value)) {
+        ttops_json described = in_v2_spelling(arena, value);
+        if (layout.is_tensor)
+            describe_tensor(arena, &described, &layout);
+        describe_memory(layout.is_tensor ? ttops_json_get(&described, "memory_config") : &described, &layout);
         visit(ctx, &layout);
         return;
     }

@@ -1,7 +1,6 @@
 #include "tracer/read/read.h"
 
 #include "base/io/io.h"
-#include "tracer/identity/identity.h"
 
 typedef struct {
     const char *wanted;
@@ -12,10 +11,9 @@ typedef struct {
     bool has_exact;
 } search;
 
-static ttops_status begin_operation(search *state, const char *operation, ttops_error *err)
+static void begin_operation(search *state, const char *operation)
 {
-    uint32_t number = 0;
-
+    (void)ttops_intern_string(&state->operations, operation);
     if (!state->has_exact && ttops_operation_matches(operation, state->wanted)) {
         state->has_exact = strcmp(operation, state->wanted) == 0;
         ttops_buf_printf(&state->matches, "%s'%s'", state->match_count++ > 0 ? ", " : "", operation);
@@ -23,9 +21,6 @@ static ttops_status begin_operation(search *state, const char *operation, ttops_
         ttops_buf_add_text(&state->found->operation, operation);
         state->found->lines.count = 0;
     }
-    if (state->found->operation.failed)
-        return ttops_fail_memory(err);
-    return ttops_intern_add_text(&state->operations, operation, &number, err);
 }
 
 static ttops_status note_line(void *ctx, const ttops_record *record, ttops_error *err)
@@ -34,11 +29,10 @@ static ttops_status note_line(void *ctx, const ttops_record *record, ttops_error
 
     if (!record->operation)
         return TTOPS_OK;
-    if (record->index == 0 && begin_operation(state, record->operation, err) != TTOPS_OK)
-        return err->status;
-    if (strcmp(record->operation, ttops_buf_text(&state->found->operation)) == 0 &&
-        !ttops_list_push(&state->found->lines, ttops_json_locate(record->stream, NULL).line))
-        return ttops_fail_memory(err);
+    if (record->index == 0)
+        begin_operation(state, record->operation);
+    if (strcmp(record->operation, ttops_buf_text(&state->found->operation)) == 0)
+        ttops_list_push(&state->found->lines, ttops_json_locate(record->stream, NULL).line);
     return TTOPS_OK;
 }
 

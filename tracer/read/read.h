@@ -2,12 +2,21 @@
 #ifndef TTOPS_TRACER_READ_READ_H
 #define TTOPS_TRACER_READ_READ_H
 
-#include "base/buf.h"
 #include "base/formats/formats.h"
-#include "base/json/json.h"
-#include "base/list.h"
 #include "tracer/identity/identity.h"
 #include "tracer/v1/v1.h"
+
+/*
+ * The outline of a trace file: {"metadata": {...}, "operations": {NAME: {"configurations": [...]}}}, in any order.
+ * The oldest files have {"content": [{"operation": NAME, ...}]} instead, and there operations may take turns.
+ * The scan hands over one record at a time and does not look inside them.
+ */
+
+/* Memory follows the largest record. Damage can show after records have been delivered. */
+ttops_status ttops_trace_scan(const char *path, ttops_record_fn *receive, void *ctx, const ttops_notices *notices,
+                              ttops_error *err);
+/* For a file that is to be written again: a key that is no part of a trace would be lost, and is refused. */
+ttops_status ttops_trace_scan_whole(const char *path, ttops_record_fn *receive, void *ctx, ttops_error *err);
 
 /*
  * One element of `configurations`: converted if it is V1, checked, in its stored form, and hashed.
@@ -15,8 +24,6 @@
 
 /* Far above any real count, and far enough below 2^63 that sums of them fit. */
 #define TTOPS_MAX_COUNT INT64_C(1000000000000000)
-
-enum { TTOPS_MAX_IDENTITIES = 1000 };
 
 /* The name of a run without a uid is this and that many hex digits. */
 #define TTOPS_ANONYMOUS_RUN "content-"
@@ -62,71 +69,22 @@ typedef struct {
 ttops_status ttops_config_read(const ttops_record *record, const ttops_json *default_machine, ttops_hasher *hasher,
                                ttops_config *config, ttops_error *err);
 
+typedef struct {
+    bool (*receive)(void *ctx, const ttops_error *fault); /* returns whether it wants more */
+    void *ctx;
+} ttops_fault_sink;
+
+/* Likewise, and returns whether the record is sound. `sink` hears of every fault but a lack of `arguments` or of
+ * `executions`, which is plain to see. */
+bool ttops_config_examine(const ttops_record *record, const ttops_fault_sink *sink, ttops_hasher *hasher,
+                          ttops_config *config);
+
 /* Whether `hash` is that of one of the identities. */
 bool ttops_config_has_hash(const ttops_config *config, const char *hash);
 
 /* Gives the member if it is a string of at most `limit` bytes, and NULL if it is absent, null or empty. */
 ttops_status ttops_record_text(const ttops_record *record, const ttops_json *object, const char *key, size_t limit,
                                const char **text, ttops_error *err);
-
-/*
- * The elements of a trace file that share an identity.
- */
-
-/* Start from {0}. An element that splits counts once for each of its identities. */
-typedef struct {
-    size_t total, unique;
-    ttops_table operations; /* those with duplicates, worst first: operation, total, unique, duplicates */
-    ttops_table groups;     /* operation, config_hash, occurrences, indices, lines */
-} ttops_duplicates;
-
-/* `operation` may be NULL for all. */
-ttops_status ttops_find_duplicates(const char *path, const char *operation, const ttops_notices *notices,
-                                   ttops_duplicates *found, ttops_error *err);
-void ttops_duplicates_free(ttops_duplicates *found);
-
-/*
- * The tensors and memory configs among a configuration's arguments.
- */
-
-/* A tensor, or a memory config that belongs to none. A member is NULL when it is missing or of the wrong type. */
-typedef struct {
-    const char *path; /* from the argument's name, such as "arg0[1]" */
-    const ttops_json *value;
-    bool is_tensor;
-    const ttops_json *shape, *shard_shape; /* arrays of 32-bit integers */
-    const ttops_json *dtype, *layout, *storage_type, *memory_layout, *buffer_type, *shard_orientation; /* strings */
-    const ttops_json *shard_grid, *tensor_placement;
-    const char *placement; /* in the tracer's spelling; older files have it under `mesh_device` */
-} ttops_layout;
-
-typedef void ttops_layout_fn(void *ctx, const ttops_layout *layout);
-
-/* In V2's spelling, or in V1's {"Tensor": {...}}. */
-bool ttops_is_tensor(const ttops_json *value);
-/* A list that is not empty, of tensors and perhaps nulls. */
-bool ttops_is_tensor_list(const ttops_json *value);
-/* The N of "argN"; -1 for a keyword. */
-int32_t ttops_argument_index(const char *name);
-
-/* Visits those in one member of `arguments`, at any depth. `path` is scratch space. */
-void ttops_each_layout(ttops_arena *arena, ttops_buf *path, const ttops_json *argument, ttops_layout_fn *visit,
-                       void *ctx);
-
-/*
- * Where the configurations of one operation start in a file. They need not be valid, since this is how people find the
- * ones that are not.
- */
-
-/* Start from {0}. */
-typedef struct {
-    ttops_buf operation; /* as the file spells it */
-    TTOPS_LIST(uint64_t) lines;
-} ttops_lines;
-
-/* When several operations match `wanted`, it must be the exact spelling of one. */
-ttops_status ttops_find_lines(const char *path, const char *wanted, ttops_lines *found, ttops_error *err);
-void ttops_lines_free(ttops_lines *found);
 
 /*
  * Reads a trace as checked and hashed configurations, one at a time.
@@ -170,15 +128,58 @@ ttops_status ttops_trace_read(const char *path, const ttops_read_options *option
 ttops_status ttops_machine_read(const char *path, ttops_arena *arena, ttops_json *machine, ttops_error *err);
 
 /*
- * The outline of a trace file: {"metadata": {...}, "operations": {NAME: {"configurations": [...]}}}, in any order.
- * The oldest files have {"content": [{"operation": NAME, ...}]} instead, and there operations may take turns.
- * The scan hands over one record at a time and does not look inside them.
+ * The tensors and memory configs among a configuration's arguments.
  */
 
-/* Memory follows the largest record. Damage can show after records have been delivered. */
-ttops_status ttops_trace_scan(const char *path, ttops_record_fn *receive, void *ctx, const ttops_notices *notices,
-                              ttops_error *err);
-/* For a file that is to be written again: a key that is no part of a trace would be lost, and is refused. */
-ttops_status ttops_trace_scan_whole(const char *path, ttops_record_fn *receive, void *ctx, ttops_error *err);
+/* A tensor, or a memory config that belongs to none. A member is NULL when it is missing or of the wrong type. */
+typedef struct {
+    const char *path; /* from the argument's name, such as "arg0[1]" */
+    const ttops_json *value;
+    bool is_tensor;
+    const ttops_json *shape, *shard_shape; /* arrays of 32-bit integers */
+    const ttops_json *dtype, *layout, *storage_type, *memory_layout, *buffer_type, *shard_orientation; /* strings */
+    const ttops_json *shard_grid, *tensor_placement;
+    const char *placement; /* in the tracer's spelling; older files have it under `mesh_device` */
+} ttops_layout;
+
+typedef void ttops_layout_fn(void *ctx, const ttops_layout *layout);
+
+/* In V2's spelling, or in V1's {"Tensor": {...}}. */
+bool ttops_is_tensor(const ttops_json *value);
+/* A list that is not empty, of tensors and perhaps nulls. */
+bool ttops_is_tensor_list(const ttops_json *value);
+/* The N of "argN"; -1 for a keyword. */
+int32_t ttops_argument_index(const char *name);
+
+/* Visits those in one member of `arguments`, at any depth. `path` is scratch space. */
+void ttops_each_layout(ttops_arena *arena, ttops_buf *path, const ttops_json *argument, ttops_layout_fn *visit,
+                       void *ctx);
+
+/*
+ * Searching a file.
+ */
+
+/* The elements that share an identity; one that splits counts for each of its identities. Start from {0}. */
+typedef struct {
+    size_t total, unique;
+    ttops_table operations; /* those with duplicates, worst first: operation, total, unique, duplicates */
+    ttops_table groups;     /* operation, config_hash, occurrences, indices, lines */
+} ttops_duplicates;
+
+/* `operation` may be NULL for all. */
+ttops_status ttops_find_duplicates(const char *path, const char *operation, const ttops_notices *notices,
+                                   ttops_duplicates *found, ttops_error *err);
+void ttops_duplicates_free(ttops_duplicates *found);
+
+/* Where the configurations of one operation start. They need not be valid, since this is how people find the ones that
+ * are not. Start from {0}. */
+typedef struct {
+    ttops_buf operation; /* as the file spells it */
+    TTOPS_LIST(uint64_t) lines;
+} ttops_lines;
+
+/* When several operations match `wanted`, it must be the exact spelling of one. */
+ttops_status ttops_find_lines(const char *path, const char *wanted, ttops_lines *found, ttops_error *err);
+void ttops_lines_free(ttops_lines *found);
 
 #endif

@@ -1,9 +1,6 @@
 #include "tracer/read/read.h"
 
 #include "base/io/io.h"
-#include "base/json/json.h"
-#include "tracer/identity/identity.h"
-#include "tracer/read/jsonb.h"
 
 enum { NO_MACHINE, NO_SOURCE, NO_MESH, ALTERED_NUMBER, FLAW_COUNT };
 
@@ -13,7 +10,7 @@ static const char *const warnings[FLAW_COUNT] = {
     [NO_MESH] =
         "this execution has no mesh, as in upstream's V2 exports, so it will not merge with the trace that it came from",
     [ALTERED_NUMBER] =
-        "the recorded hash shows that upstream's database changed this number (jsonb makes 0.0 of -0.0, and an integer of 1e+30), so the configuration will not merge with the trace that it came from",
+        "no recipe gives the recorded hash, so upstream's database may have changed a number such as this (jsonb makes 0.0 of -0.0, and an integer of 1e+30); if so, the configuration will not merge with the trace that it came from",
 };
 
 typedef struct {
@@ -21,17 +18,11 @@ typedef struct {
     ttops_config_fn *receive;
     void *ctx;
     ttops_arena *header_arena;
-    ttops_trace_header *header;
+    ttops_trace_header header;
     ttops_hasher hasher;
     ttops_flaw flaws[FLAW_COUNT];
-    ttops_v1_counts v1;
     ttops_buf first_kept; /* the place of the first V1 value that was not converted */
 } trace_reader;
-
-static const char *keep(ttops_arena *arena, const char *text)
-{
-    return text ? ttops_arena_text(arena, text) : NULL;
-}
 
 static ttops_status check_listed_runs(const ttops_record *record, ttops_error *err)
 {
@@ -47,31 +38,28 @@ static ttops_status check_listed_runs(const ttops_record *record, ttops_error *e
     return TTOPS_OK;
 }
 
-static ttops_status read_metadata(const trace_reader *reader, const ttops_record *record, ttops_error *err)
+static ttops_status read_metadata(trace_reader *reader, const ttops_record *record, ttops_error *err)
 {
     ttops_json metadata = ttops_quote_non_finite(record->arena, record->value);
-    ttops_trace_header header = {0};
-    ttops_buf text = {0};
-
-    if (ttops_record_text(record, record->value, "trace_uid", TTOPS_MAX_NAME, &header.trace_uid, err) != TTOPS_OK ||
-        ttops_record_text(record, record->value, "tt_metal_sha", TTOPS_MAX_NAME, &header.sha, err) != TTOPS_OK)
-        return err->status;
-    if (check_listed_runs(record, err) != TTOPS_OK)
-        return err->status;
-    if (!reader->header)
-        return TTOPS_OK;
-
     const ttops_json *runs = ttops_json_get(&metadata, "trace_runs");
+    ttops_arena *arena = reader->header_arena;
+    const char *uid = NULL;
+    const char *sha = NULL;
+
+    if (ttops_record_text(record, record->value, "trace_uid", TTOPS_MAX_NAME, &uid, err) != TTOPS_OK ||
+        ttops_record_text(record, record->value, "tt_metal_sha", TTOPS_MAX_NAME, &sha, err) != TTOPS_OK ||
+        check_listed_runs(record, err) != TTOPS_OK)
+        return err->status;
+    if (!arena)
+        return TTOPS_OK;
     if (ttops_json_is(runs, TTOPS_JSON_OBJECT)) {
-        reader->header->runs = keep(reader->header_arena, ttops_json_spell(&text, runs, TTOPS_JSON_COMPACT));
+        reader->header.runs = ttops_spelled(arena, runs, TTOPS_JSON_COMPACT);
         metadata = ttops_json_without(record->arena, &metadata, "trace_runs");
     }
-    reader->header->metadata = keep(reader->header_arena, ttops_json_spell(&text, &metadata, TTOPS_JSON_COMPACT));
-    reader->header->trace_uid = keep(reader->header_arena, header.trace_uid);
-    reader->header->sha = keep(reader->header_arena, header.sha);
-    bool failed = text.failed || record->arena->failed || reader->header_arena->failed;
-    ttops_buf_free(&text);
-    return failed ? ttops_fail_memory(err) : TTOPS_OK;
+    reader->header.metadata = ttops_spelled(arena, &metadata, TTOPS_JSON_COMPACT);
+    reader->header.trace_uid = ttops_arena_text(arena, uid);
+    reader->header.sha = ttops_arena_text(arena, sha);
+    return TTOPS_OK;
 }
 
 ttops_status ttops_header_metadata(const ttops_trace_header *header, ttops_arena *arena, ttops_json *metadata,
@@ -98,41 +86,48 @@ static void count_conversion(trace_reader *reader, const ttops_config *config)
 {
     const ttops_v1_counts *counts = &config->v1->counts;
 
-    if (reader->v1.kept == 0 && counts->kept > 0)
+    if (reader->header.v1.kept == 0 && counts->kept > 0)
         ttops_json_write_place(&reader->first_kept, config->record->stream, &config->v1->first_kept);
-    reader->v1.configurations += counts->configurations;
-    reader->v1.repaired += counts->repaired;
-    reader->v1.kept += counts->kept;
+    reader->header.v1.configurations += counts->configurations;
+    reader->header.v1.repaired += counts->repaired;
+    reader->header.v1.kept += counts->kept;
 }
 
-/* No tracer leaves out the id, and every one that records a hash records a mesh or a number of devices. */
-static bool lost_its_mesh(const ttops_config *config, const ttops_execution *execution)
+/* The first number that jsonb could have made of another: it drops the sign of -0.0, and writes 1e+16 with no point. */
+static const ttops_json *suspect_number(const ttops_json *value)
 {
-    const ttops_platform *platform = &config->identities[execution->identity].platform;
+    const ttops_json *found = NULL;
 
-    return platform->mesh.type == TTOPS_JSON_NULL && platform->hardware.type != TTOPS_JSON_NULL &&
-           config->recorded_hash && !config->v1 && !ttops_json_get(config->record->value, "config_id");
+    if (value->type == TTOPS_JSON_FLOAT && strcmp(value->text, "0.0") == 0)
+        return value;
+    if (value->type == TTOPS_JSON_INTEGER && value->size > 16 && !ttops_json_has_key(value, "hash"))
+        return value;
+    for (size_t i = 0; !found && i < ttops_json_count(value); i++)
+        found = suspect_number(&value->items[i]);
+    return found;
 }
 
-static ttops_status count_flaws(trace_reader *reader, const ttops_config *config, ttops_error *err)
+static void count_flaws(trace_reader *reader, const ttops_config *config)
 {
     const ttops_json_stream *stream = config->record->stream;
-    const ttops_json *altered = NULL;
+    /* No tracer leaves out the id, and every one that records a hash records a mesh or a number of devices. */
+    bool is_old_export = config->recorded_hash && !config->v1 && !ttops_json_get(config->record->value, "config_id");
+    const ttops_json *altered =
+        is_old_export && config->recorded_recipe == TTOPS_RECIPE_UNKNOWN ? suspect_number(config->arguments) : NULL;
 
     for (size_t i = 0; i < config->execution_count; i++) {
         const ttops_execution *execution = &config->executions[i];
+        const ttops_platform *platform = &config->identities[execution->identity].platform;
+
         if (!execution->machine)
             ttops_flaw_add(&reader->flaws[NO_MACHINE], stream, execution->written);
         if (!execution->source)
             ttops_flaw_add(&reader->flaws[NO_SOURCE], stream, execution->written);
-        if (lost_its_mesh(config, execution))
+        if (is_old_export && platform->mesh.type == TTOPS_JSON_NULL && platform->hardware.type != TTOPS_JSON_NULL)
             ttops_flaw_add(&reader->flaws[NO_MESH], stream, execution->written);
     }
-    if (ttops_find_jsonb_change(config, &reader->hasher, &altered, err) != TTOPS_OK)
-        return err->status;
     if (altered)
         ttops_flaw_add(&reader->flaws[ALTERED_NUMBER], stream, altered);
-    return TTOPS_OK;
 }
 
 static ttops_status read_record(void *ctx, const ttops_record *record, ttops_error *err)
@@ -146,17 +141,17 @@ static ttops_status read_record(void *ctx, const ttops_record *record, ttops_err
         return read_metadata(reader, record, err);
     if (ttops_config_read(record, reader->options->default_machine, &reader->hasher, &config, err) != TTOPS_OK)
         return err->status;
-    if (reader->header)
-        reader->header->configurations++;
+    reader->header.configurations++;
     if (config.v1)
         count_conversion(reader, &config);
-    return count_flaws(reader, &config, err) == TTOPS_OK ? reader->receive(reader->ctx, &config, err) : err->status;
+    count_flaws(reader, &config);
+    return reader->receive(reader->ctx, &config, err);
 }
 
 static void give_notices(trace_reader *reader, const char *path)
 {
     const ttops_notices *notices = reader->options->notices;
-    const ttops_v1_counts *v1 = &reader->v1;
+    const ttops_v1_counts *v1 = &reader->header.v1;
 
     if (v1->configurations > 0)
         ttops_notify(
@@ -172,16 +167,13 @@ static void give_notices(trace_reader *reader, const char *path)
 ttops_status ttops_trace_read(const char *path, const ttops_read_options *options, ttops_config_fn *receive, void *ctx,
                               ttops_arena *arena, ttops_trace_header *header, ttops_error *err)
 {
-    trace_reader reader = {.options = options, .receive = receive, .ctx = ctx, .header_arena = arena, .header = header};
-
-    if (header)
-        *header = (ttops_trace_header){0};
-
+    trace_reader reader = {.options = options, .receive = receive, .ctx = ctx, .header_arena = header ? arena : NULL};
     ttops_status status = options->refuses_other_keys
                               ? ttops_trace_scan_whole(path, read_record, &reader, err)
                               : ttops_trace_scan(path, read_record, &reader, options->notices, err);
+
     if (header)
-        header->v1 = reader.v1;
+        *header = reader.header;
     if (status == TTOPS_OK && header && options->complete_header)
         status = options->complete_header(options->ctx, header, err);
     if (status == TTOPS_OK)

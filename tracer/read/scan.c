@@ -1,10 +1,5 @@
 #include "tracer/read/read.h"
 
-#include "base/intern.h"
-#include "base/json/json.h"
-#include "base/list.h"
-#include "tracer/identity/identity.h"
-
 enum { DOCUMENT, SECTION, OPERATION, OPERATION_MEMBER }; /* depths; configurations are one deeper */
 
 typedef struct {
@@ -14,7 +9,8 @@ typedef struct {
     ttops_flaw passed_over;
     ttops_intern operations;
     TTOPS_LIST(size_t) calls; /* how many of each operation `content` has had */
-    ttops_record record;
+    const char *operation;    /* these two are those of the next record */
+    size_t index;
     bool has_metadata, has_operations, has_configurations, has_content, in_content;
 } scanner;
 
@@ -87,7 +83,8 @@ static ttops_status begin_section(scanner *scan, ttops_json_stream *stream, cons
     if (step->type == TTOPS_JSON_NULL)
         return TTOPS_OK;
     *action = TTOPS_JSON_CAPTURE;
-    scan->record = (ttops_record){0};
+    scan->operation = NULL;
+    scan->index = 0;
     return expect_once(stream, step, TTOPS_JSON_OBJECT, &scan->has_metadata, err);
 }
 
@@ -97,9 +94,8 @@ static ttops_status name_operation(scanner *scan, const ttops_json_stream *strea
 {
     if (name[0] == '\0' || strlen(name) > TTOPS_MAX_NAME)
         return ttops_json_fail(stream, place, err, "an operation's name must have 1 to %d bytes", TTOPS_MAX_NAME);
-    if (ttops_intern_add_text(&scan->operations, name, number, err) != TTOPS_OK)
-        return err->status;
-    scan->record.operation = ttops_intern_text(&scan->operations, *number);
+    *number = ttops_intern_string(&scan->operations, name);
+    scan->operation = ttops_intern_text(&scan->operations, *number);
     return TTOPS_OK;
 }
 
@@ -139,15 +135,14 @@ static ttops_status on_begin(void *ctx, ttops_json_stream *stream, const ttops_j
         return expect_once(stream, step, TTOPS_JSON_ARRAY, &scan->has_configurations, err);
     default:
         *action = TTOPS_JSON_CAPTURE;
-        scan->record.index = step->index;
+        scan->index = step->index;
         return TTOPS_OK;
     }
 }
 
 /* An element of `content` is a configuration that names its own operation. */
-static ttops_status deliver_call(scanner *scan, ttops_error *err)
+static ttops_status deliver_call(scanner *scan, ttops_record *record, ttops_error *err)
 {
-    ttops_record *record = &scan->record;
     const ttops_json *name = ttops_json_get(record->value, "operation");
     uint32_t number = 0;
 
@@ -157,23 +152,21 @@ static ttops_status deliver_call(scanner *scan, ttops_error *err)
         return err->status;
 
     ttops_json configuration = ttops_json_without(record->arena, record->value, "operation");
-    if (record->arena->failed || (number == scan->calls.count && !ttops_list_push(&scan->calls, 0)))
-        return ttops_fail_memory(err);
-    return scan->receive(
-        scan->ctx,
-        &(ttops_record){record->operation, scan->calls.items[number]++, &configuration, record->stream, record->arena},
-        err);
+    if (number == scan->calls.count)
+        ttops_list_push(&scan->calls, 0);
+    record->operation = scan->operation;
+    record->index = scan->calls.items[number]++;
+    record->value = &configuration;
+    return scan->receive(scan->ctx, record, err);
 }
 
 static ttops_status on_value(void *ctx, ttops_json_stream *stream, const ttops_json *value, ttops_arena *arena,
                              ttops_error *err)
 {
     scanner *scan = ctx;
+    ttops_record record = {scan->operation, scan->index, value, stream, arena};
 
-    scan->record.value = value;
-    scan->record.stream = stream;
-    scan->record.arena = arena;
-    return scan->in_content ? deliver_call(scan, err) : scan->receive(scan->ctx, &scan->record, err);
+    return scan->in_content ? deliver_call(scan, &record, err) : scan->receive(scan->ctx, &record, err);
 }
 
 static ttops_status on_end(void *ctx, ttops_json_stream *stream, size_t depth, ttops_error *err)
@@ -187,7 +180,7 @@ static ttops_status on_end(void *ctx, ttops_json_stream *stream, size_t depth, t
     return TTOPS_OK;
 }
 
-static ttops_status run(scanner *scan, const char *path, const ttops_notices *notices, ttops_error *err)
+static ttops_status scan_file(scanner *scan, const char *path, const ttops_notices *notices, ttops_error *err)
 {
     static const ttops_json_visitor visitor = {on_begin, on_value, on_end};
     ttops_status status = ttops_json_read_file(path, &visitor, scan, err);
@@ -203,10 +196,10 @@ static ttops_status run(scanner *scan, const char *path, const ttops_notices *no
 ttops_status ttops_trace_scan(const char *path, ttops_record_fn *receive, void *ctx, const ttops_notices *notices,
                               ttops_error *err)
 {
-    return run(&(scanner){.receive = receive, .ctx = ctx}, path, notices, err);
+    return scan_file(&(scanner){.receive = receive, .ctx = ctx}, path, notices, err);
 }
 
 ttops_status ttops_trace_scan_whole(const char *path, ttops_record_fn *receive, void *ctx, ttops_error *err)
 {
-    return run(&(scanner){.receive = receive, .ctx = ctx, .refuses_other_keys = true}, path, NULL, err);
+    return scan_file(&(scanner){.receive = receive, .ctx = ctx, .refuses_other_keys = true}, path, NULL, err);
 }

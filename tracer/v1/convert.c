@@ -1,9 +1,5 @@
 #include "tracer/v1/v1.h"
 
-#include "base/json/json.h"
-#include "base/list.h"
-#include "tracer/identity/identity.h"
-
 enum { MOST_MESHES = 64, MOST_EXECUTION_BYTES = 4 << 20 };
 
 typedef struct {
@@ -64,9 +60,6 @@ static ttops_status convert_arguments(const ttops_record *record, ttops_v1_conve
 
     for (size_t i = 0; i < arguments.size; i++)
         members[i] = ttops_v1_argument(&converter, &elements->items[i], i);
-    if (!members || record->arena->failed)
-        return ttops_fail_memory(err);
-
     qsort(members, arguments.size, sizeof *members, by_key_then_place);
     for (size_t i = 1; i < arguments.size; i++)
         if (strcmp(members[i - 1].key, members[i].key) == 0)
@@ -96,10 +89,9 @@ static ttops_status add_executions(expansion *made, const ttops_json *common, se
             return ttops_json_fail(record->stream, common, err,
                                    "past the limit of %d MiB for all pairs of source and machine",
                                    MOST_EXECUTION_BYTES >> 20);
-        if (made->text.failed || !ttops_list_push(&made->executions, execution))
-            return ttops_fail_memory(err);
+        ttops_list_push(&made->executions, execution);
     }
-    return ttops_arena_status(record->arena, err);
+    return TTOPS_OK;
 }
 
 /* A machine lists the placements of all its runs together, whatever their mesh. */
@@ -131,29 +123,16 @@ static ttops_status group_by_mesh(const ttops_record *record, const ttops_json *
             if (group == groups->count)
                 groups->items[groups->count++].shape = shape;
         }
-        if (!ttops_list_push(&groups->items[group].placements, *placement))
-            return ttops_fail_memory(err);
+        ttops_list_push(&groups->items[group].placements, *placement);
     }
     return TTOPS_OK;
-}
-
-static ttops_json array_of(ttops_arena *arena, const ttops_json *values, size_t count)
-{
-    ttops_json *items = NULL;
-    ttops_json array = ttops_json_make_container(arena, TTOPS_JSON_ARRAY, count, &items);
-
-    for (size_t i = 0; items && i < count; i++) {
-        items[i] = values[i];
-        items[i].key = NULL;
-    }
-    return array;
 }
 
 /* Says the mesh where V2's readers look for it. */
 static ttops_json on_mesh(ttops_arena *arena, const ttops_json *machine, const mesh_group *mesh)
 {
     const ttops_json *written = ttops_json_get(machine, "tensor_placements");
-    ttops_json placements = array_of(arena, mesh->placements.items, mesh->placements.count);
+    ttops_json placements = ttops_array_of(arena, mesh->placements.items, mesh->placements.count);
     ttops_json result = ttops_json_with(arena, machine, written->key, ttops_json_in_place_of(written, placements));
 
     if (!has(machine, "mesh_device_shape"))
@@ -235,7 +214,7 @@ static ttops_status convert_executions(const ttops_record *record, ttops_json *c
     *configuration = ttops_json_without(arena, configuration, "contexts");
     *configuration = ttops_json_without(arena, configuration, "execution_count");
     *configuration = ttops_json_with(arena, configuration, "executions",
-                                     array_of(arena, made.executions.items, made.executions.count));
+                                     ttops_array_of(arena, made.executions.items, made.executions.count));
     ttops_list_free(&made.executions);
     ttops_buf_free(&made.text);
     return status;
@@ -253,7 +232,5 @@ ttops_status ttops_v1_convert(const ttops_record *record, ttops_v1_conversion *c
         .counts.configurations = 1};
     if (conversion->arguments && convert_arguments(record, conversion, err) != TTOPS_OK)
         return err->status;
-    if (lacks_executions(written) && convert_executions(record, &conversion->value, err) != TTOPS_OK)
-        return err->status;
-    return ttops_arena_status(record->arena, err);
+    return lacks_executions(written) ? convert_executions(record, &conversion->value, err) : TTOPS_OK;
 }

@@ -2,7 +2,6 @@
 #ifndef TTOPS_TRACER_V1_V1_H
 #define TTOPS_TRACER_V1_V1_H
 
-#include "base/json/json.h"
 #include "tracer/identity/identity.h"
 
 /*
@@ -30,7 +29,6 @@ ttops_status ttops_v1_convert(const ttops_record *record, ttops_v1_conversion *c
 
 /*
  * V1 arguments in V2's spelling. Databases hold hashes of the results, so the rules in docs/v1.md are fixed.
- * When the arena fails the results are harmless, so ask ttops_arena_status() afterwards.
  */
 
 /* Converts the arguments of one configuration. Start with all but `arena` zero. */

@@ -1,14 +1,229 @@
-/* Works from the leaves up: a structure is rearranged after all that it holds has been converted. */
 #include "tracer/v1/v1.h"
 
+#include <float.h>
 #include <stdio.h>
-
-#include "base/json/json.h"
-#include "tracer/v1/text.h"
 
 #define WORD_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_" TTOPS_DIGITS
 
-enum { MOST_PARSED_BYTES = TTOPS_JSON_MAX_STRING }; /* so that strings cannot get round the limits of the reader */
+enum {
+    MOST_LEVELS = 32,                          /* real values have 8 */
+    MOST_PARSED_BYTES = TTOPS_JSON_MAX_STRING, /* so that strings cannot get round the limits of the reader */
+};
+
+/*
+ * The almost-JSON that V1's C++ printers wrote. Upstream mends it with regular expressions. Here one pass does the
+ * same, and leaves strings alone.
+ */
+
+typedef struct {
+    const char *next;
+    ttops_arena *arena;
+    ttops_buf json;
+    bool is_braced_list[MOST_LEVELS]; /* for each open bracket */
+    size_t depth;
+} mender;
+
+static const char *after_spaces(const char *text)
+{
+    return text + strspn(text, TTOPS_SPACES);
+}
+
+static void copy_up_to(mender *text, const char *end)
+{
+    ttops_buf_add(&text->json, text->next, (size_t)(end - text->next));
+    text->next = end;
+}
+
+static void copy_string(mender *text)
+{
+    const char *end = text->next + 1;
+
+    while (*end != '\0' && *end != '"')
+        end += end[0] == '\\' && end[1] != '\0' ? 2 : 1;
+    copy_up_to(text, *end == '"' ? end + 1 : end);
+}
+
+static bool mend_null(mender *text)
+{
+    static const char *const spellings[] = {"{...}", "std::nullopt", "nullopt"};
+
+    for (size_t i = 0; i < TTOPS_COUNT(spellings); i++) {
+        if (*text->next == spellings[i][0] && ttops_starts_with(text->next, spellings[i])) {
+            ttops_buf_add_text(&text->json, "null");
+            text->next += strlen(spellings[i]);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* "compute_grid":8,8 becomes "compute_grid":[8,8]. */
+static void mend_bare_list(mender *text)
+{
+    const char *start = after_spaces(text->next);
+    const char *first_end = start + strspn(start, TTOPS_DIGITS);
+    const char *end = first_end;
+
+    while (end > start && *end == ',' && ttops_is_digit(*after_spaces(end + 1))) {
+        end = after_spaces(end + 1);
+        end += strspn(end, TTOPS_DIGITS);
+    }
+    if (end == first_end)
+        return;
+    ttops_buf_add_char(&text->json, '[');
+    copy_up_to(text, end);
+    ttops_buf_add_char(&text->json, ']');
+}
+
+/* Whether a C++ printer would write a double just so: as a stream does at some precision, as std::to_string() or
+ * std::scientific does, or in the fewest digits. */
+static bool is_printed_double(ttops_arena *arena, ttops_span text)
+{
+    double number = strtod(text.data, NULL);
+    char printed[DBL_MAX_10_EXP + sizeof "-0.000000"];
+
+    for (int precision = 1; precision <= DBL_DECIMAL_DIG; precision++)
+        if (snprintf(printed, sizeof printed, "%.*g", precision, number) > 0 && ttops_span_is(text, printed))
+            return true;
+    if ((snprintf(printed, sizeof printed, "%f", number) > 0 && ttops_span_is(text, printed)) ||
+        (snprintf(printed, sizeof printed, "%e", number) > 0 && ttops_span_is(text, printed)))
+        return true;
+
+    ttops_json shortest = ttops_json_make_double(arena, number);
+    return shortest.type == TTOPS_JSON_FLOAT && ttops_span_is(text, shortest.text);
+}
+
+/* False for what only looks like a number, such as the commit 12e4567 or the version 1.10. Parsing would lose it. */
+static bool copy_number(mender *text)
+{
+    ttops_span number = {text->next, strspn(text->next, TTOPS_DIGITS "+-.eE")};
+    bool is_integer = strspn(text->next, TTOPS_DIGITS) == number.size;
+
+    copy_up_to(text, number.data + number.size);
+    return is_integer || is_printed_double(text->arena, number);
+}
+
+/* Braces around anything but members hold a list. */
+static bool open_bracket(mender *text)
+{
+    char bracket = *text->next++;
+    char first = *after_spaces(text->next);
+    bool is_braced_list = bracket == '{' && first != '"' && first != '}';
+
+    if (text->depth == MOST_LEVELS)
+        return false;
+    text->is_braced_list[text->depth++] = is_braced_list;
+    ttops_buf_add_char(&text->json, (char)(is_braced_list ? '[' : bracket));
+    return true;
+}
+
+/* The range {..} - {..} becomes its two corners. */
+static bool close_bracket(mender *text)
+{
+    char bracket = *text->next++;
+    const char *dash = after_spaces(text->next);
+
+    if (text->depth == 0)
+        return false;
+    text->depth--;
+    ttops_buf_add_char(&text->json, (char)(bracket == '}' && text->is_braced_list[text->depth] ? ']' : bracket));
+    if (bracket == '}' && *dash == '-' && *after_spaces(dash + 1) == '{') {
+        ttops_buf_add_char(&text->json, ',');
+        text->next = dash + 1;
+    }
+    return true;
+}
+
+static bool mend_token(mender *text)
+{
+    if (mend_null(text))
+        return true;
+    if (ttops_is_digit(*text->next))
+        return copy_number(text);
+    switch (*text->next) {
+    case '{':
+    case '[':
+        return open_bracket(text);
+    case '}':
+    case ']':
+        return close_bracket(text);
+    case '"':
+        copy_string(text);
+        return true;
+    case ':':
+        copy_up_to(text, text->next + 1);
+        mend_bare_list(text);
+        return true;
+    default:
+        copy_up_to(text, text->next + 1);
+        return true;
+    }
+}
+
+/* The parser's offsets are into the mended text, and would point nowhere in the file. */
+static void relocate(ttops_json *value, uint32_t offset)
+{
+    value->offset = offset;
+    for (size_t i = 0; i < ttops_json_count(value); i++)
+        relocate((ttops_json *)&value->items[i], offset); /* just parsed, so nothing shares it */
+}
+
+/* Gives every part of the result the place `offset`. False if the text is past mending. */
+static bool mend_and_parse(ttops_arena *arena, const char *written, uint32_t offset, ttops_json *value)
+{
+    mender text = {.next = written, .arena = arena};
+    bool is_sound = true;
+    ttops_error ignored;
+
+    while (is_sound && *text.next != '\0')
+        is_sound = mend_token(&text);
+    is_sound = is_sound && ttops_json_parse(arena, "", ttops_buf_span(&text.json), value, &ignored) == TTOPS_OK;
+    if (is_sound)
+        relocate(value, offset);
+    ttops_buf_free(&text.json);
+    return is_sound;
+}
+
+/* The "argN" with which an element's text opens, whether or not the rest can be mended; else NULL. */
+static const char *element_name(ttops_arena *arena, const char *text)
+{
+    if (!ttops_starts_with(text, "{\"arg"))
+        return NULL;
+
+    const char *name = text + strlen("{\"");
+    size_t digits = strspn(name + strlen("arg"), TTOPS_DIGITS);
+    size_t size = strlen("arg") + digits;
+    return digits > 0 && name[size] == '"' ? ttops_arena_copy(arena, name, size) : NULL;
+}
+
+/* A list of tensors was put in quotes without escaping its own: {"arg0": "[{"Tensor": ...}]"}. */
+static const char *without_outer_quotes(ttops_arena *arena, const char *text)
+{
+    const char *colon = strchr(text, ':');
+    const char *opening = colon ? after_spaces(colon + 1) : "";
+
+    if (opening[0] != '"' || (opening[1] != '[' && opening[1] != '{') || !ttops_ends_with(opening, "\"}"))
+        return NULL;
+
+    char *bare = ttops_arena_text(arena, text);
+    bare[opening - text] = bare[strlen(text) - strlen("\"}")] = ' ';
+    return bare;
+}
+
+/* Takes the `element_info` of an UnparsedElement, and gives an object such as {"arg0": ...}. */
+static bool parse_element(ttops_arena *arena, const ttops_json *string, ttops_json *element)
+{
+    if (!mend_and_parse(arena, string->text, string->offset, element)) {
+        const char *bare = without_outer_quotes(arena, string->text);
+        if (!bare || !mend_and_parse(arena, bare, string->offset, element))
+            return false;
+    }
+    return element->type == TTOPS_JSON_OBJECT;
+}
+
+/*
+ * Conversion works from the leaves up: a structure is rearranged after all that it holds has been converted.
+ */
 
 static ttops_json convert(ttops_v1_converter *converter, const ttops_json *value, size_t depth);
 
@@ -57,11 +272,10 @@ static ttops_json convert_enum(ttops_arena *arena, const ttops_json *string, siz
         return ttops_json_make_string(name);
 
     char *dotted = ttops_arena_copy(arena, string->text, string->size);
-    if (dotted)
-        (void)stpcpy(stpcpy(dotted + size, "."), name);
-    if (depth > 0)
-        return ttops_json_make_string(dotted);
-    return typed(arena, ttops_arena_copy(arena, string->text, size), "repr", ttops_json_make_string(dotted));
+    (void)stpcpy(stpcpy(dotted + size, "."), name);
+
+    ttops_json repr = ttops_json_make_string(dotted);
+    return depth > 0 ? repr : typed(arena, ttops_arena_copy(arena, string->text, size), "repr", repr);
 }
 
 /* Upstream's repair makes "[a, b]" of the member "{a, b}", and a file must hash alike before and after it. */
@@ -71,10 +285,7 @@ static ttops_json with_square_brackets(ttops_arena *arena, const ttops_json *str
         return *string;
 
     ttops_span inner = ttops_span_trim((ttops_span){string->text + 1, string->size - strlen("{}")});
-    char *text = ttops_arena_alloc(arena, inner.size + sizeof "[]");
-    if (text)
-        (void)stpcpy(mempcpy(stpcpy(text, "["), inner.data, inner.size), "]");
-    return ttops_json_make_string(text);
+    return ttops_json_make_string(ttops_arena_printf(arena, "[%.*s]", (int)inner.size, inner.data));
 }
 
 static ttops_json convert_string(ttops_v1_converter *converter, const ttops_json *string, size_t depth)
@@ -92,7 +303,7 @@ static ttops_json convert_string(ttops_v1_converter *converter, const ttops_json
     if (!is_bracketed && !ttops_made_of(text, TTOPS_DIGITS "+-.eE"))
         return *string;
 
-    if (may_parse(converter, string) && ttops_v1_parse_value(converter->arena, string, &parsed) &&
+    if (may_parse(converter, string) && mend_and_parse(converter->arena, text, string->offset, &parsed) &&
         parsed.type != TTOPS_JSON_NULL) {
         parsed = ttops_json_in_place_of(string, parsed);
         return convert(converter, &parsed, depth + 1);
@@ -117,7 +328,7 @@ static ttops_json as_core_ranges(ttops_arena *arena, const ttops_json *grid)
     ttops_json ranges = ttops_json_make_container(arena, TTOPS_JSON_ARRAY, grid->size, &items);
 
     ranges.size = 0;
-    for (size_t next = 0; items && next < grid->size;) {
+    for (size_t next = 0; next < grid->size;) {
         const ttops_json *item = &grid->items[next++];
         bool is_pair = item->type == TTOPS_JSON_ARRAY && item->size == 2;
         const ttops_json *start = is_pair ? &item->items[0] : item;
@@ -181,8 +392,6 @@ static bool flatten_tensor(ttops_arena *arena, const ttops_json *tensor, ttops_j
     member_list members = {0};
 
     *flat = ttops_json_make_container(arena, TTOPS_JSON_OBJECT, most, &members.items);
-    if (!members.items)
-        return false;
     members.items[members.count++] = ttops_json_named("type", ttops_json_make_string("ttnn.Tensor"));
     hoist(&members, tensor, spec, NULL, NULL);
     hoist(&members, spec, layout, "logical_shape", "original_shape");
@@ -193,16 +402,8 @@ static bool flatten_tensor(ttops_arena *arena, const ttops_json *tensor, ttops_j
 
 static ttops_json shape_text(ttops_arena *arena, const ttops_json *extents)
 {
-    ttops_buf text = {0};
-
-    ttops_buf_add_text(&text, "Shape(");
-    ttops_json_write(&text, extents, TTOPS_JSON_PYTHON);
-    ttops_buf_add_char(&text, ')');
-
-    ttops_json string = ttops_json_make_string(ttops_arena_text(arena, ttops_buf_text(&text)));
-    arena->failed |= text.failed;
-    ttops_buf_free(&text);
-    return string;
+    return ttops_json_make_string(
+        ttops_arena_printf(arena, "Shape(%s)", ttops_spelled(arena, extents, TTOPS_JSON_PYTHON)));
 }
 
 static ttops_json unwrap(ttops_v1_converter *converter, const ttops_json *wrapper, size_t depth)
@@ -234,7 +435,7 @@ static const ttops_json *element_info(const ttops_json *value)
 
 static bool repair(ttops_v1_converter *converter, const ttops_json *info, ttops_json *element)
 {
-    if (!info || !may_parse(converter, info) || !ttops_v1_parse_element(converter->arena, info, element))
+    if (!info || !may_parse(converter, info) || !parse_element(converter->arena, info, element))
         return false;
     converter->repaired++;
     return true;
@@ -255,7 +456,7 @@ static ttops_json convert_container(ttops_v1_converter *converter, const ttops_j
     const char *only_key = container->size == 1 ? container->items[0].key : NULL;
     ttops_json result;
 
-    if (depth >= TTOPS_V1_MAX_DEPTH)
+    if (depth >= MOST_LEVELS)
         return keep(converter, container);
     if (ttops_json_get(container, "UnparsedElement"))
         return repair(converter, element_info(container), &result) ? convert(converter, &result, depth + 1)
@@ -286,11 +487,7 @@ ttops_json ttops_v1_value(ttops_v1_converter *converter, const ttops_json *value
 
 static ttops_json at_position(ttops_arena *arena, size_t position, ttops_json value)
 {
-    char name[sizeof "arg18446744073709551615"];
-
-    (void)snprintf(name, sizeof name, "arg%zu", position);
-    const char *key = ttops_arena_text(arena, name);
-    return ttops_json_named(key ? key : "", value);
+    return ttops_json_named(ttops_arena_printf(arena, "arg%zu", position), value);
 }
 
 ttops_json ttops_v1_argument(ttops_v1_converter *converter, const ttops_json *element, size_t position)
@@ -301,7 +498,7 @@ ttops_json ttops_v1_argument(ttops_v1_converter *converter, const ttops_json *el
     if (repair(converter, info, &repaired)) {
         element = &repaired;
     } else if (info) {
-        const char *name = ttops_v1_element_name(converter->arena, info->text);
+        const char *name = element_name(converter->arena, info->text);
         ttops_json kept = keep(converter, element);
         return name ? ttops_json_named(name, kept) : at_position(converter->arena, position, kept);
     }

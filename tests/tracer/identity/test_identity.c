@@ -48,21 +48,15 @@ static ttops_call call_of(int vector)
 
 static ttops_recipe recognised(const ttops_call *call, const char *hash)
 {
-    ttops_recipe recipe = TTOPS_RECIPE_NONE;
-    ttops_error err;
-
-    assert_ok(ttops_recognise_hash(&hasher, test_arena(), call, hash, &recipe, &err), &err);
-    return recipe;
+    return ttops_recognise_hash(&hasher, test_arena(), call, hash);
 }
 
 START_TEST(each_vector_is_given_by_its_recipes_and_no_others)
 {
     ttops_call call = call_of(_i);
-    ttops_digest digest;
-    ttops_error err;
 
     for (ttops_recipe recipe = TTOPS_RECIPE_G1; recipe <= TTOPS_RECIPE_G5; recipe++) {
-        assert_ok(ttops_hash_call(&hasher, test_arena(), &call, recipe, &digest, &err), &err);
+        ttops_digest digest = ttops_hash_of(&hasher, test_arena(), &call, recipe);
         ttops_hex hex = ttops_digest_hex(&digest);
         if (recipe >= vectors[_i].oldest && recipe <= vectors[_i].newest)
             ck_assert_str_eq(hex.text, vectors[_i].hash);

@@ -44,15 +44,17 @@ def test_a_v2_export_without_a_mesh_is_explained(ttops):
     "traced, stored, altered",
     [
         ({"a": 1e30}, {"a": 10**30}, "a"),
-        ({"a": 0.0, "b": [-0.0]}, {"a": 0.0, "b": [0.0]}, "b[0]"),
+        ({"a": 0.0, "b": [-0.0]}, {"a": 0.0, "b": [0.0]}, "a"),
+        ({"a": 1.5, "b": [-0.0], "a_b": {"hash": 2**63}}, {"a": 1.5, "b": [0.0], "a_b": {"hash": 2**63}}, "b[0]"),
         ({"a": -1e16, "b": -0.0, "hash": 2**63}, {"a": -(10**16), "b": 0.0, "hash": 2**63}, "a"),
     ],
 )
 def test_a_number_that_jsonb_changed_is_pointed_out(ttops, traced, stored, altered):
     warning = hashed(ttops, config(stored, config_hash=g1(traced))).stderr
 
-    assert f"arguments.{altered}: the recorded hash shows that upstream's database changed this number" in warning
-    assert hashed(ttops, config(stored, config_hash=g1({"other": 1}))).stderr == ""
+    assert f"arguments.{altered}: no recipe gives the recorded hash, so upstream's database may have" in warning
+    assert hashed(ttops, config(stored, config_hash=g1(stored))).stderr == ""
+    assert hashed(ttops, config(stored, config_hash=g1(traced), config_id=1)).stderr == ""
 
 
 @pytest.mark.parametrize("wrap", [lambda info: info, lambda info: [info]], ids=["object", "array"])

@@ -2,9 +2,77 @@
  * identity, and "one is missing, one was added" would not say what changed. So a second pass shows each stray entry of
  * the other side to the missing ones, which keep the nearest few; the nearest pairs are matched first; and a third pass
  * reports the strays with their partners. */
-#include "tracer/compare/compare.h"
+#include "tracer/compare/match.h"
 
-#include "tracer/compare/fingerprint.h"
+/* A hash of the path and value of each scalar that the identity depends on, and of each source, sorted. */
+typedef TTOPS_LIST(uint32_t) fingerprint;
+
+static void add_scalars(fingerprint *print, const ttops_json *value, uint32_t path)
+{
+    if (!ttops_json_is_container(value))
+        ttops_list_push(print, ttops_hash_bytes(value->text, value->size, path + value->type));
+    for (uint32_t i = 0; i < ttops_json_count(value); i++) {
+        const ttops_json *item = &value->items[i];
+        uint32_t step =
+            item->key ? ttops_hash_bytes(item->key, item->key_size, path) : ttops_hash_bytes(&i, sizeof i, path);
+        add_scalars(print, item, step);
+    }
+}
+
+/* Executions are in order of source, so each is added once. */
+static void add_sources(fingerprint *print, const ttops_entry *entry, uint32_t seed)
+{
+    const char *last = NULL;
+
+    for (size_t i = 0; i < entry->executions.count; i++) {
+        const char *source = entry->executions.items[i].key.source;
+        if (source && ttops_text_order(source, last) != 0)
+            ttops_list_push(print, ttops_hash_bytes(source, strlen(source), seed));
+        last = source;
+    }
+}
+
+static int ascending(const void *left, const void *right)
+{
+    return TTOPS_ORDER(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+static ttops_status take_fingerprint(const ttops_entry *entry, ttops_arena *arena, fingerprint *print, ttops_error *err)
+{
+    enum { ARGUMENTS = 1 << 8, HARDWARE = 2 << 8, MESH = 3 << 8, SOURCE = 4 << 8 };
+    ttops_call call;
+
+    ttops_arena_reset(arena);
+    if (ttops_entry_call(entry, arena, &call, err) != TTOPS_OK)
+        return err->status;
+
+    ttops_json arguments = ttops_hashed_form(arena, call.arguments, TTOPS_RECIPE_CURRENT);
+    ttops_platform platform = ttops_platform_of(arena, call.machine, TTOPS_RECIPE_CURRENT);
+    print->count = 0;
+    add_scalars(print, &arguments, ARGUMENTS);
+    add_scalars(print, &platform.hardware, HARDWARE);
+    add_scalars(print, &platform.mesh, MESH);
+    add_sources(print, entry, SOURCE);
+    ttops_list_sort(print, ascending);
+    return TTOPS_OK;
+}
+
+/* How many scalars only one of the two has; a changed one counts twice. Counting stops past `limit`. */
+static size_t distance_between(const fingerprint *left, const fingerprint *right, size_t limit)
+{
+    size_t distance = 0;
+    size_t i = 0;
+    size_t j = 0;
+
+    while (i < left->count && j < right->count && distance <= limit) {
+        uint32_t first = left->items[i];
+        uint32_t second = right->items[j];
+        distance += first != second;
+        i += first <= second;
+        j += first >= second;
+    }
+    return distance + (left->count - i) + (right->count - j);
+}
 
 /* The first two bound the search when two copies have little in common. What is past them stays without a partner. */
 enum { MOST_SOUGHT = 50 * 1000, MOST_DISTANCES = 50 * 1000 * 1000, MOST_CANDIDATES = 8 };
@@ -19,14 +87,14 @@ typedef struct {
 
 typedef struct {
     uint32_t config, operation, index;
-    ttops_fingerprint fingerprint;
+    fingerprint print;
     size_t candidate_count;
     candidate candidates[MOST_CANDIDATES]; /* best first */
 } sought;
 
 typedef struct {
     const ttops_corpus *original;
-    ttops_pairing *pairing;
+    ttops_matching *matching;
     bool *paired; /* for each configuration of the original */
     size_t pairs, strays;
 
@@ -40,7 +108,7 @@ typedef struct {
 
     ttops_entry entry; /* scratch from here on */
     ttops_buf body;
-    ttops_fingerprint fingerprint;
+    fingerprint print;
     ttops_arena arena;
 } matcher;
 
@@ -74,7 +142,7 @@ static ttops_status report(matcher *state, uint32_t config, const ttops_entry *o
 {
     if (ttops_corpus_entry(state->original, config, &state->entry, &state->body, err) != TTOPS_OK)
         return err->status;
-    return state->pairing->receive(state->pairing->ctx, &state->entry, other, err);
+    return state->matching->receive(state->matching->ctx, &state->entry, other, err);
 }
 
 static ttops_status pair_by_identity(void *ctx, const ttops_entry *other, ttops_error *err)
@@ -108,15 +176,10 @@ static ttops_status describe_missing(matcher *state, size_t index, ttops_error *
 
     if (ttops_corpus_entry(state->original, missing->config, &state->entry, &state->body, err) != TTOPS_OK)
         return err->status;
-    for (size_t i = 0; (hash = hash_of(&state->entry, i, &current)) != NULL; i++) {
-        uint32_t link = 0;
-        if (ttops_intern_add_text(&state->links, hash, &link, err) != TTOPS_OK)
-            return err->status;
-        if (link == state->link_owners.count && !ttops_list_push(&state->link_owners, index))
-            return ttops_fail_memory(err);
-    }
-    ttops_arena_reset(&state->arena);
-    return ttops_fingerprint_of(&state->entry, &state->arena, &missing->fingerprint, err);
+    for (size_t i = 0; (hash = hash_of(&state->entry, i, &current)) != NULL; i++)
+        if (ttops_intern_string(&state->links, hash) == state->link_owners.count)
+            ttops_list_push(&state->link_owners, index);
+    return take_fingerprint(&state->entry, &state->arena, &missing->print, err);
 }
 
 static int by_operation(const void *left, const void *right)
@@ -135,9 +198,9 @@ static ttops_status list_missing(matcher *state, ttops_error *err)
         if (state->paired[i])
             continue;
         if (state->missing.count == MOST_SOUGHT)
-            state->pairing->cut_short = state->strays > 0;
-        else if (!ttops_list_push(&state->missing, (sought){i, config->operation, config->origin.configuration}))
-            return ttops_fail_memory(err);
+            state->matching->cut_short = state->strays > 0;
+        else
+            ttops_list_push(&state->missing, (sought){i, config->operation, config->origin.configuration});
     }
     ttops_list_sort(&state->missing, by_operation);
     for (size_t i = 0; i < state->missing.count; i++)
@@ -194,13 +257,13 @@ static size_t farthest_of_interest(const sought *missing)
     const candidate *worst = &missing->candidates[MOST_CANDIDATES - 1];
 
     return missing->candidate_count == MOST_CANDIDATES && worst->unlinked ? worst->distance
-                                                                          : 4 + missing->fingerprint.count / 2;
+                                                                          : 4 + missing->print.count / 2;
 }
 
 static void offer(matcher *state, sought *missing, const ttops_entry *stray, bool linked)
 {
     size_t limit = linked ? UINT32_MAX : farthest_of_interest(missing);
-    size_t distance = ttops_fingerprint_distance(&missing->fingerprint, &state->fingerprint, limit);
+    size_t distance = distance_between(&missing->print, &state->print, limit);
     uint32_t index = stray->origin.configuration;
     uint32_t gap = index > missing->index ? index - missing->index : missing->index - index;
 
@@ -217,8 +280,7 @@ static ttops_status consider_stray(void *ctx, const ttops_entry *stray, ttops_er
 
     if (find_in_original(state, stray) != TTOPS_NONE)
         return TTOPS_OK;
-    ttops_arena_reset(&state->arena);
-    if (ttops_fingerprint_of(stray, &state->arena, &state->fingerprint, err) != TTOPS_OK)
+    if (take_fingerprint(stray, &state->arena, &state->print, err) != TTOPS_OK)
         return err->status;
 
     for (size_t i = 0; (hash = hash_of(stray, i, &current)) != NULL; i++) {
@@ -233,22 +295,18 @@ static ttops_status consider_stray(void *ctx, const ttops_entry *stray, ttops_er
              i < state->missing.count && state->missing.items[i].operation == operation; i++)
             offer(state, &state->missing.items[i], stray, false);
     else
-        state->pairing->cut_short = true;
+        state->matching->cut_short = true;
     state->next_stray++;
     return TTOPS_OK;
 }
 
-static ttops_status choose_partners(matcher *state, ttops_error *err)
+static void choose_partners(matcher *state)
 {
-    candidate *all = calloc(state->missing.count * MOST_CANDIDATES + 1, sizeof *all);
+    candidate *all = ttops_alloc(state->missing.count * MOST_CANDIDATES + 1, sizeof *all);
     size_t count = 0;
 
     state->strays = state->next_stray;
-    state->partners = calloc(state->strays + 1, sizeof *state->partners);
-    if (!all || !state->partners) {
-        free(all);
-        return ttops_fail_memory(err);
-    }
+    state->partners = ttops_alloc(state->strays + 1, sizeof *state->partners);
     for (size_t i = 0; i < state->strays; i++)
         state->partners[i] = TTOPS_NONE;
     for (size_t i = 0; i < state->missing.count; i++)
@@ -263,7 +321,6 @@ static ttops_status choose_partners(matcher *state, ttops_error *err)
         state->partners[all[i].stray] = all[i].config;
     }
     free(all);
-    return TTOPS_OK;
 }
 
 static ttops_status report_stray(void *ctx, const ttops_entry *stray, ttops_error *err)
@@ -276,15 +333,15 @@ static ttops_status report_stray(void *ctx, const ttops_entry *stray, ttops_erro
     uint32_t partner = state->next_stray < state->strays ? state->partners[state->next_stray++] : TTOPS_NONE;
     if (partner != TTOPS_NONE)
         return report(state, partner, stray, err);
-    return state->pairing->subset ? TTOPS_OK : state->pairing->receive(state->pairing->ctx, NULL, stray, err);
+    return state->matching->subset ? TTOPS_OK : state->matching->receive(state->matching->ctx, NULL, stray, err);
 }
 
 static ttops_status explain_leftovers(matcher *state, const ttops_entry_source *other, ttops_error *err)
 {
     if (list_missing(state, err) != TTOPS_OK ||
-        (state->missing.count > 0 && other->each(other->source, NULL, consider_stray, state, err) != TTOPS_OK) ||
-        choose_partners(state, err) != TTOPS_OK)
+        (state->missing.count > 0 && other->each(other->source, NULL, consider_stray, state, err) != TTOPS_OK))
         return err->status;
+    choose_partners(state);
     state->next_stray = 0;
     if (other->each(other->source, NULL, report_stray, state, err) != TTOPS_OK)
         return err->status;
@@ -294,28 +351,24 @@ static ttops_status explain_leftovers(matcher *state, const ttops_entry_source *
     return TTOPS_OK;
 }
 
-ttops_status ttops_pair(const ttops_corpus *original, const ttops_entry_source *other, ttops_pairing *pairing,
-                        ttops_error *err)
+ttops_status ttops_match(const ttops_corpus *original, const ttops_entry_source *other, ttops_matching *matching,
+                         ttops_error *err)
 {
-    matcher state = {.original = original, .pairing = pairing};
-
-    state.paired = calloc(original->configs.count + 1, sizeof *state.paired);
-    if (!state.paired)
-        return ttops_fail_memory(err);
-
+    matcher state = {original, matching, ttops_alloc(original->configs.count + 1, sizeof *state.paired)};
     ttops_status status =
-        other->each(other->source, pairing->subset ? &original->hashes : NULL, pair_by_identity, &state, err);
+        other->each(other->source, matching->subset ? &original->hashes : NULL, pair_by_identity, &state, err);
+
     if (status == TTOPS_OK && (state.pairs < original->configs.count || state.strays > 0))
         status = explain_leftovers(&state, other, err);
 
     for (size_t i = 0; i < state.missing.count; i++)
-        ttops_list_free(&state.missing.items[i].fingerprint);
+        ttops_list_free(&state.missing.items[i].print);
     ttops_list_free(&state.missing);
     ttops_intern_free(&state.links);
     ttops_list_free(&state.link_owners);
     ttops_entry_free(&state.entry);
     ttops_buf_free(&state.body);
-    ttops_list_free(&state.fingerprint);
+    ttops_list_free(&state.print);
     ttops_arena_free(&state.arena);
     free(state.partners);
     free(state.paired);
