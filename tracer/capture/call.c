@@ -91,9 +91,7 @@ void ttops_raw_filter_free(ttops_raw_filter *filter)
     ttops_intern_free(&filter->listed);
 }
 
-/*
- * The `mesh_device` that a tensor has in a raw file: {"placements", "distribution_shape", "shape", "device_ids"}.
- */
+/* The `mesh_device` that a tensor has in a raw file: {"placements", "distribution_shape", "shape", "device_ids"}. */
 
 /* A list of positive integers, also from a string such as "MeshShape([2, 4])"; else an empty one. */
 static ttops_json extents_of(ttops_arena *arena, const ttops_json *written)
@@ -182,9 +180,7 @@ static ttops_json placement_of(ttops_arena *arena, const ttops_json *mesh_device
     return placement;
 }
 
-/*
- * The call.
- */
+/* The call. */
 
 /* A master nests arguments deeper than a raw file does, and indents them further. These leave it readable. */
 enum { MOST_LEVELS = TTOPS_JSON_MAX_DEPTH / 2, MOST_BYTES = TTOPS_JSON_MAX_CAPTURE / 2, MASTER_LEVELS = 5 };

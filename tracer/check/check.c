@@ -5,9 +5,7 @@
 #include "base/io/io.h"
 #include "tracer/check/findings.h"
 
-/*
- * Tensors, memory configs and placements. What looks odd here and passes is what some tracer writes.
- */
+/* Tensors, memory configs and placements. What looks odd here and passes is what some tracer writes. */
 
 enum { UNKNOWN = -1 };
 
@@ -201,9 +199,7 @@ static void check_arguments(ttops_findings *found, const ttops_json *arguments)
             check_value(found, &arguments->items[i]);
 }
 
-/*
- * Sources and machines. A value of the wrong type is passed over here, since the reader refuses it.
- */
+/* Sources and machines. A value of the wrong type is passed over here, since the reader refuses it. */
 
 /* A test may be named by its folder, so "org/name" is told from "tests/nightly" by tt-metal's top folders. */
 static bool is_model_id(const char *file)
@@ -313,9 +309,7 @@ static void check_executions(ttops_findings *found, const ttops_json *default_ma
         check_global_placement(found, item);
 }
 
-/*
- * Records.
- */
+/* Records. */
 
 static void check_metadata(ttops_findings *found)
 {

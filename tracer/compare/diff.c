@@ -105,15 +105,10 @@ static void compare_calls(differ *state, const ttops_call *before, const ttops_c
     }
 }
 
-/* The executions of one side that are still to be counted; they are in order of source. */
-typedef struct {
-    const ttops_entry_execution *items;
-    size_t count;
-} uncounted;
-
-static uncounted executions_of(const ttops_entry *entry)
+/* They are in order of source. */
+static ttops_stretch executions_of(const ttops_entry *entry)
 {
-    return entry ? (uncounted){entry->counted.items, entry->counted.count} : (uncounted){0};
+    return entry ? (ttops_stretch){entry->counted.items, entry->counted.count} : (ttops_stretch){0};
 }
 
 static int by_run(const void *left, const void *right)
@@ -122,7 +117,7 @@ static int by_run(const void *left, const void *right)
 }
 
 /* Takes the executions of `source` off the front. Their usage is the sum within a run, and the largest across runs. */
-static int64_t take_usage(differ *state, uncounted *rest, const char *source)
+static int64_t take_usage(differ *state, ttops_stretch *rest, const char *source)
 {
     size_t count = 0;
     int64_t in_run = 0;
@@ -142,14 +137,14 @@ static int64_t take_usage(differ *state, uncounted *rest, const char *source)
         if (in_run > usage)
             usage = in_run;
     }
-    *rest = (uncounted){rest->items + count, rest->count - count};
+    *rest = (ttops_stretch){rest->items + count, rest->count - count};
     return usage;
 }
 
 static void compare_counts(differ *state, const ttops_entry *before, const ttops_entry *after)
 {
-    uncounted left = executions_of(before);
-    uncounted right = executions_of(after);
+    ttops_stretch left = executions_of(before);
+    ttops_stretch right = executions_of(after);
 
     while (left.count > 0 || right.count > 0) {
         bool left_first = right.count == 0 ||
@@ -282,9 +277,7 @@ void ttops_diff_free(ttops_diff *diff)
     ttops_arena_free(&diff->texts);
 }
 
-/*
- * A diff in two tables.
- */
+/* A diff in two tables. */
 
 ttops_status ttops_diff_by_operation(const ttops_diff *diff, ttops_table *table, ttops_error *err)
 {

@@ -86,7 +86,8 @@ typedef struct {
 } candidate;
 
 typedef struct {
-    uint32_t config, operation, index;
+    uint32_t config, index;
+    uint32_t earlier; /* the missing one of the same operation before it, or TTOPS_NONE */
     fingerprint print;
     size_t candidate_count;
     candidate candidates[MOST_CANDIDATES]; /* best first */
@@ -98,7 +99,8 @@ typedef struct {
     bool *paired; /* for each configuration of the original */
     size_t pairs, strays;
 
-    TTOPS_LIST(sought) missing;     /* by operation */
+    TTOPS_LIST(sought) missing;
+    uint32_t *last_missing;         /* for each operation */
     ttops_intern links;             /* the current and previous hashes of the missing */
     TTOPS_LIST(size_t) link_owners; /* numbered as `links`: an index into `missing` */
     size_t distances;
@@ -168,59 +170,44 @@ static const char *hash_of(const ttops_entry *entry, size_t index, ttops_hex *cu
     return current->text;
 }
 
-static ttops_status describe_missing(matcher *state, size_t index, ttops_error *err)
+static ttops_status add_missing(matcher *state, uint32_t config, ttops_error *err)
 {
-    sought *missing = &state->missing.items[index];
+    const ttops_corpus_config *stored = &state->original->configs.items[config];
+    uint32_t *last = &state->last_missing[stored->operation];
     const char *hash = NULL;
     ttops_hex current;
 
-    if (ttops_corpus_entry(state->original, missing->config, &state->entry, &state->body, err) != TTOPS_OK)
+    if (ttops_corpus_entry(state->original, config, &state->entry, &state->body, err) != TTOPS_OK)
         return err->status;
     for (size_t i = 0; (hash = hash_of(&state->entry, i, &current)) != NULL; i++)
         if (ttops_intern_string(&state->links, hash) == state->link_owners.count)
-            ttops_list_push(&state->link_owners, index);
-    return take_fingerprint(&state->entry, &state->arena, &missing->print, err);
+            ttops_list_push(&state->link_owners, state->missing.count);
+    ttops_list_push(&state->missing, (sought){config, stored->origin.configuration, *last});
+    *last = (uint32_t)state->missing.count - 1;
+    return take_fingerprint(&state->entry, &state->arena, &state->missing.items[*last].print, err);
 }
 
-static int by_operation(const void *left, const void *right)
+static uint32_t *all_none(size_t count)
 {
-    const sought *first = left;
-    const sought *second = right;
+    uint32_t *numbers = ttops_alloc(count + 1, sizeof *numbers);
 
-    return first->operation != second->operation ? TTOPS_ORDER(first->operation, second->operation)
-                                                 : TTOPS_ORDER(first->config, second->config);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = TTOPS_NONE;
+    return numbers;
 }
 
 static ttops_status list_missing(matcher *state, ttops_error *err)
 {
+    state->last_missing = all_none(ttops_intern_count(&state->original->operations));
     for (uint32_t i = 0; i < state->original->configs.count; i++) {
-        const ttops_corpus_config *config = &state->original->configs.items[i];
         if (state->paired[i])
             continue;
         if (state->missing.count == MOST_SOUGHT)
             state->matching->cut_short = state->strays > 0;
-        else
-            ttops_list_push(&state->missing, (sought){i, config->operation, config->origin.configuration});
-    }
-    ttops_list_sort(&state->missing, by_operation);
-    for (size_t i = 0; i < state->missing.count; i++)
-        if (describe_missing(state, i, err) != TTOPS_OK)
+        else if (add_missing(state, i, err) != TTOPS_OK)
             return err->status;
-    return TTOPS_OK;
-}
-
-static size_t first_missing_of(const matcher *state, uint32_t operation)
-{
-    size_t low = 0;
-
-    for (size_t high = state->missing.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (state->missing.items[middle].operation < operation)
-            low = middle + 1;
-        else
-            high = middle;
     }
-    return low;
+    return TTOPS_OK;
 }
 
 static int nearest_first(const void *left, const void *right)
@@ -290,12 +277,11 @@ static ttops_status consider_stray(void *ctx, const ttops_entry *stray, ttops_er
     }
 
     uint32_t operation = ttops_intern_find(&state->original->operations, stray->operation, strlen(stray->operation));
-    if (state->distances < MOST_DISTANCES)
-        for (size_t i = first_missing_of(state, operation);
-             i < state->missing.count && state->missing.items[i].operation == operation; i++)
-            offer(state, &state->missing.items[i], stray, false);
-    else
+    if (state->distances >= MOST_DISTANCES)
         state->matching->cut_short = true;
+    else if (operation != TTOPS_NONE)
+        for (uint32_t i = state->last_missing[operation]; i != TTOPS_NONE; i = state->missing.items[i].earlier)
+            offer(state, &state->missing.items[i], stray, false);
     state->next_stray++;
     return TTOPS_OK;
 }
@@ -306,9 +292,7 @@ static void choose_partners(matcher *state)
     size_t count = 0;
 
     state->strays = state->next_stray;
-    state->partners = ttops_alloc(state->strays + 1, sizeof *state->partners);
-    for (size_t i = 0; i < state->strays; i++)
-        state->partners[i] = TTOPS_NONE;
+    state->partners = all_none(state->strays);
     for (size_t i = 0; i < state->missing.count; i++)
         for (size_t j = 0; j < state->missing.items[i].candidate_count; j++)
             all[count++] = state->missing.items[i].candidates[j];
@@ -370,6 +354,7 @@ ttops_status ttops_match(const ttops_corpus *original, const ttops_entry_source 
     ttops_buf_free(&state.body);
     ttops_list_free(&state.print);
     ttops_arena_free(&state.arena);
+    free(state.last_missing);
     free(state.partners);
     free(state.paired);
     return status;

@@ -16,4 +16,10 @@ typedef struct {
 ttops_status ttops_match(const ttops_corpus *original, const ttops_entry_source *other, ttops_matching *matching,
                          ttops_error *err);
 
+/* Consecutive executions of an entry. */
+typedef struct {
+    const ttops_entry_execution *items;
+    size_t count;
+} ttops_stretch;
+
 #endif

@@ -48,9 +48,7 @@ static void note_spelling(void *ctx, const char *path, const ttops_json *origina
     report(ctx, TTOPS_DIFFERENCE_SPELLING, "spelled differently", original, other);
 }
 
-/*
- * Executions.
- */
+/* Executions. */
 
 static void go_to_execution(comparer *state, const ttops_entry *entry, const ttops_entry_execution *execution)
 {
@@ -197,16 +195,10 @@ static ttops_status compare_leftovers(comparer *state, const leftovers *original
     return status;
 }
 
-/* Consecutive executions of an entry. */
-typedef struct {
-    const ttops_entry_execution *items;
-    size_t count;
-} stretch;
-
 /* Takes the executions of `key` off the front, if they are there. */
-static stretch take_key(stretch *rest, ttops_execution_key key)
+static ttops_stretch take_key(ttops_stretch *rest, ttops_execution_key key)
 {
-    stretch taken = {rest->items, 0};
+    ttops_stretch taken = {rest->items, 0};
 
     for (; rest->count > 0 && ttops_execution_key_order(&rest->items->key, &key) == 0; rest->items++, rest->count--)
         taken.count++;
@@ -228,7 +220,7 @@ static ttops_status order_machines(comparer *state, const ttops_entry_execution 
 }
 
 /* An original that has one machine may have added up what the other side has apart. */
-static ttops_status compare_with_total(comparer *state, const ttops_entry_execution *original, stretch others,
+static ttops_status compare_with_total(comparer *state, const ttops_entry_execution *original, ttops_stretch others,
                                        ttops_error *err)
 {
     ttops_entry_execution whole = others.items[0];
@@ -245,7 +237,8 @@ static ttops_status compare_with_total(comparer *state, const ttops_entry_execut
 }
 
 /* Pairs the executions of one key by their machines. */
-static ttops_status compare_key(comparer *state, stretch left, stretch right, leftovers unpaired[2], ttops_error *err)
+static ttops_status compare_key(comparer *state, ttops_stretch left, ttops_stretch right, leftovers unpaired[2],
+                                ttops_error *err)
 {
     if (left.count == 1 && (right.count == 1 || (right.count > 1 && state->subset)))
         return compare_with_total(state, left.items, right, err);
@@ -266,8 +259,8 @@ static ttops_status compare_key(comparer *state, stretch left, stretch right, le
 
 static ttops_status compare_executions(comparer *state, ttops_error *err)
 {
-    stretch left = {state->original->executions.items, state->original->executions.count};
-    stretch right = {state->other->executions.items, state->other->executions.count};
+    ttops_stretch left = {state->original->executions.items, state->original->executions.count};
+    ttops_stretch right = {state->other->executions.items, state->other->executions.count};
     leftovers unpaired[] = {{ttops_arena_alloc(&state->arena, left.count * sizeof(void *)), 0},
                             {ttops_arena_alloc(&state->arena, right.count * sizeof(void *)), 0}};
 
@@ -281,9 +274,7 @@ static ttops_status compare_executions(comparer *state, ttops_error *err)
     return compare_leftovers(state, &unpaired[0], &unpaired[1], err);
 }
 
-/*
- * Configurations.
- */
+/* Configurations. */
 
 const char *ttops_difference_kind_name(ttops_difference_kind kind)
 {

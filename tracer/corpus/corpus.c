@@ -6,10 +6,10 @@
  * file is read, rows hold the number of their spelling as written; close_file() puts in the real numbers. */
 typedef struct {
     ttops_corpus *corpus;
-    ttops_corpus_watcher watcher;
     const char *path;
-    ttops_trace_header header;
     size_t first_execution;
+    ttops_corpus_watcher watcher;
+    ttops_trace_header header;
     ttops_intern written; /* each after the name of its run, if that came from run_counts */
     ttops_intern machines;
     ttops_json listed_runs; /* header.runs */
@@ -116,9 +116,7 @@ static ttops_status add_config(void *ctx, const ttops_config *config, ttops_erro
                                   : TTOPS_OK;
 }
 
-/*
- * Once a file has been read, its executions get their keys and runs, and the counts of each key are added up.
- */
+/* Once a file has been read, its executions get their keys and runs, and the counts of each key are added up. */
 
 /* What one written spelling stands for. */
 typedef struct {
@@ -338,47 +336,42 @@ static ttops_status close_file(arriving *file, ttops_error *err)
     return add_anonymous_run(file, err);
 }
 
-/* Free it with end_file() whatever the outcome. */
-static ttops_status begin_file(arriving *file, ttops_corpus *corpus, const char *name, ttops_error *err)
+/* `status` is that of reading it. */
+static ttops_status end_file(arriving *file, ttops_status status, ttops_error *err)
 {
-    *file = (arriving){.corpus = corpus, .path = name, .first_execution = corpus->executions.count};
-    return corpus->bodies ? TTOPS_OK : ttops_spool_open(&corpus->bodies, err);
-}
-
-static void end_file(arriving *file)
-{
+    if (status == TTOPS_OK)
+        status = close_file(file, err);
     ttops_intern_free(&file->written);
     ttops_intern_free(&file->machines);
     ttops_buf_free(&file->text);
+    return status;
 }
 
 ttops_status ttops_corpus_add_file(ttops_corpus *corpus, const char *path, const ttops_read_options *options,
                                    const ttops_corpus_watcher *watcher, ttops_error *err)
 {
-    arriving file;
-    ttops_status status = begin_file(&file, corpus, ttops_input_name(path), err);
+    arriving file = {corpus, ttops_input_name(path), corpus->executions.count};
+    ttops_status status = corpus->bodies ? TTOPS_OK : ttops_spool_open(&corpus->bodies, err);
 
     if (watcher)
         file.watcher = *watcher;
     if (status == TTOPS_OK)
         status = ttops_trace_read(path, options, add_config, &file, &corpus->texts, &file.header, err);
     corpus->header = file.header;
-    if (status == TTOPS_OK)
-        status = close_file(&file, err);
+    status = end_file(&file, status, err);
     if (status == TTOPS_OK && corpus->executions.count == file.first_execution)
         ttops_notify(options->notices, TTOPS_WARNING, "%s has no configurations", file.path);
-    end_file(&file);
     return status;
 }
 
 ttops_status ttops_corpus_add_made(ttops_corpus *corpus, size_t count, ttops_record_maker *make, const void *ctx,
                                    ttops_error *err)
 {
-    arriving file;
+    arriving file = {corpus, "the new configurations", corpus->executions.count};
     ttops_hasher hasher = {0};
     ttops_arena arena = {0};
     ttops_config config;
-    ttops_status status = begin_file(&file, corpus, "the new configurations", err);
+    ttops_status status = corpus->bodies ? TTOPS_OK : ttops_spool_open(&corpus->bodies, err);
 
     for (size_t i = 0; status == TTOPS_OK && i < count; i++) {
         ttops_record record = {.index = i, .arena = &arena};
@@ -388,17 +381,12 @@ ttops_status ttops_corpus_add_made(ttops_corpus *corpus, size_t count, ttops_rec
             status = err->status;
         ttops_arena_reset(&arena);
     }
-    if (status == TTOPS_OK)
-        status = close_file(&file, err);
     ttops_arena_free(&arena);
     ttops_hasher_free(&hasher);
-    end_file(&file);
-    return status;
+    return end_file(&file, status, err);
 }
 
-/*
- * After the last file.
- */
+/* After the last file. */
 
 /* What one file has of a key in a run: a row for each machine. */
 typedef struct {

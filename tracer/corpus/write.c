@@ -330,9 +330,7 @@ void ttops_writer_close(ttops_writer *writer)
     free(writer);
 }
 
-/*
- * A whole corpus.
- */
+/* A whole corpus. */
 
 /* What decides where a configuration stands in the file. */
 typedef struct {

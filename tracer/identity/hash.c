@@ -64,11 +64,12 @@ ttops_json ttops_stored_form(ttops_arena *arena, const ttops_json *arguments)
 }
 
 /* "<S object at 0x7f00ab>" becomes "<S object>". */
-static ttops_json_edit strip_addresses(ttops_arena *arena, const ttops_json *string, ttops_json *replacement)
+static ttops_json_edit address_rule(ttops_arena *arena, const ttops_json *string, ttops_json *replacement,
+                                    const void *ctx)
 {
     static const char marker[] = " at 0x";
 
-    if (string->size < sizeof marker || !strstr(string->text, marker))
+    if (string->type != TTOPS_JSON_STRING || string->size < sizeof marker || !strstr(string->text, marker))
         return TTOPS_JSON_KEEP;
 
     char *stripped = ttops_arena_alloc(arena, (size_t)string->size + 1);
@@ -82,12 +83,6 @@ static ttops_json_edit strip_addresses(ttops_arena *arena, const ttops_json *str
     }
     *end = '\0';
     return replace(replacement, ttops_json_make_string(stripped));
-}
-
-static ttops_json_edit address_rule(ttops_arena *arena, const ttops_json *value, ttops_json *replacement,
-                                    const void *ctx)
-{
-    return value->type == TTOPS_JSON_STRING ? strip_addresses(arena, value, replacement) : TTOPS_JSON_KEEP;
 }
 
 ttops_json ttops_without_addresses(ttops_arena *arena, const ttops_json *value)
@@ -129,7 +124,7 @@ static ttops_json_edit hashed_rule(ttops_arena *arena, const ttops_json *value, 
         return recipe >= TTOPS_RECIPE_G4 && ttops_json_has_key(value, "allowed_worker_cores") ? TTOPS_JSON_DROP
                                                                                               : TTOPS_JSON_KEEP;
     case TTOPS_JSON_STRING:
-        return strip_addresses(arena, value, replacement);
+        return address_rule(arena, value, replacement, NULL);
     case TTOPS_JSON_NON_FINITE:
         return recipe >= TTOPS_RECIPE_G3 ? quote_rule(arena, value, replacement, NULL) : TTOPS_JSON_KEEP;
     case TTOPS_JSON_OBJECT:

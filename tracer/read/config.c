@@ -259,12 +259,14 @@ static void read_body(examiner *exam, ttops_config *config)
 
     if (ttops_is_v1(record->value)) {
         ttops_v1_conversion *conversion = ttops_arena_alloc(record->arena, sizeof *conversion);
-        if (ttops_v1_convert(record, conversion, exam->err) != TTOPS_OK) {
+        if (ttops_v1_convert(record, conversion, exam->err) == TTOPS_OK) {
+            config->v1 = conversion;
+        } else {
             exam->faults++;
             pass_on(exam);
-            return;
+            if (conversion->arguments) /* that they are still a list is no further fault */
+                return;
         }
-        config->v1 = conversion;
     }
 
     const ttops_json *content = content_of(config);

@@ -90,6 +90,11 @@ ttops_status ttops_record_text(const ttops_record *record, const ttops_json *obj
  * Reads a trace as checked and hashed configurations, one at a time.
  */
 
+typedef struct {
+    size_t configurations;
+    size_t repaired, kept; /* as in ttops_v1_converter */
+} ttops_v1_counts;
+
 /* What the file says of itself. It may stand after the configurations, so it is known only at the end. */
 typedef struct {
     const char *metadata;        /* compact JSON, or NULL */

@@ -84,11 +84,11 @@ int64_t ttops_header_run_id(const ttops_trace_header *header)
 
 static void count_conversion(trace_reader *reader, const ttops_config *config)
 {
-    const ttops_v1_counts *counts = &config->v1->counts;
+    const ttops_v1_converter *counts = &config->v1->converter;
 
     if (reader->header.v1.kept == 0 && counts->kept > 0)
-        ttops_json_write_place(&reader->first_kept, config->record->stream, &config->v1->first_kept);
-    reader->header.v1.configurations += counts->configurations;
+        ttops_json_write_place(&reader->first_kept, config->record->stream, &counts->first_kept);
+    reader->header.v1.configurations++;
     reader->header.v1.repaired += counts->repaired;
     reader->header.v1.kept += counts->kept;
 }

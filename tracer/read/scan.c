@@ -14,11 +14,13 @@ typedef struct {
     bool has_metadata, has_operations, has_configurations, has_content, in_content;
 } scanner;
 
-static ttops_status not_a_trace(const ttops_json_stream *stream, const char *why, ttops_error *err)
+#define TRACE_OUTLINE \
+    "a trace looks like {\"operations\": {\"ttnn.add\": {\"configurations\": [...]}}}; a sweep's results are for 'ttops load-results'"
+
+static ttops_status refuse(const ttops_json_stream *stream, const char *cause, const char *hint, ttops_error *err)
 {
-    ttops_json_error_at(stream, NULL, err, "this is not a trace: %s", why);
-    ttops_error_hint(err, "a trace looks like {\"operations\": {\"ttnn.add\": {\"configurations\": [...]}}}; "
-                          "a sweep's results are for 'ttops load-results'");
+    ttops_json_error_at(stream, NULL, err, "%s", cause);
+    ttops_error_hint(err, "%s", hint);
     return TTOPS_INPUT;
 }
 
@@ -31,32 +33,22 @@ static ttops_status expect(const ttops_json_stream *stream, const ttops_json_ste
                            ttops_json_type_name(step->type));
 }
 
-/* Python would keep the last and lose the first without a word. */
-static ttops_status repeated(const ttops_json_stream *stream, ttops_error *err)
-{
-    ttops_json_error_at(stream, NULL, err, "this key appears twice");
-    ttops_error_hint(err, "join the two, or remove one");
-    return TTOPS_INPUT;
-}
-
 static ttops_status expect_once(const ttops_json_stream *stream, const ttops_json_step *step, ttops_json_type type,
                                 bool *seen, ttops_error *err)
 {
-    if (*seen)
-        return repeated(stream, err);
+    if (*seen) /* Python would keep the last and lose the first without a word */
+        return refuse(stream, "this key appears twice", "join the two, or remove one", err);
     *seen = true;
     return expect(stream, step, type, err);
 }
 
 static ttops_status pass_over(scanner *scan, const ttops_json_stream *stream, ttops_error *err)
 {
-    if (!scan->refuses_other_keys) {
-        ttops_flaw_add(&scan->passed_over, stream, NULL);
-        return TTOPS_OK;
-    }
-    ttops_json_error_at(stream, NULL, err, "this key is no part of a trace, and writing the file again would lose it");
-    ttops_error_hint(err, "move it into \"metadata\", or remove it");
-    return TTOPS_INPUT;
+    if (scan->refuses_other_keys)
+        return refuse(stream, "this key is no part of a trace, and writing the file again would lose it",
+                      "move it into \"metadata\", or remove it", err);
+    ttops_flaw_add(&scan->passed_over, stream, NULL);
+    return TTOPS_OK;
 }
 
 static ttops_status begin_section(scanner *scan, ttops_json_stream *stream, const ttops_json_step *step,
@@ -65,18 +57,13 @@ static ttops_status begin_section(scanner *scan, ttops_json_stream *stream, cons
     bool is_operations = strcmp(step->key, "operations") == 0;
 
     scan->in_content = strcmp(step->key, "content") == 0 && step->type == TTOPS_JSON_ARRAY;
-    if ((is_operations && scan->has_content) || (scan->in_content && scan->has_operations)) {
-        ttops_json_error_at(stream, NULL, err, "this file has both \"operations\" and V1's \"content\"");
-        ttops_error_hint(err, "remove one, or make two files of them");
-        return TTOPS_INPUT;
-    }
-    if (is_operations) {
+    if ((is_operations && scan->has_content) || (scan->in_content && scan->has_operations))
+        return refuse(stream, "this file has both \"operations\" and V1's \"content\"",
+                      "remove one, or make two files of them", err);
+    if (is_operations || scan->in_content) {
         *action = TTOPS_JSON_ENTER;
-        return expect_once(stream, step, TTOPS_JSON_OBJECT, &scan->has_operations, err);
-    }
-    if (scan->in_content) {
-        *action = TTOPS_JSON_ENTER;
-        return expect_once(stream, step, TTOPS_JSON_ARRAY, &scan->has_content, err);
+        return is_operations ? expect_once(stream, step, TTOPS_JSON_OBJECT, &scan->has_operations, err)
+                             : expect_once(stream, step, TTOPS_JSON_ARRAY, &scan->has_content, err);
     }
     if (strcmp(step->key, "metadata") != 0)
         return pass_over(scan, stream, err);
@@ -107,10 +94,8 @@ static ttops_status begin_operation(scanner *scan, ttops_json_stream *stream, co
 
     if (name_operation(scan, stream, NULL, step->key, &number, err) != TTOPS_OK)
         return err->status;
-    if (number < known)
-        return repeated(stream, err);
     scan->has_configurations = false;
-    return expect(stream, step, TTOPS_JSON_OBJECT, err);
+    return expect_once(stream, step, TTOPS_JSON_OBJECT, &(bool){number < known}, err);
 }
 
 static ttops_status on_begin(void *ctx, ttops_json_stream *stream, const ttops_json_step *step,
@@ -121,7 +106,9 @@ static ttops_status on_begin(void *ctx, ttops_json_stream *stream, const ttops_j
     switch (step->depth) {
     case DOCUMENT:
         *action = TTOPS_JSON_ENTER;
-        return step->type == TTOPS_JSON_OBJECT ? TTOPS_OK : not_a_trace(stream, "it is not a JSON object", err);
+        return step->type == TTOPS_JSON_OBJECT
+                   ? TTOPS_OK
+                   : refuse(stream, "this is not a trace: it is not a JSON object", TRACE_OUTLINE, err);
     case SECTION:
         return begin_section(scan, stream, step, action, err);
     case OPERATION:
@@ -174,7 +161,7 @@ static ttops_status on_end(void *ctx, ttops_json_stream *stream, size_t depth, t
     const scanner *scan = ctx;
 
     if (depth == DOCUMENT && !scan->has_operations && !scan->has_content)
-        return not_a_trace(stream, "it has no \"operations\"", err);
+        return refuse(stream, "this is not a trace: it has no \"operations\"", TRACE_OUTLINE, err);
     if (depth == OPERATION && !scan->has_configurations)
         return ttops_json_fail(stream, NULL, err, "\"configurations\" is missing");
     return TTOPS_OK;

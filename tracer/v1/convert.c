@@ -54,12 +54,11 @@ static int by_key_then_place(const void *left, const void *right)
 static ttops_status convert_arguments(const ttops_record *record, ttops_v1_conversion *conversion, ttops_error *err)
 {
     const ttops_json *elements = conversion->arguments;
-    ttops_v1_converter converter = {.arena = record->arena};
     ttops_json *members = NULL;
     ttops_json arguments = ttops_json_make_container(record->arena, TTOPS_JSON_OBJECT, elements->size, &members);
 
     for (size_t i = 0; i < arguments.size; i++)
-        members[i] = ttops_v1_argument(&converter, &elements->items[i], i);
+        members[i] = ttops_v1_argument(&conversion->converter, &elements->items[i], i);
     qsort(members, arguments.size, sizeof *members, by_key_then_place);
     for (size_t i = 1; i < arguments.size; i++)
         if (strcmp(members[i - 1].key, members[i].key) == 0)
@@ -68,9 +67,6 @@ static ttops_status convert_arguments(const ttops_record *record, ttops_v1_conve
 
     conversion->value =
         ttops_json_with(record->arena, &conversion->value, "arguments", ttops_json_in_place_of(elements, arguments));
-    conversion->counts.repaired = converter.repaired;
-    conversion->counts.kept = converter.kept;
-    conversion->first_kept = converter.first_kept;
     return TTOPS_OK;
 }
 
@@ -229,7 +225,7 @@ ttops_status ttops_v1_convert(const ttops_record *record, ttops_v1_conversion *c
     *conversion = (ttops_v1_conversion){
         .value = is_bare ? (ttops_json){.type = TTOPS_JSON_OBJECT, .offset = written->offset} : *written,
         .arguments = ttops_json_is(arguments, TTOPS_JSON_ARRAY) ? arguments : NULL,
-        .counts.configurations = 1};
+        .converter.arena = record->arena};
     if (conversion->arguments && convert_arguments(record, conversion, err) != TTOPS_OK)
         return err->status;
     return lacks_executions(written) ? convert_executions(record, &conversion->value, err) : TTOPS_OK;

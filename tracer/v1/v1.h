@@ -1,35 +1,11 @@
-/* The first format of traces, converted as it is read. */
+/* The first format of traces, converted as it is read. Databases hold hashes of the results, so the rules in
+ * docs/v1.md are fixed. */
 #ifndef TTOPS_TRACER_V1_V1_H
 #define TTOPS_TRACER_V1_V1_H
 
 #include "tracer/identity/identity.h"
 
-/*
- * A configuration in one of the V1 layouts, as V2 would have it. docs/v1.md gives the rules.
- */
-
-typedef struct {
-    size_t configurations;
-    size_t repaired; /* UnparsedElements */
-    size_t kept;     /* values that stay as written for want of a rule */
-} ttops_v1_counts;
-
-/* Lives in the record's arena. */
-typedef struct {
-    ttops_json value;            /* its parts have the places of those that they were made from */
-    const ttops_json *arguments; /* the V1 array; NULL if they were V2's already */
-    ttops_v1_counts counts;
-    ttops_json first_kept; /* for its place, if any was */
-} ttops_v1_conversion;
-
-/* Whether an element of `configurations` has V1's arguments, or V1's way of saying who ran it where. */
-bool ttops_is_v1(const ttops_json *configuration);
-/* Leaves it to the reader of the result to check what V2 has too, such as sources and counts. */
-ttops_status ttops_v1_convert(const ttops_record *record, ttops_v1_conversion *conversion, ttops_error *err);
-
-/*
- * V1 arguments in V2's spelling. Databases hold hashes of the results, so the rules in docs/v1.md are fixed.
- */
+enum { TTOPS_V1_MAX_DEPTH = 32 }; /* real values have 8 levels */
 
 /* Converts the arguments of one configuration. Start with all but `arena` zero. */
 typedef struct {
@@ -49,5 +25,17 @@ static inline bool ttops_v1_wraps(const ttops_json *value, const char *type)
 {
     return ttops_json_count(value) == 1 && ttops_json_is(ttops_json_get(value, type), TTOPS_JSON_OBJECT);
 }
+
+/* An element of `configurations` in one of the V1 layouts, as V2 would have it. It lives in the record's arena. */
+typedef struct {
+    ttops_json value;             /* its parts have the places of those that they were made from */
+    const ttops_json *arguments;  /* the V1 array; NULL if they were V2's already */
+    ttops_v1_converter converter; /* for what it repaired and kept */
+} ttops_v1_conversion;
+
+/* Whether an element of `configurations` has V1's arguments, or V1's way of saying who ran it where. */
+bool ttops_is_v1(const ttops_json *configuration);
+/* Leaves it to the reader of the result to check what V2 has too, such as sources and counts. */
+ttops_status ttops_v1_convert(const ttops_record *record, ttops_v1_conversion *conversion, ttops_error *err);
 
 #endif

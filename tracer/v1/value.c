@@ -5,10 +5,7 @@
 
 #define WORD_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_" TTOPS_DIGITS
 
-enum {
-    MOST_LEVELS = 32,                          /* real values have 8 */
-    MOST_PARSED_BYTES = TTOPS_JSON_MAX_STRING, /* so that strings cannot get round the limits of the reader */
-};
+enum { MOST_PARSED_BYTES = TTOPS_JSON_MAX_STRING }; /* so that strings cannot get round the limits of the reader */
 
 /*
  * The almost-JSON that V1's C++ printers wrote. Upstream mends it with regular expressions. Here one pass does the
@@ -19,7 +16,7 @@ typedef struct {
     const char *next;
     ttops_arena *arena;
     ttops_buf json;
-    bool is_braced_list[MOST_LEVELS]; /* for each open bracket */
+    bool is_braced_list[TTOPS_V1_MAX_DEPTH]; /* for each open bracket */
     size_t depth;
 } mender;
 
@@ -110,7 +107,7 @@ static bool open_bracket(mender *text)
     char first = *after_spaces(text->next);
     bool is_braced_list = bracket == '{' && first != '"' && first != '}';
 
-    if (text->depth == MOST_LEVELS)
+    if (text->depth == TTOPS_V1_MAX_DEPTH)
         return false;
     text->is_braced_list[text->depth++] = is_braced_list;
     ttops_buf_add_char(&text->json, (char)(is_braced_list ? '[' : bracket));
@@ -221,9 +218,7 @@ static bool parse_element(ttops_arena *arena, const ttops_json *string, ttops_js
     return element->type == TTOPS_JSON_OBJECT;
 }
 
-/*
- * Conversion works from the leaves up: a structure is rearranged after all that it holds has been converted.
- */
+/* Conversion works from the leaves up: a structure is rearranged after all that it holds has been converted. */
 
 static ttops_json convert(ttops_v1_converter *converter, const ttops_json *value, size_t depth);
 
@@ -456,7 +451,7 @@ static ttops_json convert_container(ttops_v1_converter *converter, const ttops_j
     const char *only_key = container->size == 1 ? container->items[0].key : NULL;
     ttops_json result;
 
-    if (depth >= MOST_LEVELS)
+    if (depth >= TTOPS_V1_MAX_DEPTH)
         return keep(converter, container);
     if (ttops_json_get(container, "UnparsedElement"))
         return repair(converter, element_info(container), &result) ? convert(converter, &result, depth + 1)

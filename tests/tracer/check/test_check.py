@@ -124,6 +124,12 @@ def test_a_v1_configuration_has_its_other_problems_found_too(ttops):
     assert brief(findings(ttops, v1 | {"source": 7})) == sorted([*layout, ("invalid-value", "source")])
 
 
+def test_a_fault_of_a_v1_source_is_told_once_and_beside_the_others(ttops):
+    v1 = {"source": 7, "machine_info": [machine(), machine()], "previous_hashes": 1}
+    refused = [path for rule, path in brief(findings(ttops, v1)) if rule == "invalid-value"]
+    assert refused == ["previous_hashes", "source"]
+
+
 def test_what_tracers_write_is_no_finding(ttops):
     odd = [
         *map(

@@ -2,7 +2,6 @@
 #include "tracer/v1/v1.h"
 
 #include "tests/support/values.h"
-#include "tracer/v1/text.h"
 
 #define A "{`x`: 0, `y`: 0}"
 #define B "{`x`: 7, `y`: 3}"
