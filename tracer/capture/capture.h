@@ -90,7 +90,7 @@ typedef struct {
 } ttops_raw_counter;
 typedef ttops_raw_counter ttops_raw_tally;
 
-void ttops_raw_tally_free(ttops_raw_counter *tally);
+void ttops_raw_tally_free(ttops_raw_counter *counter);
 
 /*
  * The folder of one run's raw files. They lie at its top, or else in a folder for each test, beside a _status.json.

@@ -350,7 +350,7 @@ static void fold_by_argument(hot_spots *list)
 
     ttops_list_sort(list, by_argument_then_path);
     for (size_t i = 0; i < list->count;) {
-        hot_spot sum = {items[i].operation, items[i].argument};
+        hot_spot sum = {items[i].operation, items[i].argument, items[i].path};
         size_t longest_run = 0;
 
         for (size_t start = i; i < list->count && argument_order(&items[i], &sum) == 0; i++) {

@@ -115,10 +115,11 @@ ttops_status ttops_writer_open(const char *path, const ttops_json *metadata, tto
                                ttops_writer **out, ttops_error *err)
 {
     ttops_output *output = NULL;
+    ttops_status status = ttops_output_open(path, &output, err);
 
     *out = NULL;
-    if (ttops_output_open(path, &output, err) != TTOPS_OK)
-        return err->status;
+    if (status != TTOPS_OK)
+        return status;
 
     ttops_writer *writer = ttops_alloc(1, sizeof *writer);
     ttops_buf *text = ttops_output_buffer(output);
@@ -425,9 +426,10 @@ static ttops_status open_writer(const char *path, ttops_contents *contents, cons
 {
     const ttops_writer_style style = {TTOPS_RECIPE_CURRENT, .names_runs = contents->names_runs};
     ttops_json metadata;
+    ttops_status status = ttops_contents_metadata(contents, &metadata, err);
 
-    if (ttops_contents_metadata(contents, &metadata, err) != TTOPS_OK)
-        return err->status;
+    if (status != TTOPS_OK)
+        return status;
     for (size_t i = 0; ttops_json_is(extra, TTOPS_JSON_OBJECT) && i < extra->size; i++)
         if (!ttops_json_get(&metadata, extra->items[i].key))
             metadata = ttops_json_with(&contents->arena, &metadata, extra->items[i].key, extra->items[i]);

@@ -365,7 +365,7 @@ static void hoist(member_list *members, const ttops_json *object, const ttops_js
     for (size_t i = 0; object && i < object->size; i++) {
         const ttops_json *member = &object->items[i];
         bool says_nothing = ttops_json_has_key(member, "storage") && member->type == TTOPS_JSON_OBJECT && !member->size;
-        if (member != nested && !says_nothing)
+        if ((!nested || member != nested) && !says_nothing)
             members->items[members->count++] =
                 old_key && ttops_json_has_key(member, old_key) ? ttops_json_named(new_key, *member) : *member;
     }
