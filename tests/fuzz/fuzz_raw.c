@@ -53,5 +53,5 @@ void fuzz(ttops_span input)
     ttops_raw_counter_finish(&counter);
     if (fuzz_accepted(ttops_json_parse(fuzz_arena(), "input", input, &document, &err), &err))
         require_same(&counter, &document);
-    ttops_raw_tally_free(&counter);
+    ttops_raw_counter_free(&counter);
 }

@@ -88,9 +88,8 @@ typedef struct {
     ttops_raw_fate fate; /* of `call` */
     ttops_arena arena;
 } ttops_raw_counter;
-typedef ttops_raw_counter ttops_raw_tally;
 
-void ttops_raw_tally_free(ttops_raw_counter *counter);
+void ttops_raw_counter_free(ttops_raw_counter *counter);
 
 /*
  * The folder of one run's raw files. They lie at its top, or else in a folder for each test, beside a _status.json.
@@ -101,19 +100,19 @@ void ttops_raw_tally_free(ttops_raw_counter *counter);
 
 typedef enum { TTOPS_TEST_PASSED, TTOPS_TEST_FAILED, TTOPS_TEST_SKIPPED, TTOPS_TEST_STATUS_COUNT } ttops_test_status;
 
-/* Set the first two members and tally.filter, and zero the rest. */
+/* Set the first two members and counter.filter, and zero the rest. */
 typedef struct {
     const char *path;
     bool include_failed;
 
-    ttops_raw_counter tally;
+    ttops_raw_counter counter;
     size_t files;                                         /* all raw files, read or not */
     size_t tests[TTOPS_TEST_STATUS_COUNT];                /* one that never finished has failed */
     size_t of_failed_tests, of_skipped_tests, of_no_test; /* files that were passed over for those reasons */
     size_t in_other_folders;                              /* those of no test; not among `files` */
 } ttops_raw_folder;
 
-/* Free the tally whatever the outcome. */
+/* Free the counter whatever the outcome. */
 ttops_status ttops_raw_folder_read(ttops_raw_folder *folder, ttops_error *err);
 
 /* Deletes a folder that has been read, with its raw files and the files that describe them. It deletes nothing if raw
@@ -129,9 +128,9 @@ ttops_status ttops_raw_folder_delete(const ttops_raw_folder *folder, ttops_error
 
 /* One run's calls. */
 typedef struct {
-    const ttops_raw_counter *tally; /* finished */
-    const ttops_json *host;         /* a canonical machine_info */
-    const ttops_json *execution;    /* from ttops_raw_run_execution() */
+    const ttops_raw_counter *counter; /* finished */
+    const ttops_json *host;           /* a canonical machine_info */
+    const ttops_json *execution;      /* from ttops_raw_run_execution() */
 } ttops_master_addition;
 
 typedef struct {

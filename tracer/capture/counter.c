@@ -282,7 +282,7 @@ ttops_status ttops_raw_counted_call(const ttops_raw_count *counted, ttops_arena 
     return TTOPS_OK;
 }
 
-void ttops_raw_tally_free(ttops_raw_counter *counter)
+void ttops_raw_counter_free(ttops_raw_counter *counter)
 {
     forget_files(counter);
     for (size_t i = 0; i < counter->calls.count; i++)

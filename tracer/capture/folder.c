@@ -120,7 +120,7 @@ static ttops_status read_test(ttops_raw_folder *folder, const char *path, ttops_
 
     if (!has_tests(folder)) { /* so the files at the top were read in vain */
         folder->of_no_test = folder->files;
-        ttops_raw_tally_free(&folder->tally);
+        ttops_raw_counter_free(&folder->counter);
     }
     folder->tests[status]++;
     if (status == TTOPS_TEST_PASSED || (status == TTOPS_TEST_FAILED && folder->include_failed))
@@ -143,7 +143,7 @@ static ttops_status read_entry(void *ctx, const entry *found, ttops_error *err)
         return found->kind == TEST_FOLDER ? read_test(folder, found->path, err) : TTOPS_OK;
     folder->files++;
     if (found->is_in_test || !has_tests(folder))
-        ttops_raw_counter_add(&folder->tally, found->path);
+        ttops_raw_counter_add(&folder->counter, found->path);
     else
         folder->of_no_test++;
     return TTOPS_OK;
@@ -153,7 +153,7 @@ ttops_status ttops_raw_folder_read(ttops_raw_folder *folder, ttops_error *err)
 {
     if (walk(folder->path, false, read_entry, folder, err) != TTOPS_OK)
         return err->status;
-    ttops_raw_counter_finish(&folder->tally);
+    ttops_raw_counter_finish(&folder->counter);
     return TTOPS_OK;
 }
 

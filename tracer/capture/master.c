@@ -90,7 +90,7 @@ ttops_status ttops_master_check(const char *path, ttops_error *err)
 static ttops_status make_record(const void *ctx, size_t index, ttops_record *record, ttops_error *err)
 {
     const ttops_master_addition *addition = ctx;
-    const ttops_raw_count *counted = &addition->tally->calls.items[index];
+    const ttops_raw_count *counted = &addition->counter->calls.items[index];
     ttops_arena *arena = record->arena;
     ttops_json *configuration = ttops_arena_alloc(arena, sizeof *configuration);
     ttops_raw_call call;
@@ -160,7 +160,7 @@ static ttops_status merge(master *file, const ttops_master_addition *addition, c
         return err->status;
 
     size_t earlier = corpus->configs.count;
-    if (ttops_corpus_add_made(corpus, addition->tally->calls.count, make_record, addition, err) != TTOPS_OK ||
+    if (ttops_corpus_add_made(corpus, addition->counter->calls.count, make_record, addition, err) != TTOPS_OK ||
         ttops_corpus_finish(corpus, err) != TTOPS_OK || write_master(file, addition, notices, err) != TTOPS_OK)
         return err->status;
     note_changes(file, earlier, notices);

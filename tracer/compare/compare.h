@@ -67,11 +67,10 @@ ttops_status ttops_diff_corpora(const ttops_corpus *before, ttops_corpus *after,
 void ttops_diff_free(ttops_diff *diff);
 
 /* For each operation that differs, by name: operation, changed, added, removed, recounted. */
-ttops_status ttops_diff_by_operation(const ttops_diff *diff, ttops_table *table, ttops_error *err);
+void ttops_diff_by_operation(const ttops_diff *diff, ttops_table *table);
 /* The `limit` arguments that changed in the most configurations: operation, argument, configurations, and under
- * `mostly` the path that changed most often. *total is how many there are in all. */
-ttops_status ttops_diff_by_argument(const ttops_diff *diff, size_t limit, ttops_table *table, size_t *total,
-                                    ttops_error *err);
+ * `mostly` the path that changed most often. Returns how many there are in all. */
+size_t ttops_diff_by_argument(const ttops_diff *diff, size_t limit, ttops_table *table);
 
 /*
  * Proves that another copy, a file or the database, has lost nothing of an original.

@@ -279,7 +279,7 @@ void ttops_diff_free(ttops_diff *diff)
 
 /* A diff in two tables. */
 
-ttops_status ttops_diff_by_operation(const ttops_diff *diff, ttops_table *table, ttops_error *err)
+void ttops_diff_by_operation(const ttops_diff *diff, ttops_table *table)
 {
     const ttops_change *changes = diff->changes.items;
 
@@ -296,7 +296,6 @@ ttops_status ttops_diff_by_operation(const ttops_diff *diff, ttops_table *table,
         for (ttops_change_kind kind = 0; kind < TTOPS_CHANGE_NONE; kind++)
             ttops_table_add_integer(table, totals[kind]);
     }
-    return TTOPS_OK;
 }
 
 /* At first one changed value; after folding, all those of an argument. */
@@ -367,15 +366,13 @@ static void fold_by_argument(hot_spots *list)
     list->count = kept;
 }
 
-ttops_status ttops_diff_by_argument(const ttops_diff *diff, size_t limit, ttops_table *table, size_t *total,
-                                    ttops_error *err)
+size_t ttops_diff_by_argument(const ttops_diff *diff, size_t limit, ttops_table *table)
 {
     hot_spots list = {0};
 
     list_values(diff, &list);
     fold_by_argument(&list);
     ttops_list_sort(&list, most_first);
-    *total = list.count;
 
     ttops_table_add_column(table, "operation", TTOPS_COLUMN_TEXT);
     ttops_table_add_column(table, "argument", TTOPS_COLUMN_TEXT);
@@ -387,6 +384,6 @@ ttops_status ttops_diff_by_argument(const ttops_diff *diff, size_t limit, ttops_
         ttops_table_add_integer(table, list.items[i].configurations);
         ttops_table_add(table, list.items[i].path);
     }
-    ttops_list_free(&list);
-    return TTOPS_OK;
+    free(list.items);
+    return list.count;
 }

@@ -557,7 +557,8 @@ ttops_status ttops_corpus_entry(const ttops_corpus *corpus, uint32_t config, tto
     memcpy(entry->hash.bytes, ttops_intern_text(&corpus->hashes, config), TTOPS_DIGEST_SIZE);
     entry->body = ttops_buf_span(body);
     entry->origin = stored->origin;
-    return ttops_entry_settle(entry, err);
+    ttops_entry_settle(entry);
+    return TTOPS_OK;
 }
 
 void ttops_corpus_free(ttops_corpus *corpus)

@@ -116,13 +116,12 @@ typedef struct {
     ttops_arena arena;
 } ttops_contents;
 
-ttops_status ttops_contents_add_operation(ttops_contents *contents, const char *name, size_t configurations,
-                                          ttops_error *err);
+void ttops_contents_add_operation(ttops_contents *contents, const char *name, size_t configurations);
 /* Call once for each run. `metadata`, which is JSON, and `sha` may be NULL. */
 ttops_status ttops_contents_add_run(ttops_contents *contents, const char *name, bool anonymous, const char *metadata,
                                     const char *sha, ttops_error *err);
 /* The `metadata` object, in the arena of `contents`. */
-ttops_status ttops_contents_metadata(ttops_contents *contents, ttops_json *metadata, ttops_error *err);
+ttops_json ttops_contents_metadata(ttops_contents *contents);
 void ttops_contents_free(ttops_contents *contents);
 
 typedef struct {

@@ -17,15 +17,13 @@ struct ttops_writer {
     ttops_hex first_collision;
 };
 
-ttops_status ttops_contents_add_operation(ttops_contents *contents, const char *name, size_t configurations,
-                                          ttops_error *err)
+void ttops_contents_add_operation(ttops_contents *contents, const char *name, size_t configurations)
 {
     const char *key = ttops_arena_text(&contents->arena, name);
     ttops_json count = ttops_json_make_integer(&contents->arena, (int64_t)configurations);
 
     contents->configurations += configurations;
     ttops_list_push(&contents->operations, ttops_json_named(key, count));
-    return TTOPS_OK;
 }
 
 static int by_text(const void *left, const void *right)
@@ -79,7 +77,7 @@ static ttops_json object_of(ttops_json *members, size_t count)
         .type = TTOPS_JSON_OBJECT, .items = members, .size = (uint32_t)ttops_json_sort_members(members, count)};
 }
 
-ttops_status ttops_contents_metadata(ttops_contents *contents, ttops_json *metadata, ttops_error *err)
+ttops_json ttops_contents_metadata(ttops_contents *contents)
 {
     ttops_arena *arena = &contents->arena;
     ttops_json summary = object_of(contents->operations.items, contents->operations.count);
@@ -92,15 +90,15 @@ ttops_status ttops_contents_metadata(ttops_contents *contents, ttops_json *metad
     if (!contents->keeps_order)
         qsort(sources, models.size, sizeof *sources, by_text);
 
-    *metadata = ttops_json_with(arena, NULL, "models", models);
-    *metadata = ttops_json_with(arena, metadata, "operations_summary", summary);
-    *metadata = ttops_json_with(arena, metadata, "total_configurations",
-                                ttops_json_make_integer(arena, (int64_t)contents->configurations));
-    *metadata = ttops_json_with(arena, metadata, "unique_operations", ttops_json_make_integer(arena, summary.size));
+    ttops_json metadata = ttops_json_with(arena, NULL, "models", models);
+    metadata = ttops_json_with(arena, &metadata, "operations_summary", summary);
+    metadata = ttops_json_with(arena, &metadata, "total_configurations",
+                               ttops_json_make_integer(arena, (int64_t)contents->configurations));
+    metadata = ttops_json_with(arena, &metadata, "unique_operations", ttops_json_make_integer(arena, summary.size));
     if (contents->runs.count > 0)
-        *metadata =
-            ttops_json_with(arena, metadata, "trace_runs", object_of(contents->runs.items, contents->runs.count));
-    return TTOPS_OK;
+        metadata =
+            ttops_json_with(arena, &metadata, "trace_runs", object_of(contents->runs.items, contents->runs.count));
+    return metadata;
 }
 
 void ttops_contents_free(ttops_contents *contents)
@@ -365,16 +363,14 @@ static ordering put_in_order(const ttops_corpus *corpus, bool is_master)
     return order;
 }
 
-static ttops_status list_operations(const ordering *order, ttops_contents *contents, ttops_error *err)
+static void list_operations(const ordering *order, ttops_contents *contents)
 {
     for (size_t start = 0, end = 0; start < order->count; start = end) {
         const char *operation = order->items[start].operation;
         while (end < order->count && order->items[end].operation == operation)
             end++;
-        if (ttops_contents_add_operation(contents, operation, end - start, err) != TTOPS_OK)
-            return err->status;
+        ttops_contents_add_operation(contents, operation, end - start);
     }
-    return TTOPS_OK;
 }
 
 static void list_sources(const ttops_corpus *corpus, const ttops_json *earlier, ttops_contents *contents)
@@ -425,11 +421,8 @@ static ttops_status open_writer(const char *path, ttops_contents *contents, cons
                                 ttops_writer **writer, ttops_error *err)
 {
     const ttops_writer_style style = {TTOPS_RECIPE_CURRENT, .names_runs = contents->names_runs};
-    ttops_json metadata;
-    ttops_status status = ttops_contents_metadata(contents, &metadata, err);
+    ttops_json metadata = ttops_contents_metadata(contents);
 
-    if (status != TTOPS_OK)
-        return status;
     for (size_t i = 0; ttops_json_is(extra, TTOPS_JSON_OBJECT) && i < extra->size; i++)
         if (!ttops_json_get(&metadata, extra->items[i].key))
             metadata = ttops_json_with(&contents->arena, &metadata, extra->items[i].key, extra->items[i]);
@@ -442,11 +435,10 @@ ttops_status ttops_corpus_write_master(const ttops_corpus *corpus, const char *p
     ordering order = put_in_order(corpus, ids != NULL);
     ttops_contents contents = {.keeps_order = ids != NULL};
     ttops_writer *writer = NULL;
-    ttops_status status = list_operations(&order, &contents, err);
+    ttops_status status = list_runs(corpus, metadata != NULL, &contents, err);
 
+    list_operations(&order, &contents);
     list_sources(corpus, ids ? ttops_json_get(metadata, "models") : NULL, &contents);
-    if (status == TTOPS_OK)
-        status = list_runs(corpus, metadata != NULL, &contents, err);
     if (status == TTOPS_OK)
         status = open_writer(path, &contents, metadata, &writer, err);
     if (status == TTOPS_OK)

@@ -62,11 +62,10 @@ static void settle_previous(ttops_entry *entry)
     entry->previous.count = kept;
 }
 
-ttops_status ttops_entry_settle(ttops_entry *entry, ttops_error *err)
+void ttops_entry_settle(ttops_entry *entry)
 {
     settle_previous(entry);
     settle_executions(entry);
-    return TTOPS_OK;
 }
 
 bool ttops_entry_has_previous(const ttops_entry *entry, const char *hash)

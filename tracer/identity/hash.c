@@ -192,13 +192,6 @@ ttops_digest ttops_hash_of(ttops_hasher *hasher, ttops_arena *arena, const ttops
     return hash_as_given(hasher, arena, &(ttops_call){call->operation, &arguments, call->machine}, recipe);
 }
 
-ttops_status ttops_hash_call(ttops_hasher *hasher, ttops_arena *arena, const ttops_call *call, ttops_recipe recipe,
-                             ttops_digest *hash, ttops_error *err)
-{
-    *hash = ttops_hash_of(hasher, arena, call, recipe);
-    return TTOPS_OK;
-}
-
 ttops_recipe ttops_recognise_hash(ttops_hasher *hasher, ttops_arena *arena, const ttops_call *call,
                                   const char *recorded)
 {

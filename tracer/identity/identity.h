@@ -154,8 +154,6 @@ typedef struct {
 
 /* The hash that a tracer of that generation would have recorded. */
 ttops_digest ttops_hash_of(ttops_hasher *hasher, ttops_arena *arena, const ttops_call *call, ttops_recipe recipe);
-ttops_status ttops_hash_call(ttops_hasher *hasher, ttops_arena *arena, const ttops_call *call, ttops_recipe recipe,
-                             ttops_digest *hash, ttops_error *err);
 /* The newest recipe that reproduces `recorded`, or TTOPS_RECIPE_UNKNOWN. */
 ttops_recipe ttops_recognise_hash(ttops_hasher *hasher, ttops_arena *arena, const ttops_call *call,
                                   const char *recorded);
@@ -215,7 +213,7 @@ typedef struct {
 typedef ttops_status ttops_entry_fn(void *ctx, const ttops_entry *entry, ttops_error *err);
 
 /* Sorts `counted` and `previous`, and makes `executions`, in the same order: for one key the largest count wins. */
-ttops_status ttops_entry_settle(ttops_entry *entry, ttops_error *err);
+void ttops_entry_settle(ttops_entry *entry);
 bool ttops_entry_has_previous(const ttops_entry *entry, const char *hash);
 void ttops_entry_free(ttops_entry *entry);
 
@@ -252,6 +250,6 @@ typedef struct {
 } ttops_model;
 
 /* A NULL or blank source is the model "unknown". The strings live in `arena`. */
-ttops_status ttops_model_of(ttops_arena *arena, const char *source, ttops_model *model, ttops_error *err);
+void ttops_model_of(ttops_arena *arena, const char *source, ttops_model *model);
 
 #endif

@@ -153,7 +153,7 @@ static void split_source(ttops_arena *arena, const char *source, ttops_model *mo
     model->hf_identifier = ttops_arena_copy(arena, identifier.data, identifier.size);
 }
 
-ttops_status ttops_model_of(ttops_arena *arena, const char *source, ttops_model *model, ttops_error *err)
+void ttops_model_of(ttops_arena *arena, const char *source, ttops_model *model)
 {
     *model = (ttops_model){0};
     split_source(arena, source && ttops_span_trim(ttops_span_of(source)).size > 0 ? source : "unknown", model);
@@ -162,5 +162,4 @@ ttops_status ttops_model_of(ttops_arena *arena, const char *source, ttops_model 
     const char *repository = slash && slash[1] != '\0' ? slash + 1 : model->hf_identifier;
     model->name = lowercase_copy(arena, repository ? ttops_span_of(repository) : name_in_path(model->source_file));
     model->family = family_of(model);
-    return TTOPS_OK;
 }

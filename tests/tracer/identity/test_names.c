@@ -30,9 +30,8 @@ END_TEST
 static ttops_model model_of(const char *source)
 {
     ttops_model model;
-    ttops_error err;
 
-    assert_ok(ttops_model_of(test_arena(), source, &model, &err), &err);
+    ttops_model_of(test_arena(), source, &model);
     return model;
 }
 
