@@ -1,6 +1,7 @@
 -- Configurations with a tensor of a data type
 -- dtype: such as bfloat8_b
 -- op=: an operation
+-- @hash config_hash
 SELECT c.operation_name AS operation, c.config_hash, c.hardware_name AS hardware, l.path AS tensor,
        to_json(l.shape) AS shape, l.dtype
 FROM ttnn_layout l

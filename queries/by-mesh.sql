@@ -1,6 +1,7 @@
 -- Configurations traced on a mesh
 -- mesh: a shape such as 2x4
 -- op=: an operation
+-- @hash config_hash
 SELECT operation_name AS operation, config_hash, hardware_name AS hardware, mesh_name AS mesh
 FROM ttnn_configuration_summary
 WHERE mesh_matches(mesh_name, :'mesh')

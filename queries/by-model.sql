@@ -1,6 +1,7 @@
 -- The configurations that a model runs, the most executed first
 -- model: its name, or part of its source file or Hugging Face id
 -- op=: an operation
+-- @hash config_hash
 SELECT m.model_name AS model, c.operation_name AS operation, c.config_hash, c.hardware_name AS hardware,
        c.mesh_name AS mesh, u.execution_count AS executions
 FROM ttnn_configuration_model u

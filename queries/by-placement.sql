@@ -1,6 +1,7 @@
 -- Configurations with a tensor placed a certain way
 -- placement: part of a placement, such as Shard(2) or Replicate,Shard(-1)
 -- op=: an operation
+-- @hash config_hash
 SELECT c.operation_name AS operation, c.config_hash, c.mesh_name AS mesh, l.path AS tensor, to_json(l.shape) AS shape,
        l.placement
 FROM ttnn_layout l

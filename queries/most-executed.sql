@@ -2,6 +2,7 @@
 -- limit=20: how many
 -- op=: an operation
 -- model=: its name, or part of its source file or Hugging Face id
+-- @hash config_hash
 SELECT c.operation_name AS operation, c.config_hash, c.hardware_name AS hardware, c.mesh_name AS mesh, u.model_count,
        u.executions
 FROM (SELECT configuration_id, count(*) AS model_count, sum(execution_count) AS executions

@@ -1,6 +1,7 @@
 -- Configurations that several models run
 -- min_models=2: how many at least
 -- op=: an operation
+-- @hash config_hash
 SELECT c.operation_name AS operation, c.config_hash, c.hardware_name AS hardware, c.mesh_name AS mesh, u.executions,
        to_json(u.models) AS models
 FROM (SELECT configuration_id, array_agg(model_name ORDER BY model_name) AS models, sum(execution_count) AS executions

@@ -4,30 +4,26 @@
  * initdb and the server, whose processes all inherit it. It is therefore free exactly when nothing is creating,
  * starting or running the cluster. A pid file cannot tell that: its number may by now be another process or a zombie,
  * and backends outlive a postmaster that was killed. */
-#include "loader/cluster/cluster.h"
+#include "loader/cluster/internal.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libpq-fe.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/file.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/time.h"
-#include "loader/cluster/dir.h"
-#include "loader/cluster/log.h"
-#include "loader/cluster/programs.h"
-#include "loader/cluster/spawn.h"
-#include "loader/cluster/url.h"
 
 #define PID_FILE TTOPS_CLUSTER_DATA "/postmaster.pid"
 #define SERVER_DATA TTOPS_CLUSTER_HANDLE "/" TTOPS_CLUSTER_DATA
 
-enum { PATIENCE_SECONDS = 120 };
+enum { PATIENCE_SECONDS = 120, TAIL_SIZE = 1200 /* of the log; fits in an error's message */ };
 static const double POLL_SECONDS = 0.01;
 
 /* The pause in a polling loop that began at `since`. Fails when the loop has gone on too long. */
@@ -71,8 +67,11 @@ static bool takes_connections(const char *url)
 {
     const char *const keywords[] = {"dbname", "connect_timeout", NULL};
     const char *const values[] = {url, "10", NULL};
+    PGPing answer = PQpingParams(keywords, values, true);
 
-    return PQpingParams(keywords, values, true) == PQPING_OK;
+    if (answer == PQPING_NO_ATTEMPT) /* the URL is our own, so nothing else can keep libpq from trying */
+        ttops_out_of_memory();
+    return answer == PQPING_OK;
 }
 
 static ttops_cluster_state state_of(const ttops_cluster_dir *dir)
@@ -154,6 +153,62 @@ static ttops_status run_server(const ttops_cluster_dir *dir, const ttops_cluster
     return TTOPS_OK;
 }
 
+/* Keeps the last log, which may tell of a crash. The caller closes *log. */
+static ttops_status begin_log(const ttops_cluster_dir *dir, int *log, ttops_error *err)
+{
+    *log = -1;
+    if (renameat(dir->fd, TTOPS_CLUSTER_LOG, dir->fd, TTOPS_CLUSTER_LOG ".old") == 0 || errno == ENOENT)
+        *log = openat(dir->fd, TTOPS_CLUSTER_LOG, O_RDWR | O_APPEND | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (*log >= 0 && (geteuid() != 0 || fchown(*log, dir->owner, dir->group) == 0))
+        return TTOPS_OK;
+
+    ttops_error_set_errno(err, TTOPS_DATABASE, "cannot create '%s/%s'", dir->path, TTOPS_CLUSTER_LOG);
+    if (*log >= 0)
+        close(*log);
+    return err->status;
+}
+
+/* Returns the whole lines among the last bytes. */
+static char *read_tail(int log, char tail[TAIL_SIZE + 1])
+{
+    off_t start = lseek(log, 0, SEEK_END) - TAIL_SIZE;
+    ssize_t size = pread(log, tail, TAIL_SIZE, start > 0 ? start : 0);
+
+    tail[size > 0 ? size : 0] = '\0';
+    return start > 0 ? strchrnul(tail, '\n') : tail;
+}
+
+static void add_with_real_paths(ttops_buf *message, const char *line, const ttops_cluster_dir *dir)
+{
+    for (const char *handle; (handle = strstr(line, TTOPS_CLUSTER_HANDLE));) {
+        ttops_buf_add(message, line, (size_t)(handle - line));
+        ttops_buf_add_text(message, dir->path);
+        line = handle + strlen(TTOPS_CLUSTER_HANDLE);
+    }
+    ttops_buf_add_text(message, line);
+}
+
+/* Adds the log's last lines and its path to a recorded failure. */
+static void explain_from_log(const ttops_cluster_dir *dir, int log, ttops_error *err)
+{
+    char tail[TAIL_SIZE + 1];
+    ttops_buf message = {0};
+
+    ttops_buf_add_text(&message, err->message);
+    for (char *rest = read_tail(log, tail); rest;) {
+        const char *line = strsep(&rest, "\n");
+
+        /* The second kind is the server's answer to our asking whether it is up. */
+        if (*line && !strstr(line, "FATAL:  the database system is")) {
+            ttops_buf_add_text(&message, "\n  ");
+            add_with_real_paths(&message, line, dir);
+        }
+    }
+    ttops_error_set(err, TTOPS_DATABASE, "%s", ttops_buf_text(&message));
+    ttops_error_hint(err, "see '%s/%s', or name another server with --db URL", dir->path, TTOPS_CLUSTER_LOG);
+    ttops_buf_free(&message);
+}
+
 /* The caller holds the lock. */
 static ttops_status launch(const ttops_cluster_dir *dir, const char *url, const ttops_notices *notices,
                            ttops_error *err)
@@ -162,8 +217,7 @@ static ttops_status launch(const ttops_cluster_dir *dir, const char *url, const 
     ttops_status status = TTOPS_OK;
     int log = -1;
 
-    if (ttops_cluster_find_programs(dir, &programs, err) != TTOPS_OK ||
-        ttops_cluster_log_begin(dir, &log, err) != TTOPS_OK)
+    if (ttops_cluster_find_programs(dir, &programs, err) != TTOPS_OK || begin_log(dir, &log, err) != TTOPS_OK)
         return err->status;
     if (!ttops_cluster_dir_has(dir, TTOPS_CLUSTER_DATA)) {
         ttops_notify(notices, TTOPS_NOTE,
@@ -175,7 +229,7 @@ static ttops_status launch(const ttops_cluster_dir *dir, const char *url, const 
         status = run_server(dir, &programs, log, url, err);
     if (status != TTOPS_OK) {
         ttops_error_prefix(err, "cannot start the private database");
-        ttops_cluster_log_explain(dir, log, err);
+        explain_from_log(dir, log, err);
     }
     close(log);
     return status;
@@ -220,15 +274,15 @@ void ttops_cluster_clear_environment(void)
 
 ttops_status ttops_cluster_start(const ttops_notices *notices, ttops_buf *url, ttops_error *err)
 {
-    size_t url_start = url->size;
     ttops_cluster_dir dir;
     ttops_status status = ttops_cluster_dir_make(&dir, err);
 
     ttops_cluster_clear_environment();
+    ttops_buf_clear(url);
     if (status == TTOPS_OK)
         status = ttops_cluster_url(&dir, url, err);
     if (status == TTOPS_OK)
-        status = ensure_running(&dir, ttops_buf_text(url) + url_start, notices, err);
+        status = ensure_running(&dir, ttops_buf_text(url), notices, err);
     ttops_cluster_dir_close(&dir);
     return status;
 }

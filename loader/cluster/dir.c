@@ -1,14 +1,16 @@
-#include "loader/cluster/dir.h"
+/* The cluster's directory, and the URL that leads a client to the socket in it. */
+#include "loader/cluster/internal.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pwd.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
-#include "loader/cluster/cluster.h"
+#include "base/digest.h"
 
 enum { PASSWD_TEXT_SIZE = 4096, OPEN_DIRECTORY = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC };
 
@@ -43,7 +45,7 @@ static ttops_status add_default_home(ttops_buf *path, ttops_error *err)
         ttops_error_set(err, TTOPS_DATABASE, "there is no home directory to keep the private database in");
         return suggest_another_home(err);
     }
-    return ttops_buf_status(path, err);
+    return TTOPS_OK;
 }
 
 ttops_status ttops_cluster_home(ttops_buf *path, ttops_error *err)
@@ -59,22 +61,17 @@ ttops_status ttops_cluster_home(ttops_buf *path, ttops_error *err)
         ttops_buf_printf(path, "%s/", current);
     }
     ttops_buf_add_text(path, chosen);
-    return ttops_buf_status(path, err);
+    return TTOPS_OK;
 }
 
 static ttops_status locate(ttops_cluster_dir *dir, ttops_error *err)
 {
-    ttops_buf path = {0};
-    ttops_status status = ttops_cluster_home(&path, err);
+    ttops_buf home = {0};
+    ttops_status status = ttops_cluster_home(&home, err);
 
-    ttops_buf_add_text(&path, "/private-db");
-    if (status == TTOPS_OK)
-        status = ttops_buf_status(&path, err);
-    if (status == TTOPS_OK && path.size >= sizeof dir->path)
+    if (status == TTOPS_OK && snprintf(dir->path, PATH_MAX, "%s/private-db", ttops_buf_text(&home)) >= PATH_MAX)
         status = ttops_fail(err, TTOPS_DATABASE, "TTOPS_HOME is longer than a path can be");
-    if (status == TTOPS_OK)
-        memcpy(dir->path, ttops_buf_text(&path), path.size + 1);
-    ttops_buf_free(&path);
+    ttops_buf_free(&home);
     return status;
 }
 
@@ -192,11 +189,7 @@ static bool remove_tree(int parent, const char *name)
     int fd = openat(parent, name, OPEN_DIRECTORY);
     if (fd < 0)
         return false;
-    DIR *entries = fdopendir(fd);
-    if (!entries) {
-        close(fd);
-        return false;
-    }
+    DIR *entries = ttops_allocated(fdopendir(fd));
     bool removed = true;
     for (const struct dirent *entry; removed && (entry = readdir(entries));)
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
@@ -210,4 +203,95 @@ ttops_status ttops_cluster_dir_remove(const ttops_cluster_dir *dir, const char *
     if (!remove_tree(dir->fd, name))
         return ttops_fail_errno(err, TTOPS_DATABASE, "cannot remove '%s/%s'", dir->path, name);
     return TTOPS_OK;
+}
+
+/* libpq cannot use a socket whose path is too long or holds a comma. The URL then goes through a symbolic link in
+ * ttops-UID, a 0700 directory in XDG_RUNTIME_DIR, TMPDIR or /tmp. The server knows nothing of the link, so one that
+ * was cleaned away is simply made again. */
+
+enum {
+    /* For the socket's directory and a terminator. */
+    HOST_CAPACITY = sizeof((struct sockaddr_un){0}).sun_path - sizeof TTOPS_CLUSTER_SOCKET,
+    LINK_PLACES = 3,
+};
+
+typedef struct {
+    char parent[HOST_CAPACITY];
+    char path[HOST_CAPACITY];
+} socket_link;
+
+static bool is_usable_host(const char *path)
+{
+    return path[0] == '/' && strlen(path) < HOST_CAPACITY && !strchr(path, ',');
+}
+
+/* Names the link in the place of that rank, and says whether libpq could use it. */
+static bool name_link(const ttops_cluster_dir *dir, size_t rank, socket_link *link)
+{
+    const char *places[LINK_PLACES] = {getenv("XDG_RUNTIME_DIR"), getenv("TMPDIR"), "/tmp"};
+    ttops_digest digest = ttops_sha256(dir->path, strlen(dir->path));
+
+    return places[rank] && *places[rank] &&
+           snprintf(link->parent, HOST_CAPACITY, "%s/ttops-%u", places[rank], geteuid()) < HOST_CAPACITY &&
+           snprintf(link->path, HOST_CAPACITY, "%s/%.16s", link->parent, ttops_digest_hex(&digest).text) <
+               HOST_CAPACITY &&
+           is_usable_host(link->path);
+}
+
+/* In a shared place, somebody else may have taken the name first. */
+static bool is_private(const char *directory)
+{
+    struct stat info;
+
+    return lstat(directory, &info) == 0 && S_ISDIR(info.st_mode) && info.st_uid == geteuid() &&
+           (info.st_mode & (S_IRWXG | S_IRWXO)) == 0;
+}
+
+/* The name is a digest of the target, so a link that exists is the right one. */
+static bool make_link(const ttops_cluster_dir *dir, const socket_link *link)
+{
+    return (mkdir(link->parent, S_IRWXU) == 0 || errno == EEXIST) && is_private(link->parent) &&
+           (symlink(dir->path, link->path) == 0 || errno == EEXIST);
+}
+
+static const char *usable_host(const ttops_cluster_dir *dir, socket_link *link)
+{
+    if (is_usable_host(dir->path))
+        return dir->path;
+    for (size_t rank = 0; rank < LINK_PLACES; rank++)
+        if (name_link(dir, rank, link) && make_link(dir, link))
+            return link->path;
+    return NULL;
+}
+
+ttops_status ttops_cluster_url(const ttops_cluster_dir *dir, ttops_buf *url, ttops_error *err)
+{
+    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
+    socket_link link;
+    const char *host = usable_host(dir, &link);
+
+    if (!host) {
+        ttops_error_set(err, TTOPS_DATABASE,
+                        "'%s' cannot name a socket, and there is no private place for a link to it", dir->path);
+        ttops_error_hint(err, "set TMPDIR to a directory of your own with a short path, or shorten TTOPS_HOME");
+        return err->status;
+    }
+    ttops_buf_add_text(url, "postgresql://" TTOPS_CLUSTER_ROLE "@/postgres?host=");
+    for (; *host; host++)
+        ttops_buf_printf(url, strchr(plain, *host) ? "%c" : "%%%02X", (unsigned char)*host);
+    /* For psql and other clients, which would take what is left unsaid from variables meant for another server. */
+    ttops_buf_add_text(url,
+                       "&port=" TTOPS_CLUSTER_PORT "&hostaddr=&options=&channel_binding=disable&gssencmode=disable");
+    return TTOPS_OK;
+}
+
+void ttops_cluster_url_retire(const ttops_cluster_dir *dir)
+{
+    socket_link link;
+
+    if (is_usable_host(dir->path))
+        return;
+    for (size_t rank = 0; rank < LINK_PLACES; rank++)
+        if (name_link(dir, rank, &link) && is_private(link.parent))
+            unlink(link.path);
 }

@@ -1,12 +1,18 @@
-/* Which database is meant, and reaching it. */
-#include "loader/db/db.h"
+/* Which database is meant, reaching it, and saying why that failed. */
+#include "loader/db/connection.h"
 
-#include "base/text.h"
+#include <errno.h>
+#include <poll.h>
+#include <sys/random.h>
+
+#include "base/time.h"
 #include "loader/cluster/cluster.h"
 
 #define WAIT_VARIABLE "TTOPS_CONNECT_WAIT"
+#define AFTER_SEVERITY ":  " /* in every message that libpq passes on from a server */
 
 enum { LONGEST_IDENTIFIER = 63, OLDEST_SERVER = 14, DEFAULT_WAIT = 30, LONGEST_WAIT = 24 * 60 * 60 };
+enum { FIRST_PAUSE_MS = 100, LONGEST_PAUSE_MS = 3200, POLL_MS = 20 };
 
 /* Sets *url to NULL for the private cluster, and *origin to where the choice came from. */
 static ttops_status choose_url(const char *option, const char **url, const char **origin, ttops_error *err)
@@ -71,11 +77,13 @@ static ttops_status use_server(ttops_db *db, const char *url, const char *origin
     ttops_span trimmed = ttops_span_trim(ttops_span_of(url)); /* a pasted secret often ends in a newline */
 
     ttops_buf_add(&db->url, trimmed.data, trimmed.size);
-    if (db->url.failed)
-        return ttops_fail_memory(err);
 
-    /* libpq's own complaint quotes the string, so it is not passed on. */
-    PQconninfoOption *settings = PQconninfoParse(ttops_buf_text(&db->url), NULL);
+    char *complaint = NULL; /* it quotes the string, so it is not passed on */
+    PQconninfoOption *settings = PQconninfoParse(ttops_buf_text(&db->url), &complaint);
+    if (!settings && (!complaint || ttops_starts_with(complaint, "out of memory")))
+        ttops_out_of_memory();
+    PQfreemem(complaint);
+
     bool usable = settings && !may_show_password(settings);
     if (usable)
         name_server(&db->name, settings);
@@ -90,7 +98,6 @@ static ttops_status use_server(ttops_db *db, const char *url, const char *origin
 
 static ttops_status use_private_cluster(ttops_db *db, ttops_error *err)
 {
-    db->is_private = true;
     ttops_cluster_clear_environment();
     ttops_buf_add_text(&db->name, "the private cluster in ");
     return ttops_cluster_home(&db->name, err);
@@ -130,17 +137,11 @@ ttops_status ttops_db_open(const ttops_db_options *options, ttops_db **out, ttop
         choose_wait(&wait_seconds, err) != TTOPS_OK)
         return err->status;
 
-    ttops_db *db = calloc(1, sizeof *db);
-    if (!db)
-        return ttops_fail_memory(err);
-    db->schema = schema;
-    db->notices = options->notices;
-    db->wait_seconds = wait_seconds;
+    ttops_db *db = ttops_alloc(1, sizeof *db);
+    *db = (ttops_db){.schema = schema, .notices = options->notices, .is_private = !url, .wait_seconds = wait_seconds};
 
     ttops_status status = url ? use_server(db, url, origin, err) : use_private_cluster(db, err);
-    (void)ttops_buf_text(&db->name);
-    if (status == TTOPS_OK)
-        status = ttops_buf_status(&db->name, err);
+    (void)ttops_buf_text(&db->name); /* for the terminator */
     if (status == TTOPS_OK)
         *out = db;
     else
@@ -178,6 +179,16 @@ const char *ttops_db_schema(const ttops_db *db)
     return db->schema;
 }
 
+const ttops_notices *ttops_db_notices(const ttops_db *db)
+{
+    return db->notices;
+}
+
+bool ttops_db_refused_a_value(const ttops_db *db)
+{
+    return db->refused_a_value;
+}
+
 const char *ttops_db_name(const ttops_db *db)
 {
     return db->name.data;
@@ -185,13 +196,99 @@ const char *ttops_db_name(const ttops_db *db)
 
 ttops_status ttops_db_url(ttops_db *db, const char **url, ttops_error *err)
 {
-    if (db->is_private) {
-        ttops_buf_clear(&db->url);
-        if (ttops_cluster_start(db->notices, &db->url, err) != TTOPS_OK)
-            return err->status;
-    }
+    if (db->is_private && ttops_cluster_start(db->notices, &db->url, err) != TTOPS_OK)
+        return err->status;
     *url = ttops_buf_text(&db->url);
-    return ttops_buf_status(&db->url, err);
+    return TTOPS_OK;
+}
+
+/* libpq's messages run over several indented lines. */
+static void join_lines(char *message)
+{
+    char *end = message;
+
+    for (const char *next = message; *next != '\0'; next++) {
+        if (!ttops_is_space(*next))
+            *end++ = *next;
+        else if (next[1] != '\0' && !ttops_is_space(next[1]))
+            *end++ = ' ';
+    }
+    *end = '\0';
+}
+
+static const char *field(const PGresult *result, int code)
+{
+    const char *text = PQresultErrorField(result, code);
+
+    return text ? text : "";
+}
+
+/* A server says why it hangs up before it does, when libpq still takes the connection for sound. */
+static bool is_lost(const PGconn *connection, const PGresult *result)
+{
+    const char *severity = field(result, PG_DIAG_SEVERITY_NONLOCALIZED);
+
+    return PQstatus(connection) == CONNECTION_BAD || strcmp(severity, "FATAL") == 0 || strcmp(severity, "PANIC") == 0 ||
+           ttops_starts_with(field(result, PG_DIAG_SQLSTATE), "08");
+}
+
+static const char *cause_of(const ttops_db *db, const PGresult *result)
+{
+    const char *const causes[] = {field(result, PG_DIAG_MESSAGE_PRIMARY), PQresultErrorMessage(result),
+                                  PQerrorMessage(db->connection)};
+    bool server_spoke = field(result, PG_DIAG_SQLSTATE)[0] != '\0';
+
+    for (size_t i = 0; i < (server_spoke ? 1 : TTOPS_COUNT(causes)); i++)
+        if (ttops_span_trim(ttops_span_of(causes[i])).size > 0)
+            return causes[i];
+    return db->is_unreachable ? "the connection was lost" : "the server gave an unexpected answer";
+}
+
+/* Of libpq's own memory, not the server's. It has no code for that. */
+static bool says_out_of_memory(const char *message)
+{
+    return !strstr(message, AFTER_SEVERITY) &&
+           (strstr(message, "out of memory") || strcasestr(message, "allocate memory") ||
+            strstr(message, "Memory allocation"));
+}
+
+ttops_status ttops_db_fail(ttops_db *db, const PGresult *result, ttops_error *err)
+{
+    const char *detail = field(result, PG_DIAG_MESSAGE_DETAIL);
+    const char *sqlstate = field(result, PG_DIAG_SQLSTATE);
+
+    if (sqlstate[0] == '\0' && says_out_of_memory(cause_of(db, result)))
+        ttops_out_of_memory();
+    db->is_unreachable = is_lost(db->connection, result);
+    db->refused_a_value = ttops_starts_with(sqlstate, "22"); /* a data exception */
+    if (strcmp(sqlstate, "22021") == 0)                      /* files are checked as they are read, so it was typed */
+        return ttops_fail(err, TTOPS_INPUT, "an operand or option is not UTF-8: %s", cause_of(db, result));
+    ttops_error_set(err, TTOPS_DATABASE, "%s: %s%s%s", ttops_db_name(db), cause_of(db, result), detail[0] ? ": " : "",
+                    detail);
+    join_lines(err->message);
+    if (db->is_unreachable)
+        ttops_error_hint(err, "the connection was lost%s; running the command again is safe",
+                         db->writes ? ", and nothing was stored" : "");
+    else if (strcmp(sqlstate, "42501") == 0 || strcmp(sqlstate, "25006") == 0)
+        ttops_error_hint(err, "connect as a role that may do this; docs/database.md lists the grants");
+    return TTOPS_DATABASE;
+}
+
+/* When libpq cannot allocate for a message, it drops the message or leaves it unread, and waits for another. */
+PGresult *ttops_db_next_result(ttops_db *db)
+{
+    while (PQisBusy(db->connection)) {
+        errno = 0; /* with no new input, a second try allocates only if the first has failed to */
+        if (!PQisBusy(db->connection))
+            break;
+        if (errno == ENOMEM || says_out_of_memory(PQerrorMessage(db->connection)))
+            ttops_out_of_memory();
+        /* Briefly, since TLS may hold input that the socket no longer shows. */
+        (void)poll(&(struct pollfd){PQsocket(db->connection), POLLIN}, 1, POLL_MS);
+        if (!PQconsumeInput(db->connection))
+            return ttops_allocated(PQmakeEmptyPGresult(db->connection, PGRES_FATAL_ERROR));
+    }
+    return PQgetResult(db->connection);
 }
 
 static void ignore_notice(void *ctx, const char *message)
@@ -224,13 +321,12 @@ static PGconn *dial(const char *url)
  * that a blocking first try cannot have, so this may try once more. */
 static bool is_login_refused(PGconn *connection)
 {
-    static const char after_severity[] = ":  ";
-    static const char invalid_authorization[] = ":  28";
+    static const char invalid_authorization[] = AFTER_SEVERITY "28";
 
     /* By its words where possible, since a server may count failed logins. */
     if (PQconnectionNeedsPassword(connection) || strstr(PQerrorMessage(connection), "authentication failed"))
         return true;
-    if (!strstr(PQerrorMessage(connection), after_severity)) /* no server spoke */
+    if (!strstr(PQerrorMessage(connection), AFTER_SEVERITY)) /* no server spoke */
         return false;
     (void)PQsetErrorVerbosity(connection, PQERRORS_SQLSTATE);
     PQreset(connection);
@@ -251,7 +347,7 @@ static void fail_to_connect(ttops_db *db, ttops_error *err)
         ttops_error_hint(err, "check the URL: its host, database, role and password");
 }
 
-ttops_status ttops_db_connect(ttops_db *db, ttops_error *err)
+static ttops_status connect_once(ttops_db *db, ttops_error *err)
 {
     const char *url = NULL;
 
@@ -260,9 +356,7 @@ ttops_status ttops_db_connect(ttops_db *db, ttops_error *err)
         return TTOPS_OK;
     if (ttops_db_url(db, &url, err) != TTOPS_OK)
         return err->status;
-    db->connection = dial(url);
-    if (!db->connection)
-        return ttops_fail_memory(err);
+    db->connection = ttops_allocated(dial(url));
     (void)PQsetNoticeProcessor(db->connection, ignore_notice, NULL);
 
     if (PQstatus(db->connection) != CONNECTION_OK)
@@ -274,4 +368,39 @@ ttops_status ttops_db_connect(ttops_db *db, ttops_error *err)
         return TTOPS_OK;
     ttops_db_abandon(db);
     return TTOPS_DATABASE;
+}
+
+/* Between half of `pause` and all of it, so that jobs which failed together part. */
+static int jittered(int pause)
+{
+    uint16_t random = 0;
+
+    if (getrandom(&random, sizeof random, GRND_NONBLOCK) != (ssize_t)sizeof random)
+        return pause;
+    return pause - random % (pause / 2);
+}
+
+/* The first statements are tried again too: a pooler accepts a client before it has a server for it, and a server that
+ * went to sleep has dropped the connection of an earlier transaction. */
+ttops_status ttops_db_reach(ttops_db *db, ttops_status (*open)(ttops_db *db, void *ctx, ttops_error *err), void *ctx,
+                            ttops_error *err)
+{
+    ttops_deadline deadline = ttops_deadline_in(db->wait_seconds * 1000);
+    int pause_ms = FIRST_PAUSE_MS;
+
+    while (connect_once(db, err) != TTOPS_OK || open(db, ctx, err) != TTOPS_OK) {
+        int left_ms = ttops_deadline_left_ms(deadline);
+        int sleep_ms = jittered(pause_ms);
+
+        if (!db->is_unreachable || left_ms == 0)
+            return err->status;
+        if (pause_ms == FIRST_PAUSE_MS)
+            ttops_notify(db->notices, TTOPS_NOTE, "waiting up to %d s for the database: %s", db->wait_seconds,
+                         err->message);
+        ttops_db_abandon(db);
+        ttops_clock_sleep((sleep_ms < left_ms ? sleep_ms : left_ms) / 1e3);
+        if (pause_ms < LONGEST_PAUSE_MS)
+            pause_ms *= 2;
+    }
+    return TTOPS_OK;
 }

@@ -1,4 +1,4 @@
-#include "loader/db/db.h"
+#include "loader/db/connection.h"
 
 #include <endian.h>
 
@@ -18,14 +18,6 @@ static void add_32(ttops_copy *copy, uint32_t value)
     ttops_buf_add(&copy->pending, &value, sizeof value);
 }
 
-static ttops_status expect_result(ttops_db *db, PGresult *result, ExecStatusType expected, ttops_error *err)
-{
-    ttops_status status = PQresultStatus(result) == expected ? TTOPS_OK : ttops_db_fail(db, result, err);
-
-    PQclear(result);
-    return status;
-}
-
 static ttops_status start(ttops_copy *copy, ttops_error *err)
 {
     static const char signature[] = "PGCOPY\n\377\r\n"; /* its terminator is part of it */
@@ -33,13 +25,17 @@ static ttops_status start(ttops_copy *copy, ttops_error *err)
     ttops_buf_add(&copy->pending, signature, sizeof signature);
     add_32(copy, 0); /* flags */
     add_32(copy, 0); /* size of the header extension */
-    return expect_result(copy->db, PQexec(copy->db->connection, copy->sql), PGRES_COPY_IN, err);
+
+    PGresult *result = PQsendQuery(copy->db->connection, copy->sql) ? ttops_db_next_result(copy->db) : NULL;
+    ttops_status status = PQresultStatus(result) == PGRES_COPY_IN ? TTOPS_OK : ttops_db_fail(copy->db, result, err);
+    PQclear(result);
+    return status;
 }
 
 static ttops_status send_pending(ttops_copy *copy, ttops_error *err)
 {
-    if (copy->pending.failed || copy->pending.size > INT32_MAX)
-        return ttops_fail_memory(err);
+    if (copy->pending.size > INT32_MAX)
+        ttops_out_of_memory();
     if (PQputCopyData(copy->db->connection, copy->pending.data, (int)copy->pending.size) != 1)
         return ttops_db_fail(copy->db, NULL, err);
     ttops_buf_clear(&copy->pending);
@@ -139,18 +135,12 @@ void ttops_copy_int32_array(ttops_copy *copy, const int32_t *values, size_t coun
 
 static ttops_status finish(ttops_copy *copy, ttops_error *err)
 {
-    PGconn *connection = copy->db->connection;
-
     add_16(copy, UINT16_MAX);
     if (send_pending(copy, err) != TTOPS_OK)
         return err->status;
-    if (PQputCopyEnd(connection, NULL) != 1)
+    if (PQputCopyEnd(copy->db->connection, NULL) != 1)
         return ttops_db_fail(copy->db, NULL, err);
-    if (expect_result(copy->db, PQgetResult(connection), PGRES_COMMAND_OK, err) != TTOPS_OK)
-        return err->status;
-
-    PGresult *surplus = PQgetResult(connection); /* null, unless the connection has just broken */
-    return surplus ? expect_result(copy->db, surplus, PGRES_COMMAND_OK, err) : TTOPS_OK;
+    return ttops_db_take_results(copy->db, ttops_db_next_result(copy->db), NULL, err);
 }
 
 ttops_status ttops_copy_end(ttops_copy *copy, ttops_status status, ttops_error *err)

@@ -1,16 +1,10 @@
-/* Talking to PostgreSQL. */
+/* Talking to PostgreSQL. A connection has one transaction at a time, and nothing is used that outlives it, so a pooler
+ * in transaction mode is fine. */
 #ifndef TTOPS_LOADER_DB_DB_H
 #define TTOPS_LOADER_DB_DB_H
 
-#include <libpq-fe.h>
-
 #include "base/formats/formats.h"
 #include "base/intern.h"
-
-/*
- * A connection to the database, and its one transaction at a time.
- * Nothing is used that outlives a transaction, so a pooler in transaction mode is fine.
- */
 
 #define TTOPS_DEFAULT_SCHEMA "ttnn_ops"
 
@@ -28,6 +22,7 @@ void ttops_db_close(ttops_db *db); /* accepts NULL; rolls back */
 
 bool ttops_db_is_private(const ttops_db *db);
 const char *ttops_db_schema(const ttops_db *db);
+const ttops_notices *ttops_db_notices(const ttops_db *db);
 /* For messages; it has no password. */
 const char *ttops_db_name(const ttops_db *db);
 /* For another client, with any password. Starts the private cluster. */
@@ -48,34 +43,96 @@ void ttops_db_abandon(ttops_db *db);
 /* In a transaction of its own: one row of versions and totals, or none if there is no schema yet. */
 ttops_status ttops_db_totals(ttops_db *db, ttops_table *totals, ttops_error *err);
 
-/*
- * What the files of loader/ know of a ttops_db.
- */
+/* Running SQL. Values always travel as parameters, in text form. After a failure the transaction can only be abandoned.
+ *
+ * The comment lines that open a statement may say how columns of its result are shown: "-- @hash config_hash git_sha",
+ * "-- @error error". To name a column that the result lacks is a mistake in ttops, which gives up. */
 
-struct ttops_db {
-    const char *schema;
-    const ttops_notices *notices;
-    bool is_private;
-    int wait_seconds; /* for a server that is slow to wake */
-    ttops_buf url, name;
-    PGconn *connection; /* NULL until needed, and after a transaction is abandoned */
-    bool writes;        /* whether the transaction may */
+#define TTOPS_COLUMNS_MARK "-- @"
 
-    /* Of the last failure. */
-    char sqlstate[6];    /* empty if the server gave none */
-    bool is_unreachable; /* the connection was lost, or refused for a reason that may pass */
-};
+enum { TTOPS_MAX_PARAMETERS = 16 };
 
-/* Tries once, unless it is connected. */
-ttops_status ttops_db_connect(ttops_db *db, ttops_error *err);
-/* Records the failure that `result`, or for NULL the connection, tells of, and returns its status. */
-ttops_status ttops_db_fail(ttops_db *db, const PGresult *result, ttops_error *err);
+typedef struct {
+    const char *sql;
+    ttops_table *rows; /* an empty table that receives the result, or NULL */
+    int count;
+    const char *parameters[TTOPS_MAX_PARAMETERS]; /* NULL is null */
+} ttops_statement;
 
-/*
- * COPY FROM STDIN in binary format, which needs no escaping. It starts with the first row, so no rows cost nothing.
- */
+/* One that has parameters, which this counts. */
+#define TTOPS_STATEMENT(sql, rows, ...) \
+    ((ttops_statement){sql, rows, (int)TTOPS_COUNT(((const char *[]){__VA_ARGS__})), {__VA_ARGS__}})
 
-/* Set the first two members and zero the rest. */
+/* Runs statements in order, in one round trip. */
+ttops_status ttops_db_run(ttops_db *db, const ttops_statement *statements, size_t count, ttops_error *err);
+/* Runs one, whose parameters come last. */
+#define ttops_db_query(db, sql, rows, err, ...) ttops_db_run(db, &TTOPS_STATEMENT(sql, rows, __VA_ARGS__), 1, err)
+/* Runs SQL that has no parameters. It may hold several statements if `rows` is NULL. */
+ttops_status ttops_db_script(ttops_db *db, const char *sql, ttops_table *rows, ttops_error *err);
+/* Whether the last failure was the server's refusing a value, such as a word where a number must be. */
+bool ttops_db_refused_a_value(const ttops_db *db);
+
+typedef struct ttops_row ttops_row;
+typedef ttops_status ttops_row_fn(void *ctx, const ttops_row *row, ttops_error *err);
+
+/* Streams a result of any size; `rows` is not used. */
+ttops_status ttops_db_each_row(ttops_db *db, const ttops_statement *statement, ttops_row_fn *receive, void *ctx,
+                               ttops_error *err);
+const char *ttops_row_text(const ttops_row *row, int column); /* NULL for null */
+ttops_span ttops_row_span(const ttops_row *row, int column);  /* terminated; empty for null */
+int64_t ttops_row_integer(const ttops_row *row, int column);  /* 0 for null */
+bool ttops_row_is_true(const ttops_row *row, int column);
+
+static inline const char *ttops_boolean_text(bool value)
+{
+    return value ? "true" : "false";
+}
+
+typedef struct {
+    char text[sizeof "-9223372036854775808"];
+} ttops_digits;
+
+ttops_digits ttops_digits_of(int64_t integer);
+
+/* An array parameter. Start from {0}. */
+typedef struct {
+    ttops_buf text;
+} ttops_array;
+
+void ttops_array_add(ttops_array *array, const char *text); /* NULL is null */
+void ttops_array_add_integer(ttops_array *array, int64_t integer);
+/* Adds the texts of a set, from number `first` on. */
+void ttops_array_add_set(ttops_array *array, const ttops_intern *set, size_t first);
+ttops_array ttops_array_of_column(const ttops_table *table, const char *column);
+/* The literal, valid until the next change. */
+const char *ttops_array_text(ttops_array *array);
+void ttops_arrays_free(ttops_array *arrays, size_t count);
+
+/* A statement whose parameters are these arrays. */
+ttops_statement ttops_statement_of_arrays(const char *sql, ttops_table *rows, ttops_array *arrays, int count);
+/* Runs such a statement, and frees the arrays. */
+ttops_status ttops_db_send_arrays(ttops_db *db, const char *sql, ttops_table *rows, ttops_array *arrays, int count,
+                                  ttops_error *err);
+
+/* The database's ids for things that the client has numbered from 0. An id of 0 is null. */
+typedef TTOPS_LIST(int64_t) ttops_ids;
+
+/* Appends the first column of a result, which must have `expected` rows. */
+ttops_status ttops_ids_take(ttops_ids *ids, const ttops_table *rows, size_t expected, ttops_error *err);
+
+/* A result whose rows are found by their column "id". Start from {0}; run a statement into `rows`, then index it. */
+typedef struct {
+    ttops_table rows;
+    ttops_intern ids;
+} ttops_lookup;
+
+ttops_status ttops_lookup_index(ttops_lookup *lookup, ttops_error *err);
+/* The number of the row, or TTOPS_NONE. */
+uint32_t ttops_lookup_find(const ttops_lookup *lookup, int64_t id);
+void ttops_lookup_free(ttops_lookup *lookup);
+
+/* COPY FROM STDIN in binary format, which needs no escaping. It starts with the first row, so no rows cost nothing.
+ * Set the first two members and zero the rest. */
 typedef struct {
     ttops_db *db;
     const char *sql;
@@ -102,69 +159,5 @@ void ttops_copy_int32_array(ttops_copy *copy, const int32_t *values, size_t coun
 
 /* Ends the COPY if `status`, the outcome of adding the rows, is TTOPS_OK. Frees it either way. */
 ttops_status ttops_copy_end(ttops_copy *copy, ttops_status status, ttops_error *err);
-
-/*
- * Running SQL. Values always travel as parameters, in text form.
- */
-
-enum { TTOPS_MAX_PARAMETERS = 16 };
-
-typedef struct {
-    const char *sql;
-    ttops_table *rows; /* an empty table that receives the result, or NULL */
-    int count;
-    const char *parameters[TTOPS_MAX_PARAMETERS]; /* NULL is null */
-} ttops_statement;
-
-/* Runs statements in order, in one round trip. After a failure the transaction can only be abandoned. */
-ttops_status ttops_db_run(ttops_db *db, const ttops_statement *statements, size_t count, ttops_error *err);
-ttops_status ttops_db_run_one(ttops_db *db, const ttops_statement *statement, ttops_error *err);
-/* Runs SQL that has no parameters and may hold several statements. */
-ttops_status ttops_db_script(ttops_db *db, const char *sql, ttops_error *err);
-
-/* The result holds one row. */
-typedef ttops_status ttops_row_fn(void *ctx, const PGresult *row, ttops_error *err);
-/* Streams a result of any size; `rows` is not used. */
-ttops_status ttops_db_each_row(ttops_db *db, const ttops_statement *statement, ttops_row_fn *receive, void *ctx,
-                               ttops_error *err);
-const char *ttops_row_text(const PGresult *row, int column); /* NULL for null */
-int64_t ttops_row_integer(const PGresult *row, int column);  /* 0 for null */
-bool ttops_row_is_true(const PGresult *row, int column);
-
-/* An array parameter. Start from {0}. */
-typedef struct {
-    ttops_buf text;
-} ttops_array;
-
-void ttops_array_add(ttops_array *array, const char *text); /* NULL is null */
-void ttops_array_add_integer(ttops_array *array, int64_t integer);
-/* The literal, valid until the next change. If memory ran out it is malformed, so that the statement fails. */
-const char *ttops_array_text(ttops_array *array);
-void ttops_arrays_free(ttops_array *arrays, size_t count);
-
-/* A statement whose parameters are these arrays. */
-ttops_statement ttops_statement_of_arrays(const char *sql, ttops_table *rows, ttops_array *arrays, int count);
-
-/*
- * The database's ids for things that the client has numbered from 0.
- */
-
-typedef TTOPS_LIST(int64_t) ttops_ids; /* 0 is null */
-
-/* Appends the first column of a result, which must have `expected` rows. */
-ttops_status ttops_ids_take(ttops_ids *ids, const ttops_table *rows, size_t expected, ttops_error *err);
-/* Adds the texts of a set, from number `first` on. */
-void ttops_array_add_set(ttops_array *array, const ttops_intern *set, size_t first);
-
-/* A result whose rows are found by their column "id". Start from {0}; run a statement into `rows`, then index it. */
-typedef struct {
-    ttops_table rows;
-    ttops_intern ids;
-} ttops_lookup;
-
-ttops_status ttops_lookup_index(ttops_lookup *lookup, ttops_error *err);
-/* The number of the row, or TTOPS_NONE. */
-uint32_t ttops_lookup_find(const ttops_lookup *lookup, int64_t id);
-void ttops_lookup_free(ttops_lookup *lookup);
 
 #endif

@@ -1,8 +1,7 @@
 /* Beginning a transaction on a schema that is ours and up to date. */
 #include <inttypes.h>
 
-#include "loader/db/backoff.h"
-#include "loader/db/db.h"
+#include "loader/db/connection.h"
 #include "ttops_schema.h"
 #include "ttops_sql.h"
 
@@ -32,7 +31,7 @@ static ttops_status judge_schema(const ttops_db *db, const ttops_table *found, t
 static ttops_status read_version(ttops_db *db, int64_t *version, ttops_error *err)
 {
     ttops_table rows = {0};
-    ttops_status status = ttops_db_run_one(db, &(ttops_statement){.sql = ttops_sql_schema_version, .rows = &rows}, err);
+    ttops_status status = ttops_db_script(db, ttops_sql_schema_version, &rows, err);
 
     *version = ttops_table_get_integer(&rows, 0, "version");
     ttops_table_free(&rows);
@@ -53,8 +52,7 @@ static ttops_status wait_for_lock(ttops_db *db, ttops_table *found, ttops_error 
         {ttops_sql_lock, NULL, 1, {db->schema}},
         {ttops_sql_inspect_schema, found, 1, {db->schema}},
     };
-    ttops_status status =
-        ttops_db_run_one(db, &(ttops_statement){ttops_sql_lock_holder, &holders, 1, {db->schema}}, err);
+    ttops_status status = ttops_db_query(db, ttops_sql_lock_holder, &holders, err, db->schema);
 
     if (status == TTOPS_OK) {
         const char *holder = ttops_table_get(&holders, 0, "holder");
@@ -67,8 +65,10 @@ static ttops_status wait_for_lock(ttops_db *db, ttops_table *found, ttops_error 
 }
 
 /* A writer is READ COMMITTED so that it sees what was stored while it waited for the lock. */
-static ttops_status try_to_start(ttops_db *db, bool writes, schema_state *state, ttops_error *err)
+static ttops_status try_to_start(ttops_db *db, void *ctx, ttops_error *err)
 {
+    schema_state *state = ctx;
+    bool writes = db->writes;
     ttops_table lock = {0};
     ttops_table found = {0};
     ttops_statement opening[] = {
@@ -77,11 +77,8 @@ static ttops_status try_to_start(ttops_db *db, bool writes, schema_state *state,
         {writes ? ttops_sql_try_lock : "SELECT", &lock, writes ? 1 : 0, {db->schema}},
         {ttops_sql_inspect_schema, &found, 1, {db->schema}},
     };
-    ttops_status status = ttops_db_connect(db, err);
+    ttops_status status = ttops_db_run(db, opening, TTOPS_COUNT(opening), err);
 
-    db->writes = writes;
-    if (status == TTOPS_OK)
-        status = ttops_db_run(db, opening, TTOPS_COUNT(opening), err);
     if (status == TTOPS_OK && writes && !ttops_table_is_true(&lock, 0, "taken"))
         status = wait_for_lock(db, &found, err);
     *state = (schema_state){.exists = ttops_table_rows(&found) > 0};
@@ -94,22 +91,10 @@ static ttops_status try_to_start(ttops_db *db, bool writes, schema_state *state,
     return status;
 }
 
-/* The first statements are tried again too: a pooler accepts a client before it has a server for it, and a server that
- * went to sleep has dropped the connection of an earlier transaction. */
 static ttops_status start(ttops_db *db, bool writes, schema_state *state, ttops_error *err)
 {
-    ttops_backoff backoff = ttops_backoff_start(db->wait_seconds);
-
-    for (bool is_first = true; try_to_start(db, writes, state, err) != TTOPS_OK; is_first = false) {
-        if (!db->is_unreachable || ttops_backoff_is_over(&backoff))
-            return err->status;
-        if (is_first)
-            ttops_notify(db->notices, TTOPS_NOTE, "waiting up to %d s for the database: %s", db->wait_seconds,
-                         err->message);
-        ttops_db_abandon(db);
-        ttops_backoff_pause(&backoff);
-    }
-    return TTOPS_OK;
+    db->writes = writes;
+    return ttops_db_reach(db, try_to_start, state, err);
 }
 
 /* The names put into the script are checked identifiers and the project's own file names. */
@@ -125,7 +110,7 @@ static ttops_status migrate(ttops_db *db, schema_state state, ttops_error *err)
         ttops_buf_printf(&script, "%s\nINSERT INTO ttops_migration (version, name) VALUES (%" PRId64 ", '%s');\n",
                          ttops_schema_files[i].text, i + 1, ttops_schema_files[i].name);
 
-    ttops_status status = script.failed ? ttops_fail_memory(err) : ttops_db_script(db, ttops_buf_text(&script), err);
+    ttops_status status = ttops_db_script(db, ttops_buf_text(&script), NULL, err);
     if (status != TTOPS_OK)
         ttops_error_prefix(err, "cannot %s the schema %s", state.version > 0 ? "upgrade" : "create", db->schema);
     ttops_buf_free(&script);
@@ -175,7 +160,7 @@ ttops_status ttops_db_begin(ttops_db *db, ttops_db_access access, ttops_error *e
 
 ttops_status ttops_db_commit(ttops_db *db, ttops_error *err)
 {
-    if (ttops_db_script(db, "COMMIT", err) == TTOPS_OK)
+    if (ttops_db_script(db, "COMMIT", NULL, err) == TTOPS_OK)
         return TTOPS_OK;
     if (db->is_unreachable && db->writes)
         ttops_error_hint(err, "the connection was lost during COMMIT, so it is unknown whether all was stored or "
@@ -188,8 +173,7 @@ ttops_status ttops_db_totals(ttops_db *db, ttops_table *totals, ttops_error *err
     schema_state state = {0};
 
     if (begin_reading(db, &state, err) != TTOPS_OK ||
-        (state.version > 0 &&
-         ttops_db_run_one(db, &(ttops_statement){.sql = ttops_sql_totals, .rows = totals}, err) != TTOPS_OK))
+        (state.version > 0 && ttops_db_script(db, ttops_sql_totals, totals, err) != TTOPS_OK))
         return err->status;
     return ttops_db_commit(db, err);
 }

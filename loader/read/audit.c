@@ -1,8 +1,6 @@
 #include "loader/read/read.h"
 
-#include "base/json/json.h"
 #include "loader/store/store.h"
-#include "tracer/identity/identity.h"
 #include "ttops_sql.h"
 
 /* Past this many, reading everything is cheaper than naming each hash. */
@@ -54,8 +52,6 @@ static ttops_status check_row(auditor *audit, const char *table, const ttops_loo
                            row != TTOPS_NONE ? ttops_table_get(&rows->rows, row, "definition") : "null"};
     ttops_json values[2];
 
-    if (derived->failed)
-        return ttops_fail_memory(err);
     for (size_t i = 0; i < TTOPS_COUNT(texts); i++)
         if (ttops_json_parse(&audit->arena, table, ttops_span_of(texts[i]), &values[i], err) != TTOPS_OK)
             return err->status;
@@ -63,7 +59,7 @@ static ttops_status check_row(auditor *audit, const char *table, const ttops_loo
     return TTOPS_OK;
 }
 
-static ttops_status check_extents(auditor *audit, const ttops_fetched *fetched, ttops_error *err)
+static void check_extents(auditor *audit, const ttops_fetched *fetched)
 {
     ttops_json literal = ttops_json_make_string(fetched->extents);
     ttops_json stored;
@@ -75,10 +71,7 @@ static ttops_status check_extents(auditor *audit, const ttops_fetched *fetched, 
         items[i] = ttops_json_make_integer(&audit->arena, audit->signature.extents.items[i]);
     if (!ttops_integer_list(&audit->arena, &literal, &stored))
         stored = literal;
-    if (audit->arena.failed)
-        return ttops_fail_memory(err);
     compare(audit, "a row disagrees with the stored text", "ttnn_configuration.tensor_extents", &derived, &stored);
-    return TTOPS_OK;
 }
 
 static ttops_status check_rows(auditor *audit, const ttops_fetched *fetched, const ttops_call *call, ttops_error *err)
@@ -90,12 +83,13 @@ static ttops_status check_rows(auditor *audit, const ttops_fetched *fetched, con
         return err->status;
     ttops_buf_clear(&audit->text);
     ttops_platform_write_mesh(&audit->text, &platform);
+    ttops_signature_of(&audit->signature, &audit->arena, call->arguments);
     if (check_row(audit, "ttnn_mesh_config", &audit->meshes, fetched->mesh_id, &audit->text, err) != TTOPS_OK ||
-        ttops_signature_of(&audit->signature, &audit->arena, call->arguments, err) != TTOPS_OK ||
-        check_row(audit, "signature", &audit->signatures, fetched->signature_id, &audit->signature.definition, err) !=
-            TTOPS_OK)
+        check_row(audit, "signature", &audit->signatures, fetched->signature_id, &audit->signature.definition.text,
+                  err) != TTOPS_OK)
         return err->status;
-    return check_extents(audit, fetched, err);
+    check_extents(audit, fetched);
+    return TTOPS_OK;
 }
 
 static ttops_status check_configuration(auditor *audit, const ttops_fetched *fetched, ttops_error *err)
@@ -127,12 +121,10 @@ static ttops_status on_fetched(void *ctx, const ttops_fetched *fetched, ttops_er
 {
     auditor *audit = ctx;
 
-    if (audit->only) {
-        if (ttops_intern_find(audit->only, fetched->entry.hash.bytes, TTOPS_DIGEST_SIZE) == TTOPS_NONE)
-            return TTOPS_OK;
-        if (check_configuration(audit, fetched, err) != TTOPS_OK)
-            return err->status;
-    }
+    if (audit->only && ttops_intern_find(audit->only, fetched->entry.hash.bytes, TTOPS_DIGEST_SIZE) == TTOPS_NONE)
+        return TTOPS_OK;
+    if (audit->only && check_configuration(audit, fetched, err) != TTOPS_OK)
+        return err->status;
     return audit->receive(audit->ctx, &fetched->entry, err);
 }
 
@@ -141,7 +133,7 @@ static ttops_status read_rows_to_check(auditor *audit, const ttops_selection *se
     const ttops_statement statements[] = {
         {.sql = ttops_sql_audit_hardware, .rows = &audit->hardware.rows},
         {.sql = ttops_sql_audit_meshes, .rows = &audit->meshes.rows},
-        ttops_selection_statement(ttops_sql_audit_signatures, &audit->signatures.rows, selection),
+        TTOPS_STATEMENT(ttops_sql_audit_signatures, &audit->signatures.rows, TTOPS_SELECTED(selection)),
     };
 
     if (ttops_db_run(audit->db, statements, TTOPS_COUNT(statements), err) != TTOPS_OK ||

@@ -1,6 +1,5 @@
 #include "loader/read/read.h"
 
-#include "base/json/json.h"
 #include "tracer/corpus/corpus.h"
 #include "ttops_sql.h"
 
@@ -13,7 +12,6 @@ typedef struct {
 static ttops_status list_contents(const ttops_fetch *fetch, ttops_contents *contents, ttops_error *err)
 {
     const ttops_table *operations = &fetch->operations;
-    uint32_t number = 0;
 
     for (size_t row = 0; row < ttops_table_rows(operations); row++)
         if (ttops_contents_add_operation(contents, ttops_table_get(operations, row, "operation_name"),
@@ -22,60 +20,53 @@ static ttops_status list_contents(const ttops_fetch *fetch, ttops_contents *cont
             return err->status;
     for (size_t row = 0; row < ttops_table_rows(&fetch->sources.rows); row++) {
         const char *source = ttops_table_get(&fetch->sources.rows, row, "source");
-        if (source && ttops_intern_add_text(&contents->sources, source, &number, err) != TTOPS_OK)
-            return err->status;
+        if (source)
+            (void)ttops_intern_string(&contents->sources, source);
     }
     return TTOPS_OK;
 }
 
 static ttops_status list_runs(const ttops_fetch *fetch, ttops_contents *contents, ttops_error *err)
 {
-    ttops_array ids = {0};
+    ttops_array ids = ttops_array_of_column(&fetch->sources.rows, "trace_run_id");
     ttops_table runs = {0};
+    ttops_status status = ttops_db_send_arrays(fetch->db, ttops_sql_export_runs, &runs, &ids, 1, err);
 
-    for (size_t row = 0; row < ttops_table_rows(&fetch->sources.rows); row++)
-        ttops_array_add(&ids, ttops_table_get(&fetch->sources.rows, row, "trace_run_id"));
-
-    ttops_statement statement = ttops_statement_of_arrays(ttops_sql_export_runs, &runs, &ids, 1);
-    ttops_status status = ttops_db_run_one(fetch->db, &statement, err);
     for (size_t row = 0; status == TTOPS_OK && row < ttops_table_rows(&runs); row++)
         status = ttops_contents_add_run(
             contents, ttops_table_get(&runs, row, "trace_uid"), ttops_table_get_integer(&runs, row, "anonymous") != 0,
             ttops_table_get(&runs, row, "metadata"), ttops_table_get(&runs, row, "tt_metal_sha"), err);
     ttops_table_free(&runs);
-    ttops_arrays_free(&ids, 1);
     return status;
 }
 
-static ttops_status put_run(ttops_db *db, const char *id, ttops_buf *members, ttops_error *err)
+static ttops_status add_run(ttops_db *db, const char *id, ttops_json_writer *members, ttops_error *err)
 {
     ttops_array ids = {0};
     ttops_table run = {0};
 
     ttops_array_add(&ids, id);
 
-    ttops_statement statement = ttops_statement_of_arrays(ttops_sql_export_run, &run, &ids, 1);
-    ttops_status status = ttops_db_run_one(db, &statement, err);
-    if (status == TTOPS_OK && ttops_table_rows(&run) > 0)
-        ttops_table_put_members(members, &run, 0);
+    ttops_status status = ttops_db_send_arrays(db, ttops_sql_export_run, &run, &ids, 1, err);
+    if (ttops_table_rows(&run) > 0)
+        ttops_json_add_cells(members, &run, 0);
     ttops_table_free(&run);
-    ttops_arrays_free(&ids, 1);
     return status;
 }
 
 /* The sources come in the order of their runs. */
-static void put_run_ids(const ttops_table *sources, ttops_buf *members)
+static void add_run_ids(const ttops_table *sources, ttops_json_writer *members)
 {
     int64_t last = 0;
 
-    ttops_json_put_raw(members, "trace_run_ids", "[");
+    ttops_json_begin_array(members, "trace_run_ids");
     for (size_t row = 0; row < ttops_table_rows(sources); row++) {
         int64_t id = ttops_table_get_integer(sources, row, "trace_run_id");
         if (id != last)
-            ttops_json_put_integer(members, NULL, id);
+            ttops_json_add_integer(members, NULL, id);
         last = id;
     }
-    ttops_buf_add_char(members, ']');
+    ttops_json_end(members);
 }
 
 static ttops_status describe_runs(const ttops_fetch *fetch, const ttops_export_options *options, ttops_arena *arena,
@@ -83,21 +74,19 @@ static ttops_status describe_runs(const ttops_fetch *fetch, const ttops_export_o
 {
     ttops_json added = ttops_json_make_null();
     ttops_status status = TTOPS_OK;
-    ttops_buf text = {0};
+    ttops_json_writer members = {0};
 
-    ttops_buf_add_char(&text, '{');
+    ttops_json_begin_object(&members, NULL);
     if (options->kind == TTOPS_EXPORT_TRACE)
-        status = put_run(fetch->db, options->trace_run_id, &text, err);
+        status = add_run(fetch->db, options->trace_run_id, &members, err);
     else
-        put_run_ids(&fetch->sources.rows, &text);
-    ttops_buf_add_char(&text, '}');
+        add_run_ids(&fetch->sources.rows, &members);
     if (status == TTOPS_OK)
-        status = text.failed ? ttops_fail_memory(err)
-                             : ttops_json_parse(arena, "a stored run", (ttops_span){text.data, text.size}, &added, err);
+        status = ttops_json_parse(arena, "a stored run", ttops_span_of(ttops_json_finish(&members)), &added, err);
     for (size_t i = 0; status == TTOPS_OK && i < ttops_json_count(&added); i++)
         *metadata = ttops_json_with(arena, metadata, added.items[i].key, added.items[i]);
-    ttops_buf_free(&text);
-    return status == TTOPS_OK ? ttops_arena_status(arena, err) : status;
+    ttops_buf_free(&members.text);
+    return status;
 }
 
 static ttops_status write_entry(void *ctx, const ttops_fetched *fetched, ttops_error *err)
@@ -138,7 +127,7 @@ ttops_status ttops_export(ttops_db *db, const ttops_export_options *options, tto
     if (status == TTOPS_OK)
         status = ttops_fetch_each(&fetch, write_entry, &state, err);
     if (status == TTOPS_OK)
-        status = ttops_writer_commit(state.writer, db->notices, err);
+        status = ttops_writer_commit(state.writer, ttops_db_notices(db), err);
 
     ttops_writer_close(state.writer);
     ttops_contents_free(&contents);

@@ -1,6 +1,5 @@
 #include "loader/read/read.h"
 
-#include "base/json/json.h"
 #include "ttops_sql.h"
 
 /* The columns of export_configurations.sql and export_sources.sql. */
@@ -15,20 +14,12 @@ typedef struct {
     ttops_arena arena;
 } row_reader;
 
-ttops_statement ttops_selection_statement(const char *sql, ttops_table *rows, const ttops_selection *selection)
-{
-    ttops_statement statement = {.sql = sql, .rows = rows, .count = TTOPS_SELECTORS};
-
-    memcpy((void *)statement.parameters, (const void *)selection->arrays, sizeof selection->arrays);
-    return statement;
-}
-
 ttops_status ttops_fetch_prepare(ttops_fetch *fetch, ttops_error *err)
 {
     const ttops_statement statements[] = {
-        ttops_selection_statement(ttops_sql_export_operations, &fetch->operations, fetch->selection),
+        TTOPS_STATEMENT(ttops_sql_export_operations, &fetch->operations, TTOPS_SELECTED(fetch->selection)),
         {.sql = ttops_sql_prefer_index_scans},
-        ttops_selection_statement(ttops_sql_export_sources, &fetch->sources.rows, fetch->selection),
+        TTOPS_STATEMENT(ttops_sql_export_sources, &fetch->sources.rows, TTOPS_SELECTED(fetch->selection)),
     };
 
     if (ttops_db_run(fetch->db, statements, TTOPS_COUNT(statements), err) != TTOPS_OK)
@@ -70,8 +61,7 @@ static ttops_status read_executions(row_reader *reader, const char *triples, tto
             .run = ttops_table_cell(&fetch->sources.rows, source, RUN_NAME),
             .arrival = ttops_table_get_integer(&fetch->sources.rows, source, "trace_run_id"),
         };
-        if (!ttops_list_push(&entry->counted, execution))
-            return ttops_fail_memory(err);
+        ttops_list_push(&entry->counted, execution);
     }
     return TTOPS_OK;
 }
@@ -85,37 +75,29 @@ static ttops_status read_previous_hashes(ttops_arena *arena, const char *json, t
         ttops_json_parse(arena, "stored hashes", ttops_span_of(json), &hashes, err) != TTOPS_OK)
         return err->status;
     for (size_t i = 0; i < ttops_json_count(&hashes); i++)
-        if (!ttops_list_push(&entry->previous, (ttops_previous_hash){.text = hashes.items[i].text}))
-            return ttops_fail_memory(err);
+        ttops_list_push(&entry->previous, (ttops_previous_hash){.text = hashes.items[i].text});
     return TTOPS_OK;
 }
 
-static int64_t id_in(const PGresult *row, int column)
-{
-    int64_t id = 0;
-
-    return ttops_parse_integer(ttops_span_of(PQgetvalue(row, 0, column)), &id) ? id : 0;
-}
-
-static ttops_status read_row(void *ctx, const PGresult *row, ttops_error *err)
+static ttops_status read_row(void *ctx, const ttops_row *row, ttops_error *err)
 {
     row_reader *reader = ctx;
     ttops_fetched *fetched = &reader->fetched;
     ttops_entry *entry = &fetched->entry;
 
     ttops_arena_reset(&reader->arena);
-    fetched->stored_hash = PQgetvalue(row, 0, HASH);
-    fetched->hardware_id = id_in(row, HARDWARE_ID);
-    fetched->mesh_id = id_in(row, MESH_ID);
-    fetched->signature_id = id_in(row, SIGNATURE_ID);
-    fetched->extents = PQgetvalue(row, 0, EXTENTS);
-    entry->operation = PQgetvalue(row, 0, OPERATION);
-    entry->body = (ttops_span){PQgetvalue(row, 0, BODY), (size_t)PQgetlength(row, 0, BODY)};
+    fetched->stored_hash = ttops_row_text(row, HASH);
+    fetched->hardware_id = ttops_row_integer(row, HARDWARE_ID);
+    fetched->mesh_id = ttops_row_integer(row, MESH_ID);
+    fetched->signature_id = ttops_row_integer(row, SIGNATURE_ID);
+    fetched->extents = ttops_row_span(row, EXTENTS).data;
+    entry->operation = ttops_row_text(row, OPERATION);
+    entry->body = ttops_row_span(row, BODY);
     if (!ttops_digest_parse(fetched->stored_hash, &entry->hash))
         entry->hash = (ttops_digest){{0}};
 
-    if (read_executions(reader, PQgetvalue(row, 0, EXECUTIONS), err) != TTOPS_OK ||
-        read_previous_hashes(&reader->arena, PQgetvalue(row, 0, PREVIOUS_HASHES), entry, err) != TTOPS_OK ||
+    if (read_executions(reader, ttops_row_text(row, EXECUTIONS), err) != TTOPS_OK ||
+        read_previous_hashes(&reader->arena, ttops_row_text(row, PREVIOUS_HASHES), entry, err) != TTOPS_OK ||
         ttops_entry_settle(entry, err) != TTOPS_OK)
         return err->status;
     return reader->receive(reader->ctx, fetched, err);
@@ -123,11 +105,9 @@ static ttops_status read_row(void *ctx, const PGresult *row, ttops_error *err)
 
 ttops_status ttops_fetch_each(const ttops_fetch *fetch, ttops_fetched_fn *receive, void *ctx, ttops_error *err)
 {
-    ttops_statement statement = ttops_selection_statement(ttops_sql_export_configurations, NULL, fetch->selection);
+    ttops_statement statement = TTOPS_STATEMENT(ttops_sql_export_configurations, NULL, TTOPS_SELECTED(fetch->selection),
+                                                ttops_boolean_text(fetch->wants_extents));
     row_reader reader = {.fetch = fetch, .receive = receive, .ctx = ctx};
-
-    statement.parameters[statement.count++] = fetch->wants_extents ? "true" : "false";
-
     ttops_status status = ttops_db_each_row(fetch->db, &statement, read_row, &reader, err);
 
     ttops_entry_free(&reader.fetched.entry);

@@ -1,7 +1,5 @@
 #include "loader/read/read.h"
 
-#include "base/text.h"
-#include "loader/db/db.h"
 #include "ttops_queries.h"
 
 static const char comment[] = "-- ";
@@ -29,15 +27,15 @@ static bool read_parameter(char *line, ttops_query_parameter *parameter)
 
 ttops_status ttops_query_at(size_t index, ttops_arena *arena, ttops_query *query, ttops_error *err)
 {
-    *query = (ttops_query){.name = ttops_queries_files[index].name, .sql = ttops_queries_files[index].text};
+    ttops_span rest = ttops_span_of(ttops_queries_files[index].text);
+    ttops_span found;
 
-    while (ttops_starts_with(query->sql, comment)) {
-        size_t size = strcspn(query->sql, "\n");
-        char *line = ttops_arena_copy(arena, query->sql + strlen(comment), size - strlen(comment));
-        if (!line)
-            return ttops_fail_memory(err);
-        query->sql += size + (query->sql[size] == '\n');
+    *query = (ttops_query){.name = ttops_queries_files[index].name, .sql = rest.data};
+    while (ttops_span_split(&rest, '\n', &found) && ttops_starts_with(found.data, comment)) {
+        char *line = ttops_arena_copy(arena, found.data + strlen(comment), found.size - strlen(comment));
 
+        if (ttops_starts_with(found.data, TTOPS_COLUMNS_MARK))
+            continue;
         if (!query->summary)
             query->summary = line;
         else if (query->parameter_count == TTOPS_MAX_QUERY_PARAMETERS ||
@@ -146,8 +144,8 @@ ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, ttops_table
     for (size_t i = 0; i < query->parameter_count; i++)
         statement.parameters[i] = query->parameters[i].value;
 
-    ttops_status status = sql.failed ? ttops_fail_memory(err) : ttops_db_run_one(db, &statement, err);
-    if (status == TTOPS_DATABASE && ttops_starts_with(db->sqlstate, "22")) { /* a data exception */
+    ttops_status status = ttops_db_run(db, &statement, 1, err);
+    if (status == TTOPS_DATABASE && ttops_db_refused_a_value(db)) {
         ttops_error_prefix(err, "a value does not suit the query %s", query->name);
         status = err->status = TTOPS_USAGE;
     }

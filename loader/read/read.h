@@ -1,24 +1,12 @@
-/* Selecting stored configurations, and reading them back. */
+/* Selecting stored configurations, and reading them back. Call what takes a database inside a transaction. */
 #ifndef TTOPS_LOADER_READ_READ_H
 #define TTOPS_LOADER_READ_READ_H
 
 #include "loader/db/db.h"
 #include "sweep/manifest/manifest.h"
 #include "tracer/compare/compare.h"
-#include "tracer/identity/identity.h"
 
-/*
- * Checks that the database holds a trace, and agrees with itself about it.
- */
-
-/* Compares `original` as a subset of the database. For each of its configurations it also rehashes the stored text and
- * checks the hardware, mesh and argument rows against that. Call inside a reading transaction. */
-ttops_status ttops_audit(ttops_db *db, const ttops_corpus *original, const ttops_difference_sink *sink,
-                         ttops_error *err);
-
-/*
- * Which configurations and executions a command is about.
- */
+/* Which configurations and executions a command is about. */
 
 /* As the user typed them. Each is a list with commas, but for the mesh; NULL selects all. */
 typedef struct {
@@ -28,28 +16,60 @@ typedef struct {
     bool has_no_lists;       /* each is one name, commas and all */
 } ttops_filter;
 
-enum { TTOPS_BY_OPERATION, TTOPS_BY_HARDWARE, TTOPS_BY_MESH, TTOPS_BY_HASH, TTOPS_BY_SOURCE, TTOPS_SELECTORS };
+typedef enum { TTOPS_BY_OPERATION, TTOPS_BY_HARDWARE, TTOPS_BY_MESH, TTOPS_BY_HASH, TTOPS_BY_SOURCE } ttops_selector;
 
-/* The parameters of sql/parts/selection.sql, as array literals; NULL selects all, so {0} is everything. */
+/* Array literals; NULL selects all, so {0} is everything. */
 typedef struct {
-    const char *arrays[TTOPS_SELECTORS];
+    const char *arrays[TTOPS_BY_SOURCE + 1];
     ttops_arena texts;
 } ttops_selection;
 
+/* The first five parameters of a statement that begins with sql/parts/selection.sql. */
+#define TTOPS_SELECTED(selection)                                                                   \
+    (selection)->arrays[0], (selection)->arrays[1], (selection)->arrays[2], (selection)->arrays[3], \
+        (selection)->arrays[4]
+
 /* An operation, model or hash that does not exist is bad input. Unknown hardware or an unknown mesh selects nothing,
- * with a warning. Call inside a transaction. */
+ * with a warning. */
 ttops_status ttops_select(ttops_db *db, const ttops_filter *filter, ttops_selection *selection, ttops_error *err);
 /* Only its errors and warnings. An empty result may mean a mistyped name, which deserves them. */
 ttops_status ttops_check_names(ttops_db *db, const ttops_filter *filter, ttops_error *err);
+/* Sets the run sources to those that a manifest's targets stand for, which ttops_select() may then narrow. `scope` and
+ * `models_filter` may be NULL. */
+ttops_status ttops_select_manifest(ttops_db *db, const char *manifest_path, const char *scope,
+                                   const char *models_filter, ttops_selection *selection, ttops_error *err);
+/* Copies the literal. */
+void ttops_selection_set(ttops_selection *selection, ttops_selector selector, const char *array);
 void ttops_selection_free(ttops_selection *selection);
 
 /* The configurations that a current hash, a previous one or an unambiguous prefix stands for: id, config_hash.
  * There are several only for a previous hash that left out the mesh. */
 ttops_status ttops_find_hash(ttops_db *db, const char *hash, ttops_table *found, ttops_error *err);
 
-/*
- * Writes the selected part of the database as a trace.
- */
+/* Streaming the selected configurations as entries, by operation and hash. */
+
+typedef struct {
+    ttops_entry entry;
+    const char *stored_hash;                    /* as text; if it is no digest, that of the entry is all zeros */
+    int64_t hardware_id, mesh_id, signature_id; /* 0 for null */
+    const char *extents;                        /* an array literal, if they were wanted */
+} ttops_fetched;
+
+typedef ttops_status ttops_fetched_fn(void *ctx, const ttops_fetched *fetched, ttops_error *err);
+
+/* Set the first three members and zero the rest. */
+typedef struct {
+    ttops_db *db;
+    const ttops_selection *selection;
+    bool wants_extents;
+    ttops_table operations; /* operation_name, configurations */
+    ttops_lookup sources;   /* source, scope, members, trace_uid, trace_run_id */
+} ttops_fetch;
+
+/* Reads the small things that the selection refers to. */
+ttops_status ttops_fetch_prepare(ttops_fetch *fetch, ttops_error *err);
+ttops_status ttops_fetch_each(const ttops_fetch *fetch, ttops_fetched_fn *receive, void *ctx, ttops_error *err);
+void ttops_fetch_free(ttops_fetch *fetch);
 
 /* What an export says of its runs, as upstream's commands of these names do. */
 typedef enum {
@@ -70,55 +90,18 @@ typedef struct {
     size_t configurations, executions, operations;
 } ttops_export_summary;
 
-/* Call inside a reading transaction, whose snapshot makes the metadata agree with the rest. */
+/* Writes the selection as a trace. The snapshot of a reading transaction makes the metadata agree with the rest. */
 ttops_status ttops_export(ttops_db *db, const ttops_export_options *options, ttops_export_summary *summary,
                           ttops_error *err);
 
-/*
- * Streams the selected configurations out of the database as entries, by operation and hash.
- */
+/* Compares `original` as a subset of the database. For each of its configurations it also rehashes the stored text and
+ * checks the hardware, mesh and argument rows against that. */
+ttops_status ttops_audit(ttops_db *db, const ttops_corpus *original, const ttops_difference_sink *sink,
+                         ttops_error *err);
 
-typedef struct {
-    ttops_entry entry;
-    const char *stored_hash;                    /* as text; if it is no digest, that of the entry is all zeros */
-    int64_t hardware_id, mesh_id, signature_id; /* 0 for null */
-    const char *extents;                        /* an array literal, if they were wanted */
-} ttops_fetched;
-
-typedef ttops_status ttops_fetched_fn(void *ctx, const ttops_fetched *fetched, ttops_error *err);
-
-/* Set the first three members and zero the rest. */
-typedef struct {
-    ttops_db *db;
-    const ttops_selection *selection;
-    bool wants_extents;
-    ttops_table operations; /* operation_name, configurations */
-    ttops_lookup sources;   /* source, scope, members, trace_uid, trace_run_id */
-} ttops_fetch;
-
-/* A statement that begins with sql/parts/selection.sql. */
-ttops_statement ttops_selection_statement(const char *sql, ttops_table *rows, const ttops_selection *selection);
-
-/* Reads the small things that the selection refers to. */
-ttops_status ttops_fetch_prepare(ttops_fetch *fetch, ttops_error *err);
-ttops_status ttops_fetch_each(const ttops_fetch *fetch, ttops_fetched_fn *receive, void *ctx, ttops_error *err);
-void ttops_fetch_free(ttops_fetch *fetch);
-
-/*
- * The part of the database that a manifest's targets stand for. ttops_default_manifest() finds the usual manifest.
- */
-
-/* Sets the selection's run sources, which ttops_select() may then narrow. `scope` and `models_filter` may be NULL.
- * Call inside a transaction. */
-ttops_status ttops_select_manifest(ttops_db *db, const char *manifest_path, const char *scope,
-                                   const char *models_filter, ttops_selection *selection, ttops_error *err);
-
-/*
- * The named queries of queries/.
- *
- * A file opens with a comment line that says what it gives, and one for each parameter: "-- name: help" if it is
- * required, "-- name=default: help" if not. The SQL refers to them as :'name', so psql can run it too.
- */
+/* The named queries of queries/. A file opens with a comment line that says what it gives, and one for each parameter:
+ * "-- name: help" if it is required, "-- name=default: help" if not. The SQL refers to them as :'name', so psql can run
+ * it too. It may declare columns there as any statement does. */
 
 enum { TTOPS_MAX_QUERY_PARAMETERS = 8 };
 
@@ -139,14 +122,9 @@ ttops_status ttops_query_at(size_t index, ttops_arena *arena, ttops_query *query
 ttops_status ttops_query_find(const char *name, ttops_arena *arena, ttops_query *query, ttops_error *err);
 /* Takes the KEY=VALUE operands, which must give all that is required. */
 ttops_status ttops_query_bind(ttops_query *query, const char *const *assignments, size_t count, ttops_error *err);
-/* Call inside a transaction. */
 ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, ttops_table *rows, ttops_error *err);
 
-/*
- * All that is known of one configuration.
- */
-
-/* Start from {0}. sql/show_*.sql give the columns. */
+/* All that is known of one configuration. Start from {0}. sql/show_*.sql give the columns. */
 typedef struct {
     ttops_table configuration, bisection; /* one row each */
     ttops_table arguments, models, runs, results;

@@ -1,8 +1,6 @@
 #include "loader/read/read.h"
 
-#include "base/text.h"
-#include "loader/db/db.h"
-#include "tracer/identity/identity.h"
+#include "sweep/manifest/manifest.h"
 #include "ttops_sql.h"
 
 /* Called when nothing among `candidates` (id, name) matches. */
@@ -11,13 +9,11 @@ typedef ttops_status miss_fn(ttops_db *db, const char *wanted, const ttops_table
 static ttops_status miss_operation(ttops_db *db, const char *wanted, const ttops_table *candidates, ttops_error *err)
 {
     ttops_intern names = {0};
-    ttops_status status = TTOPS_OK;
-    uint32_t number = 0;
 
-    for (size_t row = 0; status == TTOPS_OK && row < ttops_table_rows(candidates); row++)
-        status = ttops_intern_add_text(&names, ttops_table_get(candidates, row, "name"), &number, err);
-    if (status == TTOPS_OK)
-        status = ttops_fail_unknown_operation("the database", wanted, &names, err);
+    for (size_t row = 0; row < ttops_table_rows(candidates); row++)
+        (void)ttops_intern_string(&names, ttops_table_get(candidates, row, "name"));
+
+    ttops_status status = ttops_fail_unknown_operation("the database", wanted, &names, err);
     ttops_intern_free(&names);
     return status;
 }
@@ -27,14 +23,10 @@ static void offer_parts(ttops_suggestion *suggestion, const char *names, ttops_a
 {
     ttops_span name;
 
-    for (ttops_span rest = ttops_span_of(names); ttops_span_split(&rest, '/', &name);) {
-        for (size_t size = name.size; size > 0; size--) {
-            bool ends_word = size == name.size || strchr("_-.", name.data[size]);
-            const char *part = ends_word ? ttops_arena_copy(arena, name.data, size) : NULL;
-            if (part)
-                ttops_suggestion_offer(suggestion, part);
-        }
-    }
+    for (ttops_span rest = ttops_span_of(names); ttops_span_split(&rest, '/', &name);)
+        for (size_t size = name.size; size > 0; size--)
+            if (size == name.size || strchr("_-.", name.data[size]))
+                ttops_suggestion_offer(suggestion, ttops_arena_copy(arena, name.data, size));
 }
 
 static ttops_status miss_model(ttops_db *db, const char *wanted, const ttops_table *candidates, ttops_error *err)
@@ -57,7 +49,7 @@ static ttops_status miss_platform(ttops_db *db, const char *wanted, const ttops_
     for (size_t row = 0; row < ttops_table_rows(candidates); row++)
         ttops_buf_printf(&names, "%s%s", row > 0 ? ", " : "; the database has ",
                          ttops_table_get(candidates, row, "name"));
-    ttops_notify(db->notices, TTOPS_WARNING, "nothing was traced on '%s'%s", wanted, ttops_buf_text(&names));
+    ttops_notify(ttops_db_notices(db), TTOPS_WARNING, "nothing was traced on '%s'%s", wanted, ttops_buf_text(&names));
     ttops_buf_free(&names);
     return TTOPS_OK;
 }
@@ -73,8 +65,8 @@ static ttops_status add_matches(ttops_db *db, const finder *kind, const char *wa
                                 ttops_error *err)
 {
     ttops_table rows = {0};
-    ttops_status status = kind->sql ? ttops_db_run_one(db, &(ttops_statement){kind->sql, &rows, 1, {wanted}}, err)
-                                    : ttops_find_hash(db, wanted, &rows, err);
+    ttops_status status =
+        kind->sql ? ttops_db_query(db, kind->sql, &rows, err, wanted) : ttops_find_hash(db, wanted, &rows, err);
 
     for (size_t row = 0; status == TTOPS_OK && row < ttops_table_rows(&rows); row++)
         if (!kind->sql || ttops_table_is_true(&rows, row, "matches"))
@@ -98,31 +90,29 @@ static ttops_status find_all(ttops_db *db, const finder *kind, const char *list,
     for (ttops_span rest = ttops_span_of(list);
          status == TTOPS_OK && ttops_span_split(&rest, kind->separator, &piece);) {
         piece = ttops_span_trim(piece);
-        const char *wanted = ttops_arena_copy(texts, piece.data, piece.size);
         if (piece.size == 0)
             status = ttops_fail(err, TTOPS_USAGE, "'%s' has an empty name in it", list);
         else
-            status = wanted ? add_matches(db, kind, wanted, &matches, err) : ttops_fail_memory(err);
+            status = add_matches(db, kind, ttops_arena_copy(texts, piece.data, piece.size), &matches, err);
     }
     *array = ttops_arena_text(texts, ttops_array_text(&matches));
     ttops_arrays_free(&matches, 1);
-    return status == TTOPS_OK ? ttops_arena_status(texts, err) : status;
+    return status;
 }
 
 static ttops_status narrow_to_models(ttops_db *db, const finder *kind, const char *list, ttops_selection *selection,
                                      ttops_error *err)
 {
-    const char **sources = &selection->arrays[TTOPS_BY_SOURCE];
     const char *models = NULL;
     ttops_table rows = {0};
     ttops_status status = find_all(db, kind, list, &selection->texts, &models, err);
 
-    if (status == TTOPS_OK && models)
-        status = ttops_db_run_one(db, &(ttops_statement){ttops_sql_model_sources, &rows, 2, {models, *sources}}, err);
-    if (status == TTOPS_OK && models)
-        *sources = ttops_arena_text(&selection->texts, ttops_table_get(&rows, 0, "ids"));
+    if (status != TTOPS_OK || !models)
+        return status;
+    status = ttops_db_query(db, ttops_sql_model_sources, &rows, err, models, selection->arrays[TTOPS_BY_SOURCE]);
+    ttops_selection_set(selection, TTOPS_BY_SOURCE, ttops_table_get(&rows, 0, "ids"));
     ttops_table_free(&rows);
-    return status == TTOPS_OK ? ttops_arena_status(&selection->texts, err) : status;
+    return status;
 }
 
 ttops_status ttops_select(ttops_db *db, const ttops_filter *filter, ttops_selection *selection, ttops_error *err)
@@ -155,6 +145,11 @@ ttops_status ttops_check_names(ttops_db *db, const ttops_filter *filter, ttops_e
     return status;
 }
 
+void ttops_selection_set(ttops_selection *selection, ttops_selector selector, const char *array)
+{
+    selection->arrays[selector] = ttops_arena_text(&selection->texts, array);
+}
+
 void ttops_selection_free(ttops_selection *selection)
 {
     ttops_arena_free(&selection->texts);
@@ -162,8 +157,7 @@ void ttops_selection_free(ttops_selection *selection)
 
 ttops_status ttops_find_hash(ttops_db *db, const char *hash, ttops_table *found, ttops_error *err)
 {
-    if (hash[0] != '\0' &&
-        ttops_db_run_one(db, &(ttops_statement){ttops_sql_find_hash, found, 1, {hash}}, err) != TTOPS_OK)
+    if (hash[0] != '\0' && ttops_db_query(db, ttops_sql_find_hash, found, err, hash) != TTOPS_OK)
         return err->status;
     if (ttops_table_rows(found) == 0) {
         ttops_error_set(err, TTOPS_INPUT, "no configuration has the hash '%s', now or previously", hash);
@@ -179,4 +173,44 @@ ttops_status ttops_find_hash(ttops_db *db, const char *hash, ttops_table *found,
                     hash, first, last);
     ttops_error_hint(err, "give more digits");
     return TTOPS_INPUT;
+}
+
+static ttops_status select_targets(const ttops_manifest *manifest, const ttops_resolve_options *options,
+                                   const ttops_table *sources, ttops_selection *selection, ttops_error *err)
+{
+    ttops_catalog catalog = {.name = "the database"};
+    ttops_array ids = {0};
+
+    for (size_t row = 0; row < ttops_table_rows(sources); row++) {
+        ttops_holding holding = {.trace = ttops_table_get_integer(sources, row, "trace_run_id"),
+                                 .uid = ttops_table_get(sources, row, "trace_uid"),
+                                 .model = ttops_table_get(sources, row, "model_name")};
+        ttops_list_push(&catalog.holdings, holding);
+    }
+
+    ttops_status status = ttops_resolve(manifest, options, &catalog, NULL, err);
+    for (size_t row = 0; row < catalog.holdings.count; row++)
+        if (catalog.holdings.items[row].is_chosen)
+            ttops_array_add(&ids, ttops_table_get(sources, row, "id"));
+    ttops_selection_set(selection, TTOPS_BY_SOURCE, ttops_array_text(&ids));
+    ttops_arrays_free(&ids, 1);
+    ttops_list_free(&catalog.holdings);
+    return status;
+}
+
+ttops_status ttops_select_manifest(ttops_db *db, const char *manifest_path, const char *scope,
+                                   const char *models_filter, ttops_selection *selection, ttops_error *err)
+{
+    ttops_resolve_options options = {scope, models_filter, ttops_db_notices(db)};
+    ttops_manifest manifest = {0};
+    ttops_table sources = {0};
+    ttops_status status = ttops_manifest_read(manifest_path, options.notices, &manifest, err);
+
+    if (status == TTOPS_OK)
+        status = ttops_db_script(db, ttops_sql_run_sources, &sources, err);
+    if (status == TTOPS_OK)
+        status = select_targets(&manifest, &options, &sources, selection, err);
+    ttops_table_free(&sources);
+    ttops_manifest_free(&manifest);
+    return status;
 }

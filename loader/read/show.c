@@ -1,6 +1,5 @@
 #include "loader/read/read.h"
 
-#include "loader/db/db.h"
 #include "ttops_sql.h"
 
 ttops_status ttops_portray(ttops_db *db, const char *id, ttops_portrait *portrait, ttops_error *err)

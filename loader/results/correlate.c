@@ -1,66 +1,102 @@
 #include "loader/results/results.h"
 
-#include "base/json/json.h"
-#include "loader/read/read.h"
 #include "ttops_sql.h"
+
+/* So that a lost shard is still missed after a weekend, and a test that was retired is not missed for ever. */
+enum { RUNS_TO_MISS_A_TEST = 3 };
 
 enum { SECTION, ITEM = 2 }; /* columns of correlate_*.sql */
 
 typedef struct {
+    ttops_db *db;
     ttops_correlation *correlation;
+    const char *run_id;
+    ttops_array searched; /* the earlier runs, in the order in which a test's last result is sought */
+    ttops_array expected; /* a test that passed in these is missed */
     ttops_arena arena;
-} collector;
+} correlator;
 
-static ttops_status collect(void *ctx, const PGresult *row, ttops_error *err)
+static ttops_status check_comparable(const ttops_table *run, const ttops_table *baseline, ttops_error *err)
 {
-    collector *state = ctx;
-    ttops_section section = ttops_section_named(PQgetvalue(row, 0, SECTION));
-    ttops_json item;
+    const char *pipeline = ttops_table_get(baseline, 0, "pipeline_id");
 
-    if (section == TTOPS_SECTIONS)
-        return ttops_fail(err, TTOPS_DATABASE, "the database returned the unknown section '%s'",
-                          PQgetvalue(row, 0, SECTION));
-    ttops_arena_reset(&state->arena);
-    if (ttops_json_parse(&state->arena, "a correlation", ttops_span_of(PQgetvalue(row, 0, ITEM)), &item, err) !=
-        TTOPS_OK)
-        return err->status;
-    ttops_correlation_add(state->correlation, section, &item);
-    return ttops_table_status(&state->correlation->sections[section], err);
+    if (ttops_table_get_integer(baseline, 0, "run_id") == ttops_table_get_integer(run, 0, "run_id")) {
+        ttops_error_set(err, TTOPS_USAGE, "the sweep run %s cannot be its own baseline", pipeline);
+        ttops_error_hint(err, "name a later one with --run");
+        return TTOPS_USAGE;
+    }
+    if (ttops_table_is_true(baseline, 0, "is_replay") == ttops_table_is_true(run, 0, "is_replay"))
+        return TTOPS_OK;
+    ttops_error_set(err, TTOPS_USAGE, "the runs %s and %s cannot be compared, since only one of them is a replay",
+                    ttops_table_get(run, 0, "pipeline_id"), pipeline);
+    ttops_error_hint(err, "'ttops query sweep-runs' lists them");
+    return TTOPS_USAGE;
 }
 
-static ttops_status read_sections(ttops_db *db, const ttops_statement *statement, ttops_correlation *correlation,
-                                  ttops_error *err)
+/* Of a pipeline's runs, the one of the same contents is meant if there is one. */
+static ttops_status find_named_baseline(correlator *state, const char *pipeline, ttops_error *err)
 {
-    collector state = {.correlation = correlation};
-    ttops_status status = ttops_db_each_row(db, statement, collect, &state, err);
+    const ttops_table *run = &state->correlation->run;
+    ttops_table *baseline = &state->correlation->baseline;
 
-    ttops_arena_free(&state.arena);
+    if (ttops_db_query(state->db, ttops_sql_find_sweep_run, baseline, err, pipeline,
+                       ttops_table_get(run, 0, "run_contents"), NULL) != TTOPS_OK)
+        return err->status;
+    if (ttops_table_rows(baseline) == 0 &&
+        ttops_find_sweep_run(state->db, (ttops_run_name){pipeline}, baseline, err) != TTOPS_OK)
+        return err->status;
+    ttops_array_add(&state->searched, ttops_table_get(baseline, 0, "run_id"));
+    ttops_array_add(&state->expected, ttops_table_get(baseline, 0, "run_id"));
+    return check_comparable(run, baseline, err);
+}
+
+/* All that the run continues, of which there may be none. */
+static ttops_status find_earlier_runs(correlator *state, ttops_error *err)
+{
+    ttops_table runs = {0};
+    ttops_status status = ttops_db_query(state->db, ttops_sql_earlier_sweep_runs, &runs, err, state->run_id);
+
+    state->searched = ttops_array_of_column(&runs, "run_id");
+    for (size_t row = 0, expected = 0; row < ttops_table_rows(&runs); row++)
+        if (ttops_table_is_true(&runs, row, "is_expected_again") && expected++ < RUNS_TO_MISS_A_TEST)
+            ttops_array_add(&state->expected, ttops_table_get(&runs, row, "run_id"));
+    if (status == TTOPS_OK)
+        status = ttops_db_query(state->db, ttops_sql_sweep_run, &state->correlation->baseline, err,
+                                ttops_table_get(&runs, 0, "run_id"));
+    ttops_table_free(&runs);
     return status;
 }
 
-static ttops_status read_changes(ttops_db *db, const ttops_selection *selection, ttops_earlier_runs *earlier,
-                                 ttops_correlation *correlation, ttops_error *err)
+static ttops_status collect(void *ctx, const ttops_row *row, ttops_error *err)
 {
-    ttops_statement statement = ttops_selection_statement(ttops_sql_correlate_changes, NULL, selection);
+    correlator *state = ctx;
+    const char *name = ttops_row_text(row, SECTION);
+    ttops_section section = ttops_section_named(name);
+    ttops_json item;
 
-    statement.parameters[statement.count++] = ttops_table_get(&correlation->run, 0, "run_id");
-    statement.parameters[statement.count++] = ttops_array_text(&earlier->searched);
-    statement.parameters[statement.count++] = ttops_array_text(&earlier->expected);
-    statement.parameters[statement.count++] = correlation->slowdown;
-    return read_sections(db, &statement, correlation, err);
+    if (section == TTOPS_SECTIONS)
+        return ttops_fail(err, TTOPS_DATABASE, "the database returned the unknown section '%s'", name);
+    ttops_arena_reset(&state->arena);
+    if (ttops_json_parse(&state->arena, "a correlation", ttops_row_span(row, ITEM), &item, err) != TTOPS_OK)
+        return err->status;
+    ttops_correlation_add(state->correlation, section, &item);
+    return TTOPS_OK;
 }
 
-static ttops_status read_coverage(ttops_db *db, const ttops_correlate_options *options, ttops_correlation *correlation,
-                                  ttops_error *err)
+static ttops_status read_sections(correlator *state, const ttops_correlate_options *options, ttops_error *err)
 {
-    ttops_statement statement = ttops_selection_statement(ttops_sql_correlate_coverage, NULL, options->selection);
-    char limit[24];
+    ttops_digits limit = ttops_digits_of(options->most_untested);
+    ttops_statement changes = TTOPS_STATEMENT(ttops_sql_correlate_changes, NULL, TTOPS_SELECTED(options->selection),
+                                              state->run_id, ttops_array_text(&state->searched),
+                                              ttops_array_text(&state->expected), state->correlation->slowdown);
+    ttops_statement coverage =
+        TTOPS_STATEMENT(ttops_sql_correlate_coverage, NULL, TTOPS_SELECTED(options->selection), state->run_id,
+                        limit.text, ttops_boolean_text(state->correlation->for_report));
 
-    (void)snprintf(limit, sizeof limit, "%lld", (long long)options->most_untested);
-    statement.parameters[statement.count++] = ttops_table_get(&correlation->run, 0, "run_id");
-    statement.parameters[statement.count++] = limit;
-    statement.parameters[statement.count++] = correlation->for_report ? "true" : "false";
-    return read_sections(db, &statement, correlation, err);
+    if (ttops_db_script(state->db, ttops_sql_prefer_hash_joins, NULL, err) != TTOPS_OK ||
+        ttops_db_each_row(state->db, &changes, collect, state, err) != TTOPS_OK)
+        return err->status;
+    return ttops_db_each_row(state->db, &coverage, collect, state, err);
 }
 
 ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *options, ttops_correlation *correlation,
@@ -73,19 +109,16 @@ ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *option
         ttops_error_hint(err, "store some with 'ttops load-results PATH'; a replay must be named with --run");
         return TTOPS_INPUT;
     }
-    ttops_statement history = {
-        ttops_sql_sweep_history, &correlation->history, 1, {ttops_table_get(&correlation->run, 0, "run_id")}};
-    ttops_earlier_runs earlier = {0};
-    ttops_status status =
-        ttops_find_baseline(db, &correlation->run, options->baseline, &correlation->baseline, &earlier, err);
 
+    correlator state = {db, correlation, ttops_table_get(&correlation->run, 0, "run_id")};
+    ttops_status status =
+        options->baseline ? find_named_baseline(&state, options->baseline, err) : find_earlier_runs(&state, err);
     if (status == TTOPS_OK && correlation->for_report)
-        status = ttops_db_run_one(db, &history, err);
+        status = ttops_db_query(db, ttops_sql_sweep_history, &correlation->history, err, state.run_id);
     if (status == TTOPS_OK)
-        status = ttops_db_script(db, ttops_sql_prefer_hash_joins, err);
-    if (status == TTOPS_OK)
-        status = read_changes(db, options->selection, &earlier, correlation, err);
-    ttops_arrays_free(&earlier.searched, 1);
-    ttops_arrays_free(&earlier.expected, 1);
-    return status == TTOPS_OK ? read_coverage(db, options, correlation, err) : status;
+        status = read_sections(&state, options, err);
+    ttops_arrays_free(&state.searched, 1);
+    ttops_arrays_free(&state.expected, 1);
+    ttops_arena_free(&state.arena);
+    return status;
 }

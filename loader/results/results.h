@@ -1,15 +1,22 @@
-/* Storing sweep results, and correlating them. */
+/* Storing sweep results, and correlating them. Call each function inside a transaction. */
 #ifndef TTOPS_LOADER_RESULTS_RESULTS_H
 #define TTOPS_LOADER_RESULTS_RESULTS_H
 
-#include "loader/db/db.h"
 #include "loader/read/read.h"
 #include "sweep/correlation/correlation.h"
 #include "sweep/results/results.h"
 
-/*
- * Finding the sweep run that a user means. Call inside a transaction.
- */
+/* Start from {0}. */
+typedef struct {
+    size_t left_out_files; /* which are of earlier runs */
+    size_t records;        /* in the other files */
+    size_t written;        /* the records that were not stored yet */
+    ttops_table runs;      /* each run as it now stands; see sql/loaded_sweep_runs.sql */
+} ttops_results_summary;
+
+/* Stores all or none, and the same however often. Leftovers of earlier runs are named in a warning. */
+ttops_status ttops_load_results(ttops_db *db, ttops_result_set *set, ttops_shard_groups *groups,
+                                const ttops_notices *notices, ttops_results_summary *summary, ttops_error *err);
 
 /* With no pipeline id, the latest run is meant. The contents are needed only if a pipeline has several runs.
  * A replay is meant only by an id or contents that fit no other run. */
@@ -22,19 +29,15 @@ ttops_status ttops_find_sweep_run(ttops_db *db, ttops_run_name name, ttops_table
 /* Fails if the run is a replay. `use` is what it was wanted for, such as "a report". */
 ttops_status ttops_refuse_replay(const ttops_table *run, const char *use, ttops_error *err);
 
-/* The ids of the runs that one is compared with. Start from {0}. */
 typedef struct {
-    ttops_array searched; /* for a test's last result, in this order */
-    ttops_array expected; /* a test that passed in these is missed */
-} ttops_earlier_runs;
+    ttops_run_name name;  /* one run, if it has a pipeline id */
+    int64_t days_to_keep; /* otherwise all that are older */
+} ttops_expiry;
 
-/* The run of that pipeline alone, or for NULL all that `run` continues, of which there may be none. */
-ttops_status ttops_find_baseline(ttops_db *db, const ttops_table *run, const char *pipeline, ttops_table *baseline,
-                                 ttops_earlier_runs *earlier, ttops_error *err);
-
-/*
- * Joins a sweep run's results to the selected configurations.
- */
+/* The runs that would be deleted, as rows of sql/weigh_sweep_runs.sql. */
+ttops_status ttops_weigh_sweep_runs(ttops_db *db, const ttops_expiry *expiry, ttops_table *runs, ttops_error *err);
+/* Deletes those runs, and the tests that no other has. */
+ttops_status ttops_delete_sweep_runs(ttops_db *db, const ttops_table *runs, ttops_error *err);
 
 typedef struct {
     ttops_run_name run;
@@ -43,43 +46,11 @@ typedef struct {
     int64_t most_untested;
 } ttops_correlate_options;
 
-/* Fills in an initialised correlation. Call inside a reading transaction. */
+/* Joins a run's results to the selected configurations, in an initialised correlation. */
 ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *options, ttops_correlation *correlation,
                              ttops_error *err);
 
-/*
- * Deleting sweep runs. Call inside a transaction.
- */
-
-typedef struct {
-    ttops_run_name name;  /* one run, if it has a pipeline id */
-    int64_t days_to_keep; /* otherwise all that are older */
-} ttops_expiry;
-
-/* The rows are those of sql/weigh_sweep_runs.sql. */
-ttops_status ttops_weigh_sweep_runs(ttops_db *db, const ttops_expiry *expiry, ttops_table *runs, ttops_error *err);
-/* Deletes those runs, and the tests that no other has. */
-ttops_status ttops_delete_sweep_runs(ttops_db *db, const ttops_table *runs, ttops_error *err);
-
-/*
- * Stores sweep results: all of them or none, and the same however often.
- */
-
-/* Start from {0}. */
-typedef struct {
-    size_t left_out_files; /* which are of earlier runs */
-    size_t records;        /* in the other files */
-    size_t written;        /* the records that were not stored yet */
-    ttops_table runs;      /* each run as it now stands; see sql/loaded_sweep_runs.sql */
-} ttops_results_summary;
-
-/* Leftovers of earlier runs are named in a warning. Call inside a writing transaction. */
-ttops_status ttops_load_results(ttops_db *db, ttops_result_set *set, ttops_shard_groups *groups,
-                                const ttops_notices *notices, ttops_results_summary *summary, ttops_error *err);
-
-/*
- * Ways to narrow a selection to certain configurations. Call inside a transaction.
- */
+/* Ways to narrow a selection to certain configurations. */
 
 /* Those of a trace file. It is bad input if the database lacks any, since coverage would then flatter. */
 ttops_status ttops_narrow_to_trace(ttops_db *db, const char *path, ttops_selection *selection, ttops_error *err);

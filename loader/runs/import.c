@@ -3,12 +3,7 @@
 #include "loader/runs/runs.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
-#include "base/io/io.h"
-#include "base/json/json.h"
-#include "loader/db/db.h"
-#include "tracer/identity/identity.h"
 #include "ttops_sql.h"
 
 typedef struct {
@@ -31,11 +26,10 @@ static ttops_status find_entry(importer *import, export_file *file, ttops_error 
 {
     ttops_json metadata;
     int64_t id = 0;
-    ttops_status status = ttops_json_parse(&import->arena, file->name,
-                                           ttops_span_of(file->metadata ? file->metadata : "{}"), &metadata, err);
+    ttops_span text = ttops_span_of(file->metadata ? file->metadata : "{}");
 
-    if (status != TTOPS_OK)
-        return status;
+    if (ttops_json_parse(&import->arena, file->name, text, &metadata, err) != TTOPS_OK)
+        return err->status;
     if (!ttops_whole_number(ttops_json_get(&metadata, "trace_run_id"), &id)) {
         ttops_error_set(err, TTOPS_INPUT, "%s has no whole number under metadata.trace_run_id", file->name);
         ttops_error_hint(err, "import takes the files that reconstruct-trace writes; use 'ttops load' for others");
@@ -61,7 +55,7 @@ static ttops_status check_count(const importer *import, const export_file *file,
     const ttops_registry_entry *entry = file->entry;
 
     if (entry->config_count < 0)
-        ttops_text_file_warn(&import->manifest.file, entry->place, import->db->notices,
+        ttops_text_file_warn(&import->manifest.file, entry->place, ttops_db_notices(import->db),
                              "trace %" PRId64 " has no config_count to check %s against", entry->id, file->name);
     if (entry->config_count < 0 || (size_t)entry->config_count == count)
         return TTOPS_OK;
@@ -74,12 +68,9 @@ static ttops_status check_count(const importer *import, const export_file *file,
 
 static const char *uid_for(importer *import, const ttops_registry_entry *entry)
 {
-    char made_up[40];
-
     if (entry->uid) /* a run that is named after its contents gets that name again */
         return ttops_starts_with(entry->uid, TTOPS_ANONYMOUS_RUN) ? NULL : entry->uid;
-    (void)snprintf(made_up, sizeof made_up, "imported-trace-%" PRId64, entry->id);
-    return ttops_arena_text(&import->arena, made_up);
+    return ttops_arena_printf(&import->arena, "imported-trace-%" PRId64, entry->id);
 }
 
 static ttops_status complete_header(void *ctx, ttops_trace_header *header, ttops_error *err)
@@ -88,16 +79,15 @@ static ttops_status complete_header(void *ctx, ttops_trace_header *header, ttops
     export_file file = {ttops_input_name(import->options->paths[import->files.count]), .metadata = header->metadata};
     ttops_status status = find_entry(import, &file, err);
 
-    if (status == TTOPS_OK)
-        status = check_count(import, &file, header->configurations, err);
-    if (status != TTOPS_OK)
+    if (status != TTOPS_OK || (status = check_count(import, &file, header->configurations, err)) != TTOPS_OK)
         return status;
     if (file.entry->uid && strlen(file.entry->uid) > TTOPS_MAX_NAME)
         return ttops_text_file_fail(&import->manifest.file, file.entry->place, err,
                                     "past the limit of %d bytes for a trace_uid", TTOPS_MAX_NAME);
     header->trace_uid = header->trace_uid ? header->trace_uid : uid_for(import, file.entry);
     header->sha = header->sha ? header->sha : file.entry->sha;
-    return ttops_list_push(&import->files, file) ? ttops_arena_status(&import->arena, err) : ttops_fail_memory(err);
+    ttops_list_push(&import->files, file);
+    return TTOPS_OK;
 }
 
 /* Each file must hold one run: the one that the registry says, and that no other file holds. */
@@ -169,12 +159,9 @@ static ttops_status store_runs(void *ctx, const ttops_corpus *corpus, ttops_erro
         ttops_array_add(&metadata, import->files.items[i].metadata);
     }
 
-    const ttops_statement statement = {
-        ttops_sql_import_runs,
-        &before,
-        4,
-        {ttops_array_text(&import->ids), ttops_array_text(&uids), ttops_array_text(&metadata), highest_id(import)}};
-    ttops_status status = import->arena.failed ? ttops_fail_memory(err) : ttops_db_run_one(import->db, &statement, err);
+    ttops_status status =
+        ttops_db_query(import->db, ttops_sql_import_runs, &before, err, ttops_array_text(&import->ids),
+                       ttops_array_text(&uids), ttops_array_text(&metadata), highest_id(import));
     for (size_t i = 0; status == TTOPS_OK && i < import->files.count; i++)
         status = check_for_clash(&import->files.items[i], &before, i, err);
     ttops_table_free(&before);
@@ -196,15 +183,14 @@ static bool has_model(const ttops_table *sources, int64_t id, const char *model)
 static ttops_status warn_of_lost_names(const importer *import, ttops_error *err)
 {
     ttops_table sources = {0};
-    ttops_status status =
-        ttops_db_run_one(import->db, &(ttops_statement){.sql = ttops_sql_run_sources, .rows = &sources}, err);
+    ttops_status status = ttops_db_script(import->db, ttops_sql_run_sources, &sources, err);
 
     for (size_t i = 0; status == TTOPS_OK && i < import->files.count; i++) {
         const ttops_registry_entry *entry = import->files.items[i].entry;
         for (size_t j = 0; j < entry->models.count; j++) {
             const ttops_mention *model = &entry->models.items[j];
             if (!has_model(&sources, entry->id, model->text))
-                ttops_text_file_warn(&import->manifest.file, model->place, import->db->notices,
+                ttops_text_file_warn(&import->manifest.file, model->place, ttops_db_notices(import->db),
                                      "trace %" PRId64 " has no model called '%s'; give the old names with --names",
                                      entry->id, model->text);
         }
@@ -218,11 +204,12 @@ ttops_status ttops_import(ttops_db *db, const ttops_import_options *options, tto
 {
     importer import = {.db = db, .options = options};
     ttops_model_names names = {0};
-    ttops_load_options load = {.paths = options->paths,
-                               .path_count = options->path_count,
-                               .reading = {.notices = db->notices, .complete_header = complete_header, .ctx = &import},
-                               .before_runs = store_runs};
-    ttops_status status = ttops_manifest_read(options->manifest, db->notices, &import.manifest, err);
+    ttops_load_options load = {
+        .paths = options->paths,
+        .path_count = options->path_count,
+        .reading = {.notices = ttops_db_notices(db), .complete_header = complete_header, .ctx = &import},
+        .before_runs = store_runs};
+    ttops_status status = ttops_manifest_read(options->manifest, ttops_db_notices(db), &import.manifest, err);
 
     if (status == TTOPS_OK && options->names)
         status = ttops_model_names_read(options->names, &names, err);
@@ -251,12 +238,10 @@ ttops_status ttops_import_recall_uid(ttops_db *db, ttops_trace_header *header, t
     if (number == 0)
         return TTOPS_OK;
 
-    const char *id = ttops_json_make_integer(arena, number).text;
-    const ttops_statement statement = {ttops_sql_find_imported_run, &run, 2, {id, header->metadata}};
-    ttops_status status = arena->failed ? ttops_fail_memory(err) : ttops_db_run_one(db, &statement, err);
-
-    if (status == TTOPS_OK && ttops_table_rows(&run) > 0)
+    ttops_digits id = ttops_digits_of(number);
+    ttops_status status = ttops_db_query(db, ttops_sql_find_imported_run, &run, err, id.text, header->metadata);
+    if (ttops_table_rows(&run) > 0)
         header->trace_uid = ttops_arena_text(arena, ttops_table_get(&run, 0, "trace_uid"));
     ttops_table_free(&run);
-    return status == TTOPS_OK ? ttops_arena_status(arena, err) : status;
+    return status;
 }

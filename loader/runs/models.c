@@ -1,6 +1,5 @@
 #include "loader/runs/runs.h"
 
-#include "loader/db/db.h"
 #include "ttops_sql.h"
 
 /* The parameters of name_models.sql. */
@@ -11,13 +10,6 @@ static void list_name(ttops_array arrays[NAME_ARRAYS], const ttops_model_name *r
     ttops_array_add(&arrays[FILES], row->source_file);
     ttops_array_add(&arrays[HF_IDENTIFIERS], row->hf_identifier);
     ttops_array_add(&arrays[NAMES], row->name);
-}
-
-static ttops_status store_names(ttops_db *db, ttops_array arrays[NAME_ARRAYS], ttops_error *err)
-{
-    ttops_statement statement = ttops_statement_of_arrays(ttops_sql_name_models, NULL, arrays, NAME_ARRAYS);
-
-    return ttops_db_run_one(db, &statement, err);
 }
 
 /* `found` has the models that match, and then any other that has the name. */
@@ -49,18 +41,15 @@ static ttops_status check_choice(const ttops_table *found, const char *name, tto
 ttops_status ttops_rename_model(ttops_db *db, const ttops_model_selector *selector, const char *name,
                                 ttops_table *model, ttops_error *err)
 {
-    const ttops_statement find = {
-        ttops_sql_find_model_to_name, model, 4, {selector->id, selector->source_file, selector->hf_identifier, name}};
     ttops_array arrays[NAME_ARRAYS] = {0};
 
-    if (ttops_db_run_one(db, &find, err) != TTOPS_OK || check_choice(model, name, err) != TTOPS_OK)
+    if (ttops_db_query(db, ttops_sql_find_model_to_name, model, err, selector->id, selector->source_file,
+                       selector->hf_identifier, name) != TTOPS_OK ||
+        check_choice(model, name, err) != TTOPS_OK)
         return err->status;
     list_name(arrays, &(ttops_model_name){ttops_table_get(model, 0, "source_file"),
                                           ttops_table_get(model, 0, "hf_model_identifier"), name});
-
-    ttops_status status = store_names(db, arrays, err);
-    ttops_arrays_free(arrays, NAME_ARRAYS);
-    return status;
+    return ttops_db_send_arrays(db, ttops_sql_name_models, NULL, arrays, NAME_ARRAYS, err);
 }
 
 static ttops_status check_unlisted(const ttops_db *db, const ttops_model_names *names, const ttops_table *unlisted,
@@ -78,7 +67,7 @@ static ttops_status check_unlisted(const ttops_db *db, const ttops_model_names *
             return TTOPS_INPUT;
         }
         if (ttops_table_is_true(unlisted, row, "is_imported"))
-            ttops_notify(db->notices, TTOPS_WARNING, "%s does not name the model of %s, which is called '%s'",
+            ttops_notify(ttops_db_notices(db), TTOPS_WARNING, "%s does not name the model of %s, which is called '%s'",
                          names->file.name, file, name);
     }
     return TTOPS_OK;
@@ -95,11 +84,11 @@ ttops_status ttops_name_models(ttops_db *db, const ttops_model_names *names, con
     ttops_statement find = ttops_statement_of_arrays(ttops_sql_unlisted_models, &unlisted, arrays, NAME_ARRAYS);
     find.parameters[find.count++] = runs;
 
-    ttops_status status = ttops_db_run_one(db, &find, err);
+    ttops_status status = ttops_db_run(db, &find, 1, err);
     if (status == TTOPS_OK)
         status = check_unlisted(db, names, &unlisted, err);
     if (status == TTOPS_OK)
-        status = store_names(db, arrays, err);
+        status = ttops_db_send_arrays(db, ttops_sql_name_models, NULL, arrays, NAME_ARRAYS, err);
     ttops_table_free(&unlisted);
     ttops_arrays_free(arrays, NAME_ARRAYS);
     return status;
@@ -121,9 +110,5 @@ ttops_status ttops_mark_lead_models(ttops_db *db, const ttops_manifest *manifest
         for (size_t j = 0; target->models.count == 0 && j < target->traces.count; j++)
             ttops_array_add_integer(&arrays[LEAD_RUNS], target->traces.items[j].id);
     }
-
-    ttops_statement statement = ttops_statement_of_arrays(ttops_sql_mark_lead_models, NULL, arrays, LEAD_ARRAYS);
-    ttops_status status = ttops_db_run_one(db, &statement, err);
-    ttops_arrays_free(arrays, LEAD_ARRAYS);
-    return status;
+    return ttops_db_send_arrays(db, ttops_sql_mark_lead_models, NULL, arrays, LEAD_ARRAYS, err);
 }

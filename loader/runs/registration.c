@@ -3,9 +3,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/io/io.h"
-#include "loader/db/db.h"
-#include "sweep/manifest/manifest.h"
 #include "ttops_sql.h"
 
 static ttops_status read_or_begin(const char *path, const ttops_notices *notices, ttops_manifest *manifest,
@@ -18,7 +15,7 @@ static ttops_status read_or_begin(const char *path, const ttops_notices *notices
         manifest->file.name = path;
         ttops_buf_add_text(&manifest->file.text, "targets: {}\n");
         (void)ttops_buf_text(&manifest->file.text); /* for the terminator */
-        return manifest->file.text.failed ? ttops_fail_memory(err) : ttops_manifest_parse(manifest, notices, err);
+        return ttops_manifest_parse(manifest, notices, err);
     }
     if (!ttops_input_size(path, &size))
         return ttops_fail(err, TTOPS_INPUT, "cannot add to the manifest '%s': it is not a regular file", path);
@@ -38,8 +35,7 @@ static ttops_status describe_runs(ttops_db *db, const ttops_table *loaded, ttops
             *last_known = id;
     }
 
-    ttops_status status =
-        ttops_db_run_one(db, &(ttops_statement){ttops_sql_describe_runs, runs, 3, {ttops_array_text(&ids)}}, err);
+    ttops_status status = ttops_db_query(db, ttops_sql_describe_runs, runs, err, ttops_array_text(&ids), NULL, NULL);
     ttops_arrays_free(&ids, 1);
     return status;
 }
@@ -64,10 +60,10 @@ ttops_status ttops_registration_prepare(ttops_db *db, const char *path, const tt
     ttops_buf edited = {0};
     int64_t last_known = 0;
     /* The database's lock is not enough: it ends with the commit, before the file is in place. */
-    ttops_status status = ttops_lock_file(path, db->notices, &registration->lock, err);
+    ttops_status status = ttops_lock_file(path, ttops_db_notices(db), &registration->lock, err);
 
     if (status == TTOPS_OK)
-        status = read_or_begin(path, db->notices, &manifest, err);
+        status = read_or_begin(path, ttops_db_notices(db), &manifest, err);
     if (status == TTOPS_OK)
         status = describe_runs(db, &load->runs, &runs, &last_known, err);
     if (status == TTOPS_OK)

@@ -1,19 +1,15 @@
 #include "loader/runs/runs.h"
 
-#include "base/text.h"
-#include "loader/db/db.h"
 #include "ttops_sql.h"
 
 ttops_status ttops_list_runs(ttops_db *db, const ttops_selection *selection, ttops_table *runs, ttops_error *err)
 {
-    const char *sources = selection->arrays[TTOPS_BY_SOURCE];
-
-    return ttops_db_run_one(db, &(ttops_statement){ttops_sql_describe_runs, runs, 3, {NULL, sources, "true"}}, err);
+    return ttops_db_query(db, ttops_sql_describe_runs, runs, err, NULL, selection->arrays[TTOPS_BY_SOURCE], "true");
 }
 
 ttops_status ttops_list_variants(ttops_db *db, const char *pattern, ttops_table *variants, ttops_error *err)
 {
-    if (ttops_db_run_one(db, &(ttops_statement){ttops_sql_list_variants, variants, 1, {pattern}}, err) != TTOPS_OK)
+    if (ttops_db_query(db, ttops_sql_list_variants, variants, err, pattern) != TTOPS_OK)
         return err->status;
     if (ttops_table_rows(variants) > 0 || strchr(pattern, '%'))
         return TTOPS_OK;
@@ -25,8 +21,7 @@ static ttops_status look_up(ttops_db *db, const char *sql, const char *id, ttops
 {
     int64_t number = 0;
 
-    if (ttops_parse_integer(ttops_span_of(id), &number) &&
-        ttops_db_run_one(db, &(ttops_statement){sql, row, 1, {id}}, err) != TTOPS_OK)
+    if (ttops_parse_integer(ttops_span_of(id), &number) && ttops_db_query(db, sql, row, err, id) != TTOPS_OK)
         return err->status;
     if (ttops_table_rows(row) > 0)
         return TTOPS_OK;
@@ -40,10 +35,7 @@ ttops_status ttops_select_run(ttops_db *db, const char *id, ttops_selection *sel
     ttops_table run = {0};
     ttops_status status = look_up(db, ttops_sql_find_run, id, &run, err);
 
-    if (status == TTOPS_OK) {
-        selection->arrays[TTOPS_BY_SOURCE] = ttops_arena_text(&selection->texts, ttops_table_get(&run, 0, "sources"));
-        status = ttops_arena_status(&selection->texts, err);
-    }
+    ttops_selection_set(selection, TTOPS_BY_SOURCE, ttops_table_get(&run, 0, "sources"));
     ttops_table_free(&run);
     return status;
 }

@@ -2,15 +2,9 @@
 #ifndef TTOPS_LOADER_RUNS_RUNS_H
 #define TTOPS_LOADER_RUNS_RUNS_H
 
-#include "base/io/io.h"
-#include "loader/db/db.h"
 #include "loader/read/read.h"
 #include "loader/store/store.h"
 #include "sweep/manifest/manifest.h"
-
-/*
- * Brings traces over from another database, through its reconstruct-trace files, under the ids that they have there.
- */
 
 typedef struct {
     const char *const *paths;
@@ -19,16 +13,15 @@ typedef struct {
     const char *names; /* a CSV file, or NULL */
 } ttops_import_options;
 
-/* Like ttops_load(), begins a transaction and leaves it open. */
+/* Brings traces over from another database, through its reconstruct-trace files, under the ids that they have there.
+ * Like ttops_load(), it begins a transaction and leaves it open. */
 ttops_status ttops_import(ttops_db *db, const ttops_import_options *options, ttops_load_summary *summary,
                           ttops_error *err);
 
 /* Gives a file that has a trace_run_id the uid that its import gave it, if there was one. That is put in `arena`. */
 ttops_status ttops_import_recall_uid(ttops_db *db, ttops_trace_header *header, ttops_arena *arena, ttops_error *err);
 
-/*
- * What people decide about models: their names, and which are lead models. Call each inside a writing transaction.
- */
+/* What people decide about models: their names, and which are lead models. Call each inside a writing transaction. */
 
 /* Each is exact, and NULL matches any. */
 typedef struct {
@@ -44,14 +37,10 @@ ttops_status ttops_name_models(ttops_db *db, const ttops_model_names *names, con
 /* Makes is_lead_model agree with the manifest, unless that has no such scope. */
 ttops_status ttops_mark_lead_models(ttops_db *db, const ttops_manifest *manifest, ttops_error *err);
 
-/*
- * Enters the runs of a load in a manifest.
+/* Enters the runs of a load in a manifest. Start from {0}.
  *
  * All that can be refused is done inside the load's transaction. The new file takes the old one's place only after the
- * commit, so the manifest never lists a run that was not stored; the next load adds any that it missed.
- */
-
-/* Start from {0}. */
+ * commit, so the manifest never lists a run that was not stored; the next load adds any that it missed. */
 typedef struct {
     size_t drafts;
     ttops_output *output; /* NULL if there are none */
@@ -66,9 +55,7 @@ ttops_status ttops_registration_prepare(ttops_db *db, const char *path, const tt
 ttops_status ttops_registration_commit(ttops_registration *registration, ttops_error *err);
 void ttops_registration_close(ttops_registration *registration);
 
-/*
- * Looking at trace runs, and deleting one. Call each inside a transaction.
- */
+/* Looking at trace runs, and deleting one. Call each inside a transaction. */
 
 /* The runs of the selection's sources, newest first; sql/describe_runs.sql gives the columns. */
 ttops_status ttops_list_runs(ttops_db *db, const ttops_selection *selection, ttops_table *runs, ttops_error *err);

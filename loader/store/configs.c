@@ -1,10 +1,12 @@
+/* Stores configurations while the files are still being read.
+ *
+ * They go in a fixed number of batches, so round trips do not grow with the input. A batch asks which of its hashes are
+ * known and copies the rest straight in, which the writers' lock makes safe. It runs on a second thread, so that the
+ * parser and the server each have a core; a batch owns a copy of all that it reads, and only one runs at a time. */
 #include "loader/store/configs.h"
 
 #include <pthread.h>
 
-#include "base/json/json.h"
-#include "loader/db/db.h"
-#include "loader/store/store.h"
 #include "ttops_sql.h"
 
 /* Each batch costs three round trips. The first is a single configuration, which gets the server connected and the
@@ -35,7 +37,7 @@ typedef struct {
     ttops_extent body;
 } batch_row;
 
-struct ttops_config_store {
+typedef struct {
     /* The reading thread's. */
     ttops_corpus *corpus;
     ttops_intern dictionaries[DICTIONARIES];
@@ -55,20 +57,20 @@ struct ttops_config_store {
     ttops_array new_entries[DICTIONARIES];
     size_t new_entry_counts[DICTIONARIES];
     ttops_ids entry_ids[DICTIONARIES];
-    ttops_stored_configs stored;
+    ttops_stored_configs *stored;
     bool has_begun;
     ttops_status status;
     ttops_error error;
-};
+} config_store;
 
 /* One round trip that stores the new dictionary entries, and asks which hashes are known. */
-static ttops_status exchange_ids(ttops_config_store *store, ttops_error *err)
+static ttops_status exchange_ids(config_store *store, ttops_error *err)
 {
     enum { KNOWN = DICTIONARIES, LAST, RESULTS };
     ttops_table results[RESULTS] = {0};
     ttops_statement statements[RESULTS];
     ttops_array hashes = {0};
-    bool may_be_known = !store->has_begun || store->stored.last_known > 0;
+    bool may_be_known = !store->has_begun || store->stored->last_known > 0;
     size_t asked = may_be_known ? store->rows.count : 0;
     size_t count = 0;
 
@@ -85,11 +87,11 @@ static ttops_status exchange_ids(ttops_config_store *store, ttops_error *err)
     for (size_t i = 0; status == TTOPS_OK && i < DICTIONARIES; i++)
         status = ttops_ids_take(&store->entry_ids[i], &results[i], store->new_entry_counts[i], err);
     if (status == TTOPS_OK)
-        status = ttops_ids_take(&store->stored.ids, &results[KNOWN], asked, err);
-    for (size_t i = asked; status == TTOPS_OK && i < store->rows.count; i++)
-        status = ttops_list_push(&store->stored.ids, 0) ? TTOPS_OK : ttops_fail_memory(err);
+        status = ttops_ids_take(&store->stored->ids, &results[KNOWN], asked, err);
+    for (size_t i = asked; i < store->rows.count; i++)
+        ttops_list_push(&store->stored->ids, 0);
     if (!store->has_begun)
-        store->stored.last_known = ttops_table_get_integer(&results[LAST], 0, "id");
+        store->stored->last_known = ttops_table_get_integer(&results[LAST], 0, "id");
 
     for (size_t i = 0; i < RESULTS; i++)
         ttops_table_free(&results[i]);
@@ -97,7 +99,7 @@ static ttops_status exchange_ids(ttops_config_store *store, ttops_error *err)
     return status;
 }
 
-static ttops_status copy_row(const ttops_config_store *store, ttops_copy *copy, const batch_row *row, int64_t id,
+static ttops_status copy_row(const config_store *store, ttops_copy *copy, const batch_row *row, int64_t id,
                              ttops_buf *body, ttops_error *err)
 {
     if (ttops_spool_read(store->bodies, row->body, body, err) != TTOPS_OK || ttops_copy_row(copy, 8, err) != TTOPS_OK)
@@ -115,9 +117,9 @@ static ttops_status copy_row(const ttops_config_store *store, ttops_copy *copy, 
     return TTOPS_OK;
 }
 
-static ttops_status copy_new_rows(ttops_config_store *store, ttops_error *err)
+static ttops_status copy_new_rows(config_store *store, ttops_error *err)
 {
-    ttops_stored_configs *stored = &store->stored;
+    ttops_stored_configs *stored = store->stored;
     size_t first = stored->ids.count - store->rows.count;
     ttops_copy copy = {.db = store->db, .sql = ttops_sql_copy_configurations};
     ttops_buf body = {0};
@@ -136,7 +138,7 @@ static ttops_status copy_new_rows(ttops_config_store *store, ttops_error *err)
 
 static void *run_batch(void *ctx)
 {
-    ttops_config_store *store = ctx;
+    config_store *store = ctx;
     ttops_error *err = &store->error;
     ttops_status status = store->has_begun ? TTOPS_OK : ttops_db_begin(store->db, TTOPS_DB_CREATE, err);
 
@@ -147,7 +149,7 @@ static void *run_batch(void *ctx)
     return NULL;
 }
 
-static ttops_status await_batch(ttops_config_store *store, ttops_error *err)
+static ttops_status await_batch(config_store *store, ttops_error *err)
 {
     if (store->running)
         (void)pthread_join(store->thread, NULL);
@@ -158,7 +160,7 @@ static ttops_status await_batch(ttops_config_store *store, ttops_error *err)
 }
 
 /* Makes the next `count` configurations the batch. */
-static ttops_status prepare_batch(ttops_config_store *store, size_t count, ttops_error *err)
+static ttops_status prepare_batch(config_store *store, size_t count, ttops_error *err)
 {
     const ttops_corpus *corpus = store->corpus;
 
@@ -171,8 +173,7 @@ static ttops_status prepare_batch(ttops_config_store *store, size_t count, ttops
         batch_row row = {.detail = store->details.items[store->rows_sent],
                          .body = corpus->configs.items[store->rows_sent].body};
         memcpy(row.hash.bytes, ttops_intern_text(&corpus->hashes, store->rows_sent), sizeof row.hash.bytes);
-        if (!ttops_list_push(&store->rows, row))
-            return ttops_fail_memory(err);
+        ttops_list_push(&store->rows, row);
     }
     ttops_arrays_free(store->new_entries, DICTIONARIES);
     for (size_t i = 0; i < DICTIONARIES; i++) {
@@ -185,10 +186,9 @@ static ttops_status prepare_batch(ttops_config_store *store, size_t count, ttops
 
 static ttops_status on_progress(void *ctx, uint64_t position, ttops_error *err)
 {
-    ttops_config_store *store = ctx;
+    config_store *store = ctx;
 
-    store->bytes_read +=
-        position >= store->position ? position - store->position : position; /* or the next file began */
+    store->bytes_read += position >= store->position ? position - store->position : position; /* or a new file */
     store->position = position;
     if (store->input_size < FEWEST_BYTES || store->batches == BATCHES - 1 ||
         (store->batches > 0 && store->bytes_read - store->bytes_sent < FEWEST_BYTES) ||
@@ -204,57 +204,57 @@ static ttops_status on_progress(void *ctx, uint64_t position, ttops_error *err)
     return TTOPS_OK;
 }
 
-static ttops_status add_unless_null(ttops_intern *dictionary, ttops_buf *json, uint32_t *entry, ttops_error *err)
+static uint32_t add_unless_null(ttops_intern *dictionary, ttops_buf *json)
 {
-    *entry = TTOPS_NONE;
-    return strcmp(ttops_buf_text(json), "null") == 0 ? TTOPS_OK : ttops_intern_add_buf(dictionary, json, entry, err);
+    return strcmp(ttops_buf_text(json), "null") == 0 ? TTOPS_NONE : ttops_intern_buf(dictionary, json);
 }
 
 static ttops_status on_added(void *ctx, const ttops_config *config, const ttops_identity *identity, ttops_error *err)
 {
-    ttops_config_store *store = ctx;
+    config_store *store = ctx;
     ttops_intern *dictionaries = store->dictionaries;
     ttops_signature *signature = &store->signature;
     row_detail detail;
 
+    detail.entries[OPERATION] = ttops_intern_string(&dictionaries[OPERATION], config->record->operation);
     (void)ttops_json_spell(&store->text, &identity->platform.hardware, TTOPS_JSON_COMPACT);
-    if (add_unless_null(&dictionaries[HARDWARE], &store->text, &detail.entries[HARDWARE], err) != TTOPS_OK)
-        return err->status;
+    detail.entries[HARDWARE] = add_unless_null(&dictionaries[HARDWARE], &store->text);
     ttops_buf_clear(&store->text);
     ttops_platform_write_mesh(&store->text, &identity->platform);
-    if (add_unless_null(&dictionaries[MESH], &store->text, &detail.entries[MESH], err) != TTOPS_OK ||
-        ttops_intern_add_text(&dictionaries[OPERATION], config->record->operation, &detail.entries[OPERATION], err) !=
-            TTOPS_OK ||
-        ttops_signature_of(signature, config->record->arena, config->arguments, err) != TTOPS_OK ||
-        ttops_intern_add_buf(&dictionaries[SIGNATURE], &signature->definition, &detail.entries[SIGNATURE], err) !=
-            TTOPS_OK)
-        return err->status;
+    detail.entries[MESH] = add_unless_null(&dictionaries[MESH], &store->text);
+    ttops_signature_of(signature, config->record->arena, config->arguments);
+    detail.entries[SIGNATURE] = ttops_intern_buf(&dictionaries[SIGNATURE], &signature->definition.text);
 
     detail.extent_count = signature->extents.count;
     detail.extents = (const void *)ttops_arena_copy(&store->extents, signature->extents.items,
                                                     detail.extent_count * sizeof(int32_t));
-    return detail.extents && ttops_list_push(&store->details, detail) ? TTOPS_OK : ttops_fail_memory(err);
-}
-
-ttops_status ttops_config_store_open(ttops_db *db, ttops_corpus *corpus, uint64_t input_size, ttops_config_store **out,
-                                     ttops_error *err)
-{
-    *out = calloc(1, sizeof **out);
-    if (!*out)
-        return ttops_fail_memory(err);
-    (*out)->db = db;
-    (*out)->corpus = corpus;
-    (*out)->input_size = input_size;
+    ttops_list_push(&store->details, detail);
     return TTOPS_OK;
 }
 
-ttops_corpus_watcher ttops_config_store_watcher(ttops_config_store *store)
+/* 0 if reading a file might stall: then nothing starts, and no lock is held, until all have been read. */
+static uint64_t total_size(const ttops_load_options *options)
 {
-    return (ttops_corpus_watcher){on_added, on_progress, store};
+    uint64_t total = 0;
+
+    for (size_t i = 0; i < options->path_count; i++) {
+        uint64_t size = 0;
+        if (!ttops_input_size(options->paths[i], &size))
+            return 0;
+        total += size;
+    }
+    return total;
 }
 
-ttops_status ttops_config_store_finish(ttops_config_store *store, const ttops_stored_configs **stored, ttops_error *err)
+static ttops_status read_and_store(config_store *store, const ttops_load_options *options, ttops_error *err)
 {
+    ttops_corpus_watcher watcher = {on_added, on_progress, store};
+
+    for (size_t i = 0; i < options->path_count; i++)
+        if (ttops_corpus_add_file(store->corpus, options->paths[i], &options->reading, &watcher, err) != TTOPS_OK)
+            return err->status;
+    if (ttops_corpus_finish(store->corpus, err) != TTOPS_OK)
+        return err->status;
     do {
         size_t left = store->details.count - store->rows_sent;
         size_t share = left / (BATCHES - store->batches);
@@ -262,27 +262,25 @@ ttops_status ttops_config_store_finish(ttops_config_store *store, const ttops_st
             return err->status;
         (void)run_batch(store);
     } while (store->rows_sent < store->details.count);
-    *stored = &store->stored;
     return await_batch(store, err);
 }
 
-void ttops_config_store_close(ttops_config_store *store)
+ttops_status ttops_store_configs(ttops_db *db, const ttops_load_options *options, ttops_corpus *corpus,
+                                 ttops_stored_configs *stored, ttops_error *err)
 {
-    ttops_error ignored;
+    config_store store = {.corpus = corpus, .input_size = total_size(options), .db = db, .stored = stored};
+    ttops_status status = read_and_store(&store, options, err);
 
-    if (!store)
-        return;
-    (void)await_batch(store, &ignored);
+    (void)await_batch(&store, &(ttops_error){0}); /* one may be running if a file was refused */
     for (size_t i = 0; i < DICTIONARIES; i++) {
-        ttops_intern_free(&store->dictionaries[i]);
-        ttops_list_free(&store->entry_ids[i]);
+        ttops_intern_free(&store.dictionaries[i]);
+        ttops_list_free(&store.entry_ids[i]);
     }
-    ttops_arrays_free(store->new_entries, DICTIONARIES);
-    ttops_list_free(&store->details);
-    ttops_arena_free(&store->extents);
-    ttops_signature_free(&store->signature);
-    ttops_buf_free(&store->text);
-    ttops_list_free(&store->rows);
-    ttops_list_free(&store->stored.ids);
-    free(store);
+    ttops_arrays_free(store.new_entries, DICTIONARIES);
+    ttops_list_free(&store.details);
+    ttops_arena_free(&store.extents);
+    ttops_signature_free(&store.signature);
+    ttops_buf_free(&store.text);
+    ttops_list_free(&store.rows);
+    return status;
 }

@@ -1,16 +1,9 @@
-/* Storing traces. */
+/* Stores traces: all of them or none, and the same whatever was loaded before or how often. */
 #ifndef TTOPS_LOADER_STORE_STORE_H
 #define TTOPS_LOADER_STORE_STORE_H
 
-#include "base/buf.h"
-#include "base/json/json.h"
-#include "base/list.h"
 #include "loader/db/db.h"
 #include "tracer/corpus/corpus.h"
-
-/*
- * Stores traces: all of them or none, and the same whatever was loaded before or how often.
- */
 
 typedef struct {
     const char *const *paths;
@@ -35,23 +28,18 @@ typedef struct {
 ttops_status ttops_load(ttops_db *db, const ttops_load_options *options, ttops_load_summary *summary, ttops_error *err);
 void ttops_load_summary_free(ttops_load_summary *summary);
 
-/*
- * What the views ttnn_argument and ttnn_layout need of a configuration: a definition that many share, and its extents.
+/* What the views ttnn_argument and ttnn_layout need of a configuration: a definition that many share, and its extents.
  *
  * The definition is {"arguments": [...], "layouts": [...]}, with an array for each row of signature_argument and
- * signature_layout that holds the table's columns from the third on.
- */
-
-/* Start from {0}, and reuse it. */
+ * signature_layout that holds the table's columns from the third on. Start from {0}, and reuse it. */
 typedef struct {
-    ttops_buf definition;
+    ttops_json_writer definition;
     TTOPS_LIST(int32_t) extents; /* the shapes of all tensors, one after another */
     ttops_buf path;
     size_t argument_ordinal;
 } ttops_signature;
 
-ttops_status ttops_signature_of(ttops_signature *signature, ttops_arena *arena, const ttops_json *arguments,
-                                ttops_error *err);
+void ttops_signature_of(ttops_signature *signature, ttops_arena *arena, const ttops_json *arguments);
 void ttops_signature_free(ttops_signature *signature);
 
 #endif

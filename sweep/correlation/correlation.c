@@ -2,50 +2,42 @@
 
 #include <stdio.h>
 
-#include "base/json/json.h"
+/* A column of no other kind is text. */
+#define NUMBER TTOPS_COLUMN_NUMBER
+#define LIST TTOPS_COLUMN_JSON
+#define HASH TTOPS_COLUMN_HASH
+#define ERROR TTOPS_COLUMN_ERROR
 
-#define TEXT(name)              \
-    {                           \
-        name, TTOPS_COLUMN_TEXT \
-    }
-#define NUMBER(name)              \
-    {                             \
-        name, TTOPS_COLUMN_NUMBER \
-    }
-#define LIST(name)              \
-    {                           \
-        name, TTOPS_COLUMN_JSON \
-    }
-
-#define COUNTS                                                                                              \
-    NUMBER("configurations"), NUMBER("passed"), NUMBER("failed"), NUMBER("skipped"), NUMBER("never_run"),   \
-        NUMBER("coverage"), NUMBER("executions"), NUMBER("passed_executions"), NUMBER("failed_executions"), \
-        NUMBER("skipped_executions"), NUMBER("never_run_executions"), NUMBER("weighted_coverage")
-#define TEST TEXT("test"), TEXT("hash"), TEXT("config_hash"), TEXT("operation"), TEXT("card_type"), LIST("models")
-#define PAIRING TEXT("suite"), TEXT("runner_card"), TEXT("run_before")
-#define CONFIGURATION                                                                                              \
-    TEXT("operation"), TEXT("config_hash"), TEXT("hardware"), TEXT("mesh"), NUMBER("executions"), TEXT("outcome"), \
-        LIST("models")
+/* clang-format off */
+#define COUNTS {"configurations", NUMBER}, {"passed", NUMBER}, {"failed", NUMBER}, {"skipped", NUMBER}, \
+    {"never_run", NUMBER}, {"coverage", NUMBER}, {"executions", NUMBER}, {"passed_executions", NUMBER}, \
+    {"failed_executions", NUMBER}, {"skipped_executions", NUMBER}, {"never_run_executions", NUMBER},    \
+    {"weighted_coverage", NUMBER}
+#define TEST {"test"}, {"hash", HASH}, {"config_hash", HASH}, {"operation"}, {"card_type"}, {"models", LIST}
+#define COMPARED {"suite"}, {"runner_card"}, {"run_before"}
+#define CONFIGURATION {"operation"}, {"config_hash", HASH}, {"hardware"}, {"mesh"}, {"executions", NUMBER}, \
+    {"outcome"}, {"models", LIST}
 
 static const struct {
     const char *name;
     ttops_column columns[15]; /* up to a null name */
 } sections[TTOPS_SECTIONS] = {
-    {"results",
-     {NUMBER("results"), NUMBER("passed"), NUMBER("failed"), NUMBER("skipped"), NUMBER("matched_current"),
-      NUMBER("matched_previous"), NUMBER("ambiguous"), NUMBER("unknown"), NUMBER("retried"), NUMBER("compared")}},
-    {"coverage", {TEXT("dimension"), TEXT("name"), COUNTS}},
-    {"new_failures", {TEST, TEXT("status"), TEXT("error"), PAIRING}},
-    {"slowdowns", {TEST, TEXT("metric"), NUMBER("duration_before"), NUMBER("duration"), NUMBER("slowdown"), PAIRING}},
-    {"missing", {TEST, TEXT("status"), PAIRING}},
-    {"fixes", {TEST, TEXT("status_before"), PAIRING}},
-    {"failures",
-     {TEXT("error"), NUMBER("tests"), NUMBER("configurations"), LIST("operations"), LIST("models"),
-      TEXT("example_test"), TEXT("example_hash")}},
+    {"results", {{"results", NUMBER}, {"passed", NUMBER}, {"failed", NUMBER}, {"skipped", NUMBER},
+                 {"matched_current", NUMBER}, {"matched_previous", NUMBER}, {"ambiguous", NUMBER},
+                 {"unknown", NUMBER}, {"retried", NUMBER}, {"compared", NUMBER}}},
+    {"coverage", {{"dimension"}, {"name"}, COUNTS}},
+    {"new_failures", {TEST, {"status"}, {"error", ERROR}, COMPARED}},
+    {"slowdowns", {TEST, {"metric"}, {"duration_before", NUMBER}, {"duration", NUMBER}, {"slowdown", NUMBER},
+                   COMPARED}},
+    {"missing", {TEST, {"status"}, COMPARED}},
+    {"fixes", {TEST, {"status_before"}, COMPARED}},
+    {"failures", {{"error", ERROR}, {"tests", NUMBER}, {"configurations", NUMBER}, {"operations", LIST},
+                  {"models", LIST}, {"example_test"}, {"example_hash", HASH}}},
     {"untested", {CONFIGURATION}},
-    {"heat_map", {TEXT("model"), TEXT("operation"), COUNTS}},
-    {"configurations", {CONFIGURATION, TEXT("error")}},
+    {"heat_map", {{"model"}, {"operation"}, COUNTS}},
+    {"configurations", {CONFIGURATION, {"error", ERROR}}},
 };
+/* clang-format on */
 
 const char *ttops_section_name(ttops_section section)
 {
@@ -96,34 +88,42 @@ size_t ttops_correlation_regressions(const ttops_correlation *correlation)
     return count;
 }
 
-static void put_coverage(ttops_buf *out, const ttops_table *coverage)
+static void add_coverage(ttops_json_writer *out, const ttops_table *coverage)
 {
     static const char *const dimensions[][2] = {
         {"model", "by_model"}, {"operation", "by_operation"}, {"hardware", "by_hardware"}};
 
-    ttops_table_put_row(out, "total", coverage, 0);
+    ttops_json_add_row(out, "total", coverage, 0);
     for (size_t i = 0; i < TTOPS_COUNT(dimensions); i++) {
-        ttops_json_put_raw(out, dimensions[i][1], "[");
+        ttops_json_begin_array(out, dimensions[i][1]);
         for (size_t row = 0; row < ttops_table_rows(coverage); row++)
             if (strcmp(ttops_table_get(coverage, row, "dimension"), dimensions[i][0]) == 0)
-                ttops_table_put_row(out, NULL, coverage, row);
-        ttops_buf_add_char(out, ']');
+                ttops_json_add_row(out, NULL, coverage, row);
+        ttops_json_end(out);
     }
+}
+
+void ttops_correlation_add_members(ttops_json_writer *out, const ttops_correlation *correlation)
+{
+    ttops_section end = correlation->for_report ? TTOPS_SECTIONS : TTOPS_SECTION_HEAT_MAP;
+
+    ttops_json_add_row(out, "run", &correlation->run, 0);
+    ttops_json_add_row(out, "baseline", &correlation->baseline, 0);
+    ttops_json_add_raw(out, "slowdown_threshold", "%s", correlation->slowdown);
+    ttops_json_add_row(out, "results", &correlation->sections[TTOPS_SECTION_RESULTS], 0);
+    add_coverage(out, &correlation->sections[TTOPS_SECTION_COVERAGE]);
+    for (ttops_section section = TTOPS_SECTION_NEW_FAILURES; section < end; section++)
+        ttops_json_add_rows(out, sections[section].name, &correlation->sections[section]);
+    if (correlation->for_report)
+        ttops_json_add_rows(out, "history", &correlation->history);
 }
 
 void ttops_correlation_put_members(ttops_buf *out, const ttops_correlation *correlation)
 {
-    ttops_section end = correlation->for_report ? TTOPS_SECTIONS : TTOPS_SECTION_HEAT_MAP;
+    ttops_json_writer writer = {*out, "}", 1};
 
-    ttops_table_put_row(out, "run", &correlation->run, 0);
-    ttops_table_put_row(out, "baseline", &correlation->baseline, 0);
-    ttops_json_put_raw(out, "slowdown_threshold", correlation->slowdown);
-    ttops_table_put_row(out, "results", &correlation->sections[TTOPS_SECTION_RESULTS], 0);
-    put_coverage(out, &correlation->sections[TTOPS_SECTION_COVERAGE]);
-    for (ttops_section section = TTOPS_SECTION_NEW_FAILURES; section < end; section++)
-        ttops_table_put_json(out, sections[section].name, &correlation->sections[section]);
-    if (correlation->for_report)
-        ttops_table_put_json(out, "history", &correlation->history);
+    ttops_correlation_add_members(&writer, correlation);
+    *out = writer.text;
 }
 
 void ttops_correlation_free(ttops_correlation *correlation)

@@ -1,17 +1,8 @@
-/* Results beside the traces that they test. */
+/* One sweep run set against the traced configurations, and against earlier runs. */
 #ifndef TTOPS_SWEEP_CORRELATION_CORRELATION_H
 #define TTOPS_SWEEP_CORRELATION_CORRELATION_H
 
-#include <stdint.h>
-
-#include "base/error.h"
 #include "base/formats/formats.h"
-#include "base/json/json.h"
-#include "base/list.h"
-
-/*
- * One sweep run set against the traced configurations, and against earlier runs.
- */
 
 typedef enum {
     TTOPS_SECTION_RESULTS,  /* one row */
@@ -51,7 +42,10 @@ static inline bool ttops_correlation_is_of_replay(const ttops_correlation *corre
 {
     return ttops_table_is_true(&correlation->run, 0, "is_replay");
 }
-/* The members of the object that docs/sweeps.md describes, as compact JSON. */
+
+/* The members of the object that docs/sweeps.md describes. */
+void ttops_correlation_add_members(ttops_json_writer *out, const ttops_correlation *correlation);
+/* The same, after the object's opening brace. */
 void ttops_correlation_put_members(ttops_buf *out, const ttops_correlation *correlation);
 void ttops_correlation_free(ttops_correlation *correlation);
 
@@ -74,6 +68,6 @@ typedef struct {
 } ttops_cover_problem;
 
 /* Sets chosen[c] for each configuration c. Ties go to the lower number. */
-ttops_status ttops_cover(const ttops_cover_problem *problem, double percent, bool *chosen, ttops_error *err);
+void ttops_cover(const ttops_cover_problem *problem, double percent, bool *chosen);
 
 #endif

@@ -143,31 +143,27 @@ static void set_targets(solver *state, double percent)
         state->target[model] = ceill(state->target[model] * millionths / 1000000);
 }
 
-ttops_status ttops_cover(const ttops_cover_problem *problem, double percent, bool *chosen, ttops_error *err)
+void ttops_cover(const ttops_cover_problem *problem, double percent, bool *chosen)
 {
-    bool *other = calloc(problem->configs + 1, sizeof *other);
+    bool *other = ttops_alloc(problem->configs, sizeof *other);
     solver state = {.problem = problem,
-                    .first_usage = calloc(problem->configs + 1, sizeof *state.first_usage),
-                    .target = calloc(problem->models + 1, sizeof *state.target),
-                    .need = calloc(problem->models + 1, sizeof *state.need),
-                    .queue = calloc(problem->usages.count + 1, sizeof *state.queue)};
-    bool has_memory = other && state.first_usage && state.target && state.need && state.queue;
+                    .first_usage = ttops_alloc(problem->configs + 1, sizeof *state.first_usage),
+                    .target = ttops_alloc(problem->models, sizeof *state.target),
+                    .need = ttops_alloc(problem->models, sizeof *state.need),
+                    .queue = ttops_alloc(problem->usages.count, sizeof *state.queue)};
 
-    if (has_memory) {
-        set_targets(&state, percent);
-        start_over(&state, chosen);
-        choose_each_models_heaviest(&state);
+    set_targets(&state, percent);
+    start_over(&state, chosen);
+    choose_each_models_heaviest(&state);
 
-        size_t count = prune(&state);
-        start_over(&state, other);
-        choose_greedily(&state);
-        if (prune(&state) < count)
-            memcpy(chosen, other, problem->configs * sizeof *chosen);
-    }
+    size_t count = prune(&state);
+    start_over(&state, other);
+    choose_greedily(&state);
+    if (prune(&state) < count)
+        memcpy(chosen, other, problem->configs * sizeof *chosen);
     free(other);
     free(state.first_usage);
     free(state.target);
     free(state.need);
     free(state.queue);
-    return has_memory ? TTOPS_OK : ttops_fail_memory(err);
 }

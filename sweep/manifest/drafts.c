@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/json/json.h"
-
 /* How the file writes its registry, and where more entries go. */
 typedef struct {
     const char *newline;
@@ -153,12 +151,12 @@ static void put_string(ttops_buf *out, const layout *style, const char *key, con
 static void put_models(ttops_buf *out, const char *json)
 {
     ttops_arena arena = {0};
-    ttops_error ignored; /* the database wrote this text, so only memory can fail */
-    ttops_json names = ttops_json_make_null();
+    ttops_json names;
 
-    out->failed |= ttops_json_parse(&arena, "models", ttops_span_of(json), &names, &ignored) != TTOPS_OK;
+    if (ttops_json_parse(&arena, "models", ttops_span_of(json), &names, &(ttops_error){0}) != TTOPS_OK)
+        ttops_give_up("internal error: a run's models are not JSON");
     ttops_buf_add_char(out, '[');
-    for (size_t i = 0; !out->failed && i < ttops_json_count(&names); i++) {
+    for (size_t i = 0; i < ttops_json_count(&names); i++) {
         ttops_buf_add_text(out, i > 0 ? ", " : "");
         ttops_yaml_write_string(out, names.items[i].text);
     }
@@ -249,14 +247,14 @@ static ttops_status check_result(const ttops_manifest *manifest, const ttops_buf
                                  ttops_error *err)
 {
     ttops_manifest reread = {.file = {manifest->file.name, *edited}};
-    ttops_status status = ttops_manifest_parse(&reread, NULL, err);
-    bool is_right = status == TTOPS_OK && reread.registry.count == manifest->registry.count + added &&
+    bool is_right = ttops_manifest_parse(&reread, NULL, err) == TTOPS_OK &&
+                    reread.registry.count == manifest->registry.count + added &&
                     reread.targets.count == manifest->targets.count;
 
     reread.file.text = (ttops_buf){0};
     ttops_manifest_free(&reread);
-    if (is_right || status == TTOPS_IO)
-        return status;
+    if (is_right)
+        return TTOPS_OK;
     ttops_error_set(err, TTOPS_INPUT, "%s: cannot add to a registry that is written this way", manifest->file.name);
     ttops_error_hint(err, "nothing was stored; write 'registry:' on a line of its own, with its entries below");
     return TTOPS_INPUT;
@@ -294,5 +292,5 @@ ttops_status ttops_add_drafts(const ttops_manifest *manifest, const ttops_table 
         return TTOPS_OK;
     ttops_buf_add_text(edited, manifest->file.text.data + style.place);
     (void)ttops_buf_text(edited); /* for the terminator */
-    return edited->failed ? ttops_fail_memory(err) : check_result(manifest, edited, *added, err);
+    return check_result(manifest, edited, *added, err);
 }

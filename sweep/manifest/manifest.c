@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <stdio.h>
 #include <unistd.h>
 
 static ttops_status misfit(const ttops_manifest *manifest, const ttops_yaml *node, const char *expected,
@@ -61,8 +60,6 @@ static ttops_status read_mentions(ttops_manifest *manifest, const ttops_yaml *no
 
     size_t count = node->type == TTOPS_YAML_LIST ? node->count : 1;
     ttops_mention *items = ttops_arena_alloc(&manifest->arena, count * sizeof *items);
-    if (!items)
-        return ttops_fail_memory(err);
     for (size_t i = 0; i < count; i++) {
         const ttops_yaml *item = node->type == TTOPS_YAML_LIST ? node->items[i] : node;
         items[i] = (ttops_mention){.text = item->text, .place = item->start};
@@ -114,7 +111,8 @@ static ttops_status read_target(ttops_manifest *manifest, const char *scope, con
     }
     if (target.traces.count == 0 && target.models.count == 0)
         return ttops_text_file_fail(&manifest->file, node->start, err, "this target has neither 'model' nor 'trace'");
-    return ttops_list_push(&manifest->targets, target) ? TTOPS_OK : ttops_fail_memory(err);
+    ttops_list_push(&manifest->targets, target);
+    return TTOPS_OK;
 }
 
 static ttops_status read_targets(ttops_manifest *manifest, const ttops_notices *notices, ttops_error *err)
@@ -139,12 +137,12 @@ static ttops_status read_targets(ttops_manifest *manifest, const ttops_notices *
 
 static ttops_status add_entry(ttops_manifest *manifest, const ttops_registry_entry *entry, ttops_error *err)
 {
-    uint32_t number = 0;
+    uint32_t number = ttops_intern_bytes(&manifest->ids, &entry->id, sizeof entry->id);
 
-    if (ttops_intern_add(&manifest->ids, &entry->id, sizeof entry->id, &number, err) != TTOPS_OK)
-        return err->status;
-    if (number == manifest->registry.count)
-        return ttops_list_push(&manifest->registry, *entry) ? TTOPS_OK : ttops_fail_memory(err);
+    if (number == manifest->registry.count) {
+        ttops_list_push(&manifest->registry, *entry);
+        return TTOPS_OK;
+    }
     ttops_text_file_error(&manifest->file, entry->place, err, "the registry lists trace %" PRId64 " twice", entry->id);
     ttops_error_hint(err, "remove this entry, or the one on line %" PRIu64,
                      ttops_text_file_locate(&manifest->file, manifest->registry.items[number].place).line);
@@ -236,10 +234,9 @@ const ttops_mention *ttops_mentions_find(ttops_mentions mentions, const char *te
 /* `folder` is empty or ends in a slash. */
 static const char *path_if_present(ttops_arena *arena, const char *folder, const char *name)
 {
-    char path[PATH_MAX];
-    int size = snprintf(path, sizeof path, "%s%s", folder, name);
+    const char *path = ttops_arena_printf(arena, "%s%s", folder, name);
 
-    return size > 0 && (size_t)size < sizeof path && access(path, F_OK) == 0 ? ttops_arena_text(arena, path) : NULL;
+    return access(path, F_OK) == 0 ? path : NULL;
 }
 
 static const char *manifest_in(ttops_arena *arena, const char *folder)

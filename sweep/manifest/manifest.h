@@ -1,14 +1,9 @@
-/* The manifest that selects trace runs for sweeps. */
+/* The manifest: `targets` says which models to sweep, and `registry` lists the traces there are. See docs/runs.md. */
 #ifndef TTOPS_SWEEP_MANIFEST_MANIFEST_H
 #define TTOPS_SWEEP_MANIFEST_MANIFEST_H
 
 #include "base/formats/formats.h"
 #include "base/intern.h"
-#include "base/io/io.h"
-
-/*
- * The manifest: `targets` says which models to sweep, and `registry` lists the traces there are. See docs/runs.md.
- */
 
 #define TTOPS_LEAD_SCOPE "lead_models"
 
@@ -66,19 +61,14 @@ const ttops_mention *ttops_mentions_find(ttops_mentions mentions, const char *te
 const char *ttops_default_manifest(ttops_arena *arena);
 #define TTOPS_DEFAULT_MANIFEST "model_tracer/trace_selection_registry.yaml"
 
-/*
- * Adds entries to a manifest's registry by editing its text, so that comments and layout stay as they are.
- */
-
 /* Puts in `edited` the whole file with a draft for each of `runs` that the registry lacks; nothing if *added is 0.
+ * It edits the text, so comments and layout stay as they are.
  * `runs` has the columns of loader/runs/sql/describe_runs.sql. `last_known` is the highest id from before this load.
  * A run whose id or uid the registry gives to another is bad input. */
 ttops_status ttops_add_drafts(const ttops_manifest *manifest, const ttops_table *runs, int64_t last_known,
                               ttops_buf *edited, size_t *added, ttops_error *err);
 
-/*
- * The names that another database gave to its models, from a CSV file.
- */
+/* The names that another database gave to its models, from a CSV file. */
 
 typedef struct {
     const char *source_file;

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "base/json/json.h"
-
 typedef struct {
     int64_t trace;
     const char *model; /* NULL stands for the trace itself */
@@ -19,23 +17,21 @@ typedef struct {
 
 ttops_status ttops_catalog_of_registry(const ttops_manifest *manifest, ttops_catalog *catalog, ttops_error *err)
 {
-    bool fits = true;
-
     catalog->name = "the registry";
     for (size_t i = 0; i < manifest->registry.count; i++) {
         const ttops_registry_entry *entry = &manifest->registry.items[i];
         for (size_t j = 0; j == 0 || j < entry->models.count; j++) {
             const char *model = j < entry->models.count ? entry->models.items[j].text : NULL;
-            fits &= ttops_list_push(&catalog->holdings, (ttops_holding){entry->id, entry->uid, model});
+            ttops_list_push(&catalog->holdings, (ttops_holding){entry->id, entry->uid, model});
         }
     }
     /* With no registry at all there is nothing to doubt a pin with. */
     for (size_t i = 0; manifest->registry.count == 0 && i < manifest->targets.count; i++) {
         ttops_mentions pins = manifest->targets.items[i].traces;
         for (size_t j = 0; j < pins.count; j++)
-            fits &= ttops_list_push(&catalog->holdings, (ttops_holding){.trace = pins.items[j].id});
+            ttops_list_push(&catalog->holdings, (ttops_holding){.trace = pins.items[j].id});
     }
-    return fits ? TTOPS_OK : ttops_fail_memory(err);
+    return TTOPS_OK;
 }
 
 static bool is_in_scope(const resolver *state, const ttops_target *target)
@@ -110,13 +106,12 @@ static ttops_status check_filter(const resolver *state, ttops_error *err)
 static ttops_status read_filter(resolver *state, ttops_error *err)
 {
     const char *list = state->options->models_filter;
-    uint32_t number = 0;
     ttops_span name;
 
     for (ttops_span rest = ttops_span_of(list ? list : ""); ttops_span_split(&rest, ',', &name);) {
         name = ttops_span_trim(name);
-        if (name.size > 0 && ttops_intern_add(&state->filter, name.data, name.size, &number, err) != TTOPS_OK)
-            return err->status;
+        if (name.size > 0)
+            (void)ttops_intern_bytes(&state->filter, name.data, name.size);
     }
     return check_filter(state, err);
 }
@@ -145,27 +140,28 @@ static ttops_status check_trace(const resolver *state, int64_t id, size_t place,
     return TTOPS_INPUT;
 }
 
-static ttops_status record(resolver *state, int64_t trace, const char *model, ttops_error *err)
+static void record(resolver *state, int64_t trace, const char *model)
 {
     for (size_t i = 0; i < state->choices.count; i++)
         if (state->choices.items[i].trace == trace && ttops_text_order(state->choices.items[i].model, model) == 0)
-            return TTOPS_OK;
-    return ttops_list_push(&state->choices, (choice){trace, model}) ? TTOPS_OK : ttops_fail_memory(err);
+            return;
+    ttops_list_push(&state->choices, (choice){trace, model});
 }
 
-/* Chooses one model of a trace, or all for NULL. Sets *found if the trace has it. */
-static ttops_status choose(resolver *state, int64_t trace, const char *model, bool *found, ttops_error *err)
+/* Chooses one model of a trace, or all for NULL. Returns whether the trace has it. */
+static bool choose(resolver *state, int64_t trace, const char *model)
 {
+    bool found = false;
+
     for (size_t i = 0; i < state->catalog->holdings.count; i++) {
         ttops_holding *holding = &state->catalog->holdings.items[i];
         if (holding->trace != trace || (model && holding->model && strcmp(model, holding->model) != 0))
             continue;
-        holding->is_chosen = *found = true;
-        if (record(state, trace, NULL, err) != TTOPS_OK ||
-            record(state, trace, model ? model : holding->model, err) != TTOPS_OK)
-            return err->status;
+        holding->is_chosen = found = true;
+        record(state, trace, NULL);
+        record(state, trace, model ? model : holding->model);
     }
-    return TTOPS_OK;
+    return found;
 }
 
 /* Reports a model that none of the traces meant for it has. */
@@ -242,17 +238,16 @@ static ttops_status resolve_pin(resolver *state, const ttops_target *target, con
     if (check_trace(state, pin->id, pin->place, err) != TTOPS_OK)
         return err->status;
     if (target->models.count == 0)
-        return choose(state, pin->id, NULL, &found, err);
-    for (size_t i = 0; i < target->models.count; i++) {
-        const char *model = target->models.items[i].text;
-        if (passes_filter(state, model) && choose(state, pin->id, model, &found, err) != TTOPS_OK)
-            return err->status;
-    }
+        found = choose(state, pin->id, NULL);
+    for (size_t i = 0; i < target->models.count; i++)
+        if (passes_filter(state, target->models.items[i].text))
+            found |= choose(state, pin->id, target->models.items[i].text);
     if (found || has_filter(state))
         return TTOPS_OK;
     ttops_text_file_warn(&state->manifest->file, pin->place, state->options->notices,
                          "trace %" PRId64 " has none of this target's models", pin->id);
-    return record(state, pin->id, NULL, err);
+    record(state, pin->id, NULL);
+    return TTOPS_OK;
 }
 
 static ttops_status resolve_pins(resolver *state, const ttops_target *target, ttops_error *err)
@@ -268,16 +263,16 @@ static ttops_status resolve_pins(resolver *state, const ttops_target *target, tt
 typedef TTOPS_LIST(const ttops_registry_entry *) entry_list;
 
 /* Keeps the highest id of each series. */
-static bool offer_latest(entry_list *latest, const ttops_registry_entry *entry)
+static void offer_latest(entry_list *latest, const ttops_registry_entry *entry)
 {
     for (size_t i = 0; i < latest->count; i++) {
         if (ttops_text_order(latest->items[i]->series, entry->series) != 0)
             continue;
         if (entry->id > latest->items[i]->id)
             latest->items[i] = entry;
-        return true;
+        return;
     }
-    return ttops_list_push(latest, entry);
+    ttops_list_push(latest, entry);
 }
 
 static ttops_status find_latest(const resolver *state, const ttops_target *target, const ttops_mention *model,
@@ -292,9 +287,8 @@ static ttops_status find_latest(const resolver *state, const ttops_target *targe
         if (!ttops_mentions_find(entry->models, model->text))
             continue;
         is_listed = true;
-        if (entry->is_active && (!target->series || ttops_text_order(entry->series, target->series) == 0) &&
-            !offer_latest(latest, entry))
-            return ttops_fail_memory(err);
+        if (entry->is_active && (!target->series || ttops_text_order(entry->series, target->series) == 0))
+            offer_latest(latest, entry);
     }
     if (is_listed)
         return TTOPS_OK;
@@ -317,11 +311,8 @@ static ttops_status resolve_latest(resolver *state, const ttops_target *target, 
                              "no trace of '%s'%s%s has 'status: active'", model->text, target->series ? " on " : "",
                              target->series ? target->series : "");
     for (size_t i = 0; status == TTOPS_OK && i < latest.count; i++) {
-        bool found = false;
         status = check_trace(state, latest.items[i]->id, latest.items[i]->place, err);
-        if (status == TTOPS_OK)
-            status = choose(state, latest.items[i]->id, model->text, &found, err);
-        if (status == TTOPS_OK && !found)
+        if (status == TTOPS_OK && !choose(state, latest.items[i]->id, model->text))
             status = fail_missing_model(state, model, err);
     }
     ttops_list_free(&latest);
@@ -340,25 +331,24 @@ static ttops_status resolve_target(resolver *state, const ttops_target *target, 
     return TTOPS_OK;
 }
 
-static ttops_status tabulate(const resolver *state, ttops_table *traces, ttops_error *err)
+static void tabulate(const resolver *state, ttops_table *traces)
 {
     const choice *choices = state->choices.items;
 
     ttops_table_add_column(traces, "trace_run_id", TTOPS_COLUMN_NUMBER);
     ttops_table_add_column(traces, "models", TTOPS_COLUMN_JSON);
     for (size_t i = 0; i < state->choices.count; i++) {
-        ttops_buf models = {0};
+        ttops_json_writer models = {0};
         if (choices[i].model)
             continue;
-        ttops_buf_add_char(&models, '[');
+        ttops_json_begin_array(&models, NULL);
         for (size_t j = i + 1; j < state->choices.count; j++)
             if (choices[j].trace == choices[i].trace)
-                ttops_json_put_string(&models, NULL, choices[j].model);
-        ttops_buf_add_char(&models, ']');
+                ttops_json_add_string(&models, NULL, choices[j].model);
+        ttops_json_end(&models);
         ttops_table_add_integer(traces, choices[i].trace);
-        ttops_table_add_buf(traces, &models);
+        ttops_table_add_buf(traces, &models.text);
     }
-    return ttops_table_status(traces, err);
 }
 
 ttops_status ttops_resolve(const ttops_manifest *manifest, const ttops_resolve_options *options, ttops_catalog *catalog,
@@ -379,7 +369,7 @@ ttops_status ttops_resolve(const ttops_manifest *manifest, const ttops_resolve_o
                          "under 'targets', pin a trace, or list a model whose registry entry has 'status: active'");
     }
     if (status == TTOPS_OK && traces)
-        status = tabulate(&state, traces, err);
+        tabulate(&state, traces);
     ttops_intern_free(&state.filter);
     ttops_list_free(&state.choices);
     return status;

@@ -3,7 +3,6 @@
 #include <openssl/evp.h>
 
 #include "base/digest.h"
-#include "base/json/json.h"
 #include "ttops_page.h"
 
 typedef enum { STYLE, STYLE_HASH, SCRIPT, SCRIPT_HASH, DATA, SLOTS } slot;
@@ -30,16 +29,12 @@ static void add_script(ttops_buf *out)
 }
 
 /* The page's policy admits a script or a style by this hash alone. */
-static ttops_status add_policy_hash(ttops_buf *out, const ttops_buf *source, ttops_error *err)
+static void add_policy_hash(ttops_buf *out, const ttops_buf *source)
 {
     unsigned char base64[(TTOPS_DIGEST_SIZE + 2) / 3 * 4 + 1];
-    ttops_digest digest;
+    ttops_digest digest = ttops_sha256(source->data, source->size);
 
-    if (ttops_buf_status(source, err) != TTOPS_OK ||
-        ttops_digest_of(source->data, source->size, &digest, err) != TTOPS_OK)
-        return err->status;
     ttops_buf_add(out, base64, (size_t)EVP_EncodeBlock(base64, digest.bytes, TTOPS_DIGEST_SIZE));
-    return TTOPS_OK;
 }
 
 /* Only "<" can end a script element or start a comment in it. JSON has it only in strings, where it can be escaped. */
@@ -54,20 +49,17 @@ static void add_inert_json(ttops_buf *out, const char *json)
 
 static void add_data(ttops_buf *out, const ttops_correlation *correlation, const ttops_report_selection *selection)
 {
-    ttops_buf json = {0};
+    ttops_json_writer json = {0};
 
-    ttops_buf_add_char(&json, '{');
-    ttops_json_put_raw(&json, "selection", "{");
-    ttops_json_put_string(&json, "manifest", selection->manifest);
-    ttops_json_put_string(&json, "scope", selection->scope);
-    ttops_json_put_string(&json, "expected", selection->expected);
-    ttops_buf_add_char(&json, '}');
-    ttops_correlation_put_members(&json, correlation);
-    ttops_buf_add_char(&json, '}');
-
-    add_inert_json(out, ttops_buf_text(&json));
-    out->failed |= json.failed;
-    ttops_buf_free(&json);
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_begin_object(&json, "selection");
+    ttops_json_add_string(&json, "manifest", selection->manifest);
+    ttops_json_add_string(&json, "scope", selection->scope);
+    ttops_json_add_string(&json, "expected", selection->expected);
+    ttops_json_end(&json);
+    ttops_correlation_add_members(&json, correlation);
+    add_inert_json(out, ttops_json_finish(&json));
+    ttops_buf_free(&json.text);
 }
 
 /* One pass over the template, so that a marker in users' text is never taken for one. */
@@ -82,7 +74,6 @@ static void fill_in(ttops_buf *page, const char *html, const ttops_buf contents[
             ttops_buf_add_char(page, *html++);
         } else {
             ttops_buf_add(page, contents[found].data, contents[found].size);
-            page->failed |= contents[found].failed;
             html += strlen(markers[found]);
         }
     }
@@ -96,15 +87,10 @@ ttops_status ttops_report_write(ttops_buf *page, const ttops_correlation *correl
     ttops_buf_add_text(&contents[STYLE], ttops_page_style);
     add_script(&contents[SCRIPT]);
     add_data(&contents[DATA], correlation, selection);
-
-    ttops_status status = add_policy_hash(&contents[STYLE_HASH], &contents[STYLE], err);
-    if (status == TTOPS_OK)
-        status = add_policy_hash(&contents[SCRIPT_HASH], &contents[SCRIPT], err);
-    if (status == TTOPS_OK) {
-        fill_in(page, ttops_page_page, contents);
-        status = ttops_buf_status(page, err);
-    }
+    add_policy_hash(&contents[STYLE_HASH], &contents[STYLE]);
+    add_policy_hash(&contents[SCRIPT_HASH], &contents[SCRIPT]);
+    fill_in(page, ttops_page_page, contents);
     for (slot each = 0; each < SLOTS; each++)
         ttops_buf_free(&contents[each]);
-    return status;
+    return TTOPS_OK;
 }

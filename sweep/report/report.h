@@ -1,4 +1,4 @@
-/* A correlation as one HTML page that needs nothing else. The page's own sources are in sweep/report/. */
+/* A correlation as one HTML page that needs nothing else. The page's own sources are in page/. */
 #ifndef TTOPS_SWEEP_REPORT_REPORT_H
 #define TTOPS_SWEEP_REPORT_REPORT_H
 

@@ -1,8 +1,5 @@
 #include "sweep/results/results.h"
 
-#include "base/intern.h"
-#include "base/text.h"
-
 uint32_t ttops_error_digest(const char *error)
 {
     return error ? ttops_hash_bytes(error, strlen(error), 1) : 0;

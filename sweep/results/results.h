@@ -3,14 +3,10 @@
 #define TTOPS_SWEEP_RESULTS_RESULTS_H
 
 #include "base/intern.h"
-#include "base/io/io.h"
 #include "base/json/json.h"
-#include "base/list.h"
 #include "base/time.h"
 
-/*
- * Attempts at tests, and which of those in a run are repeats of each other, or retries.
- */
+/* Attempts at tests, and which of those in a run are repeats of each other, or retries. */
 
 enum { TTOPS_MOST_ATTEMPTS = 10000 }; /* at one module's vector in one run */
 
@@ -48,9 +44,7 @@ uint32_t ttops_error_digest(const char *error);
 /* Takes all of one run's attempts, stored and new, and gives each its turn. They end up in order of vector. */
 ttops_status ttops_take_turns(ttops_attempts *attempts, ttops_error *err);
 
-/*
- * One test record of a sweep.
- */
+/* One test record of a sweep. */
 
 /* The run_type of what 'ttops replay' writes, and the data_source of its records. */
 #define TTOPS_REPLAY_RUN_TYPE "replay"
@@ -74,28 +68,10 @@ typedef struct {
     bool has_odd_status; /* nothing in the record tells its outcome, so it is taken to have failed */
 } ttops_result;
 
-/* The strings live in `arena`. */
-ttops_status ttops_result_read(const ttops_json_stream *stream, const ttops_json *record, ttops_arena *arena,
-                               ttops_result *result, ttops_error *err);
-
-/* Whether ttops_result_label() would give this text back. */
+/* Whether a record could have this for a label: it is short, and is not one of upstream's words for nothing. */
 bool ttops_is_result_label(const char *text);
 
-/* The three below read a member that may be absent, or say nothing: upstream writes "None", "n/a" and "Unknown" for
- * what it does not know. They then give NULL or TTOPS_NO_TIME. */
-
-/* A string or an integer. */
-ttops_status ttops_result_text(const ttops_json_stream *stream, const ttops_json *value, ttops_arena *arena,
-                               const char **text, ttops_error *err);
-/* The same, if it is short. */
-ttops_status ttops_result_label(const ttops_json_stream *stream, const ttops_json *value, ttops_arena *arena,
-                                const char **label, ttops_error *err);
-ttops_status ttops_result_time(const ttops_json_stream *stream, const ttops_json *value, int64_t *microseconds,
-                               ttops_error *err);
-
-/*
- * A file of sweep results, streamed. It is an array of test records, or a run object that has them under "tests".
- */
+/* A file of sweep results, streamed. It is an array of test records, or a run object that has them under "tests". */
 
 typedef enum {
     TTOPS_RUN_PIPELINE,
@@ -141,9 +117,7 @@ ttops_status ttops_result_file_read(ttops_input *input, const char *name, ttops_
                                     const ttops_notices *notices, ttops_arena *arena, ttops_result_file *file,
                                     ttops_error *err);
 
-/*
- * The results of any number of files, checked and held until they are stored. Start from {0}.
- */
+/* The results of any number of files, checked and held until they are stored. Start from {0}. */
 
 typedef struct {
     TTOPS_LIST(ttops_result_file) files;
@@ -156,31 +130,18 @@ typedef struct {
     ttops_arena texts;
 } ttops_result_set;
 
-/* *is_other says whether it failed only because the file is of another kind. */
-ttops_status ttops_result_set_read(ttops_result_set *set, ttops_input *input, const char *name,
-                                   const ttops_notices *notices, bool *is_other, ttops_error *err);
+/* Adds a file, a zip archive, or a directory of both at any depth. What is plainly no shard is skipped with a note.
+ * What may be one and cannot be read is an error, since a lost shard hides its failures. */
+ttops_status ttops_search_results(ttops_result_set *set, const char *path, const ttops_notices *notices,
+                                  ttops_error *err);
 /* Copies an attempt's strings into the set, so that they last as long as it does. */
-ttops_status ttops_result_set_keep(ttops_result_set *set, ttops_attempt *attempt, ttops_error *err);
+void ttops_result_set_keep(ttops_result_set *set, ttops_attempt *attempt);
 /* The strings last until the next call. */
 ttops_status ttops_result_set_details(ttops_result_set *set, const ttops_attempt *attempt,
                                       const char *details[TTOPS_DETAILS], ttops_error *err);
 void ttops_result_set_free(ttops_result_set *set);
 
-/*
- * Finds the result files in what a user names: a file, a zip archive, or a directory of both at any depth.
- */
-
-/* What is plainly no shard is skipped with a note. What may be one and cannot be read is an error, since a lost shard
- * hides its failures. */
-ttops_status ttops_search_results(ttops_result_set *set, const char *path, const ttops_notices *notices,
-                                  ttops_error *err);
-
-/*
- * The result files of one load that are shards of one run.
- */
-
-/* Shards of a run wait for runners, but not for this long; and nights are further apart. */
-#define TTOPS_GAP_BETWEEN_RUNS (INT64_C(12) * 3600 * 1000000)
+/* The result files of one load that are shards of one run. */
 
 /* The contents of a run that has no name, and no workflow to stand in for one. */
 #define TTOPS_NAMELESS_RUN "sweep"
@@ -217,14 +178,8 @@ typedef struct {
     const char *sha;
 } ttops_run_anchor;
 
-static inline bool ttops_shard_has_id(const ttops_shard *shard)
-{
-    return shard->object && shard->object->facts[TTOPS_RUN_PIPELINE];
-}
-
 /* Whether `later` began so long after `earlier` had ended, or at so different a commit, that it is another run. */
 bool ttops_is_later_run(ttops_run_anchor later, ttops_run_anchor earlier);
-ttops_run_anchor ttops_shard_anchor(const ttops_shard *shard);
 /* Of the shards that are no leftovers, or of those among them that have an id. */
 ttops_run_anchor ttops_group_anchor(const ttops_shard_group *group, bool only_with_id);
 
@@ -232,14 +187,9 @@ ttops_run_anchor ttops_group_anchor(const ttops_shard_group *group, bool only_wi
  * knows of it. */
 void ttops_group_find_leftovers(ttops_shard_group *group, ttops_run_anchor stored);
 
-/* Appends the attempts of all but leftovers, completed with what their files and the group know. A runner's card that
- * nothing else tells is taken to be `sole_card`, which may be NULL. */
-ttops_status ttops_group_attempts(const ttops_shard_group *group, const char *sole_card, ttops_result_set *set,
-                                  ttops_attempts *attempts, ttops_error *err);
-
-/*
- * Decides which run each result file belongs to. docs/sweeps.md has the rules in words.
- */
+/* The attempts of all but leftovers, completed with what their files and the group know. A runner's card that
+ * nothing else tells is taken to be `sole_card`, which may be NULL. Free the list. */
+ttops_attempts ttops_group_attempts(const ttops_shard_group *group, const char *sole_card, ttops_result_set *set);
 
 /* What is known beside the files. */
 typedef struct {
@@ -252,7 +202,8 @@ typedef struct {
 /* Start from {0}. Several groups may prove to be of one stored run; those that say most about it come first. */
 typedef TTOPS_LIST(ttops_shard_group) ttops_shard_groups;
 
-/* Files that an earlier job left behind are named in a warning, and are in no group. */
+/* Decides which run each file belongs to; docs/sweeps.md has the rules in words.
+ * Files that an earlier job left behind are named in a warning, and are in no group. */
 ttops_status ttops_group_shards(const ttops_result_set *set, const ttops_run_context *context,
                                 const ttops_notices *notices, ttops_shard_groups *groups, ttops_error *err);
 void ttops_shard_groups_free(ttops_shard_groups *groups);

@@ -1,20 +1,19 @@
+/* Finds the result files in what a user names, and holds what they say. */
 #include "sweep/results/results.h"
 
-ttops_status ttops_result_set_keep(ttops_result_set *set, ttops_attempt *attempt, ttops_error *err)
+#include <errno.h>
+#include <fnmatch.h>
+#include <fts.h>
+
+void ttops_result_set_keep(ttops_result_set *set, ttops_attempt *attempt)
 {
     const char **labels[] = {&attempt->test, &attempt->suite,  &attempt->card, &attempt->runner_card,
                              &attempt->host, &attempt->status, &attempt->sha,  &attempt->outcome};
-    uint32_t number = 0;
 
-    for (size_t i = 0; i < TTOPS_COUNT(labels); i++) {
-        if (!*labels[i])
-            continue;
-        if (ttops_intern_add_text(&set->labels, *labels[i], &number, err) != TTOPS_OK)
-            return err->status;
-        *labels[i] = ttops_intern_text(&set->labels, number);
-    }
+    for (size_t i = 0; i < TTOPS_COUNT(labels); i++)
+        if (*labels[i])
+            *labels[i] = ttops_intern_text(&set->labels, ttops_intern_string(&set->labels, *labels[i]));
     attempt->vector = ttops_arena_text(&set->texts, attempt->vector);
-    return ttops_arena_status(&set->texts, err);
 }
 
 /* In the spool each detail is ended by a NUL, and an empty one stands for NULL. */
@@ -29,14 +28,16 @@ static ttops_status add_result(void *ctx, const ttops_result *result, ttops_erro
         ttops_buf_add_char(&set->record, '\0');
     }
     attempt.arrival = (uint32_t)set->attempts.count;
-    if (ttops_spool_append(set->spool, &set->record, &attempt.details, err) != TTOPS_OK ||
-        ttops_result_set_keep(set, &attempt, err) != TTOPS_OK)
+    if (ttops_spool_append(set->spool, &set->record, &attempt.details, err) != TTOPS_OK)
         return err->status;
-    return ttops_list_push(&set->attempts, attempt) ? TTOPS_OK : ttops_fail_memory(err);
+    ttops_result_set_keep(set, &attempt);
+    ttops_list_push(&set->attempts, attempt);
+    return TTOPS_OK;
 }
 
-ttops_status ttops_result_set_read(ttops_result_set *set, ttops_input *input, const char *name,
-                                   const ttops_notices *notices, bool *is_other, ttops_error *err)
+/* *is_other says whether it failed only because the file is of another kind. */
+static ttops_status read_file(ttops_result_set *set, ttops_input *input, const char *name, const ttops_notices *notices,
+                              bool *is_other, ttops_error *err)
 {
     ttops_result_file file = {0};
     size_t first = set->attempts.count;
@@ -48,7 +49,8 @@ ttops_status ttops_result_set_read(ttops_result_set *set, ttops_input *input, co
     if (status != TTOPS_OK)
         return status;
     file.first = first;
-    return ttops_list_push(&set->files, file) ? ttops_spool_flush(set->spool, err) : ttops_fail_memory(err);
+    ttops_list_push(&set->files, file);
+    return ttops_spool_flush(set->spool, err);
 }
 
 ttops_status ttops_result_set_details(ttops_result_set *set, const ttops_attempt *attempt,
@@ -71,4 +73,131 @@ void ttops_result_set_free(ttops_result_set *set)
     ttops_buf_free(&set->record);
     ttops_intern_free(&set->labels);
     ttops_arena_free(&set->texts);
+}
+
+/* Names, before any compression's ending. One with no ending of its own may be anything. */
+#define RESULTS "*.@(json|jsonl|ndjson|zip)"
+#define UNMARKED "+([!.])"
+#define ARCHIVE "*.@(tar|tgz|txz|tbz2|7z|rar)"
+
+typedef struct {
+    ttops_result_set *set;
+    const ttops_notices *notices;
+} search;
+
+static bool is_named(const char *name, const char *pattern)
+{
+    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+static bool may_hold_results(const char *name)
+{
+    return is_named(name, RESULTS "?(.gz|.zst)") || is_named(name, UNMARKED ".@(gz|zst)");
+}
+
+static ttops_status skip(const search *found, const char *name)
+{
+    ttops_notify(found->notices, TTOPS_NOTE, "skipped: %s is not a file of sweep results", name);
+    found->set->skipped_files++;
+    return TTOPS_OK;
+}
+
+static ttops_status skip_unless_packed(const search *found, const char *file_name, const char *path, ttops_error *err)
+{
+    if (!is_named(file_name, ARCHIVE "?(.*)") &&
+        !is_named(file_name, "@(" RESULTS "|" UNMARKED ").@(xz|bz2|lz4|lzma|br|z)"))
+        return skip(found, path);
+    ttops_error_set(err, TTOPS_INPUT, "%s may hold results, but only zip, gzip and zstd are unpacked", path);
+    ttops_error_hint(err, "unpack it, or move it out of the folder");
+    return TTOPS_INPUT;
+}
+
+/* `opened` is the outcome of opening `input`, which this closes. */
+static ttops_status read_found(const search *found, ttops_status opened, ttops_input *input, const char *name,
+                               ttops_error *err)
+{
+    bool is_other = false;
+    ttops_status status =
+        opened == TTOPS_OK ? read_file(found->set, input, name, found->notices, &is_other, err) : opened;
+
+    ttops_input_close(input);
+    return is_other && !is_named(name, "?(*/)oprun_+([!/])") && !is_named(name, "*.zip") ? skip(found, name) : status;
+}
+
+static ttops_status visit_member(void *ctx, const ttops_zip_member *member, ttops_error *err)
+{
+    const char *slash = strrchr(member->path, '/');
+    const char *file_name = slash ? slash + 1 : member->path;
+    ttops_input *input = NULL;
+
+    if (is_named(member->path, "?(*/).[!./]*"))
+        return skip(ctx, member->name);
+    if (!may_hold_results(file_name))
+        return skip_unless_packed(ctx, file_name, member->name, err);
+
+    ttops_status opened = ttops_zip_open_member(member, &input, err);
+    return read_found(ctx, opened, input, member->name, err);
+}
+
+static ttops_status visit_file(search *found, const FTSENT *entry, ttops_error *err)
+{
+    ttops_input *input = NULL;
+
+    if (entry->fts_info == FTS_DEFAULT || entry->fts_name[0] == '.')
+        return skip(found, entry->fts_path);
+    if (entry->fts_info == FTS_SLNONE)
+        return ttops_fail(err, TTOPS_INPUT, "%s is a link to nothing, and may have held results", entry->fts_path);
+    if ((may_hold_results(entry->fts_name) || is_named(entry->fts_name, UNMARKED)) && ttops_is_zip(entry->fts_path))
+        return ttops_zip_each(entry->fts_path, visit_member, found, err);
+    if (!may_hold_results(entry->fts_name))
+        return skip_unless_packed(found, entry->fts_name, entry->fts_path, err);
+
+    ttops_status opened = ttops_input_open(entry->fts_path, &input, err);
+    return read_found(found, opened, input, entry->fts_path, err);
+}
+
+static int by_name(const FTSENT **left, const FTSENT **right)
+{
+    return strcmp((*left)->fts_name, (*right)->fts_name);
+}
+
+static ttops_status search_directory(search *found, const char *path, ttops_error *err)
+{
+    char *roots[] = {ttops_arena_text(&found->set->texts, path), NULL};
+    FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+    ttops_status status = tree ? TTOPS_OK : ttops_fail_errno(err, TTOPS_IO, "cannot read '%s'", path);
+    FTSENT *entry = NULL;
+
+    while (status == TTOPS_OK && (entry = fts_read(tree)) != NULL) {
+        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
+            status = ttops_fail(err, TTOPS_IO, "cannot read '%s': %s", entry->fts_path, strerror(entry->fts_errno));
+        else if (entry->fts_info == FTS_D && entry->fts_level > 0 && entry->fts_name[0] == '.')
+            (void)fts_set(tree, entry, FTS_SKIP);
+        else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP && entry->fts_info != FTS_DC)
+            status = visit_file(found, entry, err);
+    }
+    if (status == TTOPS_OK && errno != 0) /* fts_read() clears it at the true end */
+        status = ttops_fail_errno(err, TTOPS_IO, "cannot read '%s'", path);
+    if (tree)
+        (void)fts_close(tree);
+    return status;
+}
+
+ttops_status ttops_search_results(ttops_result_set *set, const char *path, const ttops_notices *notices,
+                                  ttops_error *err)
+{
+    search found = {set, notices};
+    ttops_input *input = NULL;
+    bool is_other = false;
+
+    if (strcmp(path, "-") != 0 && ttops_is_folder(path))
+        return search_directory(&found, path, err);
+    if (ttops_is_zip(path))
+        return ttops_zip_each(path, visit_member, &found, err);
+
+    ttops_status status = ttops_input_open(path, &input, err);
+    if (status == TTOPS_OK)
+        status = read_file(set, input, ttops_input_name(path), notices, &is_other, err);
+    ttops_input_close(input);
+    return status;
 }

@@ -1,4 +1,126 @@
+/* Decides which run each result file belongs to, and which are left over from another. */
 #include "sweep/results/results.h"
+
+/* Shards of a run wait for runners, but not for this long; and nights are further apart. */
+#define GAP_BETWEEN_RUNS (INT64_C(12) * 3600 * 1000000)
+
+static bool has_id(const ttops_shard *shard)
+{
+    return shard->object && shard->object->facts[TTOPS_RUN_PIPELINE];
+}
+
+/* Upstream's records abbreviate the commit. */
+static bool may_be_one_commit(const char *left, const char *right)
+{
+    return !left || !right || ttops_starts_with(left, right) || ttops_starts_with(right, left);
+}
+
+bool ttops_is_later_run(ttops_run_anchor later, ttops_run_anchor earlier)
+{
+    if (later.period.start == TTOPS_NO_TIME || earlier.period.end == TTOPS_NO_TIME)
+        return false;
+
+    int64_t gap = later.period.start - earlier.period.end;
+    return gap > (may_be_one_commit(later.sha, earlier.sha) ? GAP_BETWEEN_RUNS : 0);
+}
+
+static ttops_run_anchor anchor_of(const ttops_shard *shard)
+{
+    const ttops_result_file *file = shard->object ? shard->object : shard->file;
+    ttops_period period = file->period;
+
+    if (file->stated.start != TTOPS_NO_TIME)
+        period.start = file->stated.start;
+    return (ttops_run_anchor){period, file->facts[TTOPS_RUN_SHA]};
+}
+
+static ttops_run_anchor join(ttops_run_anchor left, ttops_run_anchor right)
+{
+    return (ttops_run_anchor){ttops_period_join(left.period, right.period), left.sha ? left.sha : right.sha};
+}
+
+ttops_run_anchor ttops_group_anchor(const ttops_shard_group *group, bool only_with_id)
+{
+    ttops_run_anchor anchor = {TTOPS_NO_PERIOD, NULL};
+
+    for (size_t i = 0; i < group->shards.count; i++) {
+        const ttops_shard *shard = &group->shards.items[i];
+
+        if (!shard->is_leftover && (!only_with_id || has_id(shard)))
+            anchor = join(anchor, anchor_of(shard));
+    }
+    return anchor;
+}
+
+static int latest_first(const void *left_item, const void *right_item)
+{
+    const ttops_shard *left = left_item;
+    const ttops_shard *right = right_item;
+    int order = TTOPS_ORDER(anchor_of(right).period.end, anchor_of(left).period.end);
+
+    return order != 0 ? order : TTOPS_ORDER(left->file, right->file);
+}
+
+void ttops_group_find_leftovers(ttops_shard_group *group, ttops_run_anchor stored)
+{
+    ttops_run_anchor run = join(ttops_group_anchor(group, true), stored);
+    const char *commit = run.sha;
+
+    /* A long run reaches back from file to file. */
+    ttops_list_sort(&group->shards, latest_first);
+    for (size_t i = 0; i < group->shards.count; i++) {
+        ttops_shard *shard = &group->shards.items[i];
+        ttops_run_anchor own = anchor_of(shard);
+
+        shard->is_leftover = !has_id(shard) && (!may_be_one_commit(commit, own.sha) || ttops_is_later_run(run, own));
+        if (!shard->is_leftover)
+            run = join(run, own);
+    }
+}
+
+/* What the lost run object would have said: upstream writes a record's card as "wormhole_b0 (N300)". */
+static const char *architecture_in(const char *card)
+{
+    static const char *const architectures[] = {"wormhole_b0", "blackhole", "grayskull"};
+
+    for (size_t i = 0; card && i < TTOPS_COUNT(architectures); i++)
+        if (ttops_starts_with(card, architectures[i]) && strchr(" ", card[strlen(architectures[i])]))
+            return architectures[i];
+    return NULL;
+}
+
+static void complete(ttops_attempt *attempt, const ttops_shard_group *group, const ttops_result_file *object,
+                     const char *sole_card)
+{
+    if (group->given.sha || !attempt->sha)
+        attempt->sha = group->facts.sha;
+    attempt->runner_card = object ? object->facts[TTOPS_RUN_CARD] : NULL;
+    if (!attempt->runner_card)
+        attempt->runner_card = architecture_in(attempt->card);
+    if (!attempt->runner_card && !object)
+        attempt->runner_card = sole_card;
+    if (object && !attempt->host)
+        attempt->host = object->facts[TTOPS_RUN_HOST];
+    if (object && attempt->finished == TTOPS_NO_TIME)
+        attempt->finished = object->stated.end;
+}
+
+ttops_attempts ttops_group_attempts(const ttops_shard_group *group, const char *sole_card, ttops_result_set *set)
+{
+    ttops_attempts attempts = {0};
+
+    for (size_t i = 0; i < group->shards.count; i++) {
+        const ttops_shard *shard = &group->shards.items[i];
+
+        for (size_t record = 0; !shard->is_leftover && record < shard->file->count; record++) {
+            ttops_attempt *attempt = &set->attempts.items[shard->file->first + record];
+
+            complete(attempt, group, shard->object, sole_card);
+            ttops_list_push(&attempts, attempt);
+        }
+    }
+    return attempts;
+}
 
 /* A file on its way into a group. */
 typedef struct {
@@ -26,76 +148,74 @@ static bool is_replay(const placement *place)
     return place->shard.object && ttops_is_replay_file(place->shard.object);
 }
 
-static void record_key(const ttops_attempt *attempt, ttops_buf *key)
+/* What the array that starts with this record is found by. */
+static const ttops_buf *record_key(const ttops_attempt *attempt, ttops_buf *key)
 {
     ttops_buf_clear(key);
     ttops_buf_printf(key, "%lld %s %s %s", (long long)attempt->finished, attempt->vector, attempt->test,
                      first_of(attempt->card, ""));
+    return key;
+}
+
+static uint32_t find_record(const ttops_intern *records, const ttops_attempt *attempt, ttops_buf *key)
+{
+    (void)record_key(attempt, key);
+    return ttops_intern_find(records, key->data, key->size);
+}
+
+static placement placement_of(const ttops_result_file *file, const ttops_result_file *object)
+{
+    placement place = {.shard = {file, object}};
+
+    place.anchor = anchor_of(&place.shard);
+    if (!object)
+        return place;
+    place.facts = (ttops_run_facts){.pipeline = object->facts[TTOPS_RUN_PIPELINE],
+                                    .name = object->facts[TTOPS_RUN_CONTENTS],
+                                    .branch = object->facts[TTOPS_RUN_BRANCH],
+                                    .sha = object->facts[TTOPS_RUN_SHA]};
+    if (place.facts.pipeline) {
+        place.facts.workflow = object->facts[TTOPS_RUN_WORKFLOW];
+        place.id_in = object->name;
+    }
+    return place;
 }
 
 /* Upstream writes a shard's records to arrays as it goes, and all of them again to the run object at the end. */
-static ttops_status find_objects(const ttops_result_set *set, placements *places, ttops_error *err)
+static void find_objects(const ttops_result_set *set, placements *places)
 {
     ttops_intern firsts = {0}; /* the first record of each array */
-    TTOPS_LIST(const ttops_result_file *) objects = {0};
+    const ttops_result_file **objects = ttops_alloc(set->files.count, sizeof *objects); /* numbered as `firsts` */
     ttops_buf key = {0};
-    ttops_status status = TTOPS_OK;
-    uint32_t number = 0;
 
-    for (size_t i = 0; status == TTOPS_OK && i < set->files.count; i++) {
+    for (size_t i = 0; i < set->files.count; i++) {
         const ttops_result_file *file = &set->files.items[i];
 
-        if (file->is_run_object || file->period.start == TTOPS_NO_TIME)
-            continue;
-        record_key(&set->attempts.items[file->first], &key);
-        status = ttops_intern_add_buf(&firsts, &key, &number, err);
-        if (status == TTOPS_OK && !ttops_list_push(&objects, NULL))
-            status = ttops_fail_memory(err);
+        if (!file->is_run_object && file->period.start != TTOPS_NO_TIME)
+            (void)ttops_intern_buf(&firsts, record_key(&set->attempts.items[file->first], &key));
     }
-    for (size_t i = 0; status == TTOPS_OK && objects.count > 0 && i < set->files.count; i++) {
+    for (size_t i = 0; ttops_intern_count(&firsts) > 0 && i < set->files.count; i++) {
         const ttops_result_file *file = &set->files.items[i];
 
         for (size_t record = 0; file->is_run_object && record < file->count; record++) {
-            record_key(&set->attempts.items[file->first + record], &key);
-            number = ttops_intern_find(&firsts, key.data, key.size);
-            if (number < objects.count && !ttops_is_replay_file(file))
-                objects.items[number] = file;
+            uint32_t number = find_record(&firsts, &set->attempts.items[file->first + record], &key);
+            if (number != TTOPS_NONE && !ttops_is_replay_file(file))
+                objects[number] = file;
         }
     }
-    for (size_t i = 0; status == TTOPS_OK && i < set->files.count; i++) {
+    for (size_t i = 0; i < set->files.count; i++) {
         const ttops_result_file *file = &set->files.items[i];
-        placement place = {.shard = {file, file->is_run_object ? file : NULL}};
 
-        if (!file->is_run_object && file->count == 0)
-            continue;
-        if (!file->is_run_object) {
-            record_key(&set->attempts.items[file->first], &key);
-            number = ttops_intern_find(&firsts, key.data, key.size);
-            place.shard.object = number < objects.count ? objects.items[number] : NULL;
+        if (file->is_run_object) {
+            ttops_list_push(places, placement_of(file, file));
+        } else if (file->count > 0) {
+            uint32_t number = find_record(&firsts, &set->attempts.items[file->first], &key);
+            ttops_list_push(places, placement_of(file, number != TTOPS_NONE ? objects[number] : NULL));
         }
-        status = ttops_list_push(places, place) ? ttops_buf_status(&key, err) : ttops_fail_memory(err);
     }
     ttops_intern_free(&firsts);
-    ttops_list_free(&objects);
+    free((void *)objects);
     ttops_buf_free(&key);
-    return status;
-}
-
-static void read_facts(placement *place)
-{
-    const ttops_result_file *object = place->shard.object;
-
-    place->anchor = ttops_shard_anchor(&place->shard);
-    if (!object)
-        return;
-    place->facts = (ttops_run_facts){.pipeline = object->facts[TTOPS_RUN_PIPELINE],
-                                     .name = object->facts[TTOPS_RUN_CONTENTS],
-                                     .branch = object->facts[TTOPS_RUN_BRANCH],
-                                     .sha = object->facts[TTOPS_RUN_SHA]};
-    if (place->facts.pipeline) {
-        place->facts.workflow = object->facts[TTOPS_RUN_WORKFLOW];
-        place->id_in = object->name;
-    }
 }
 
 /* Run numbers count within a workflow. A called workflow has its caller's, so the name alone does not rule a file out.
@@ -144,7 +264,7 @@ static int by_run_and_file(const void *left_item, const void *right_item)
     int order = by_run(left, right);
 
     if (order == 0)
-        order = TTOPS_ORDER(ttops_shard_has_id(&right->shard), ttops_shard_has_id(&left->shard));
+        order = TTOPS_ORDER(has_id(&right->shard), has_id(&left->shard));
     if (order == 0)
         order = TTOPS_ORDER(right->anchor.period.end, left->anchor.period.end);
     return order != 0 ? order : TTOPS_ORDER(left->shard.file, right->shard.file);
@@ -197,13 +317,13 @@ static const placement *neighbour_of(const placement *orphan, const placements *
 }
 
 /* One for each run that files have the id of, with the period of them all. */
-static ttops_status list_runs(const placements *places, placements *runs, ttops_error *err)
+static void list_runs(const placements *places, placements *runs)
 {
     size_t count = 0;
 
     for (size_t i = 0; i < places->count; i++)
-        if (places->items[i].id_in && !ttops_list_push(runs, places->items[i]))
-            return ttops_fail_memory(err);
+        if (places->items[i].id_in)
+            ttops_list_push(runs, places->items[i]);
     ttops_list_sort(runs, by_run_and_file);
     for (size_t i = 0; i < runs->count; i++) {
         if (count == 0 || by_run(&runs->items[count - 1], &runs->items[i]) != 0)
@@ -213,15 +333,14 @@ static ttops_status list_runs(const placements *places, placements *runs, ttops_
         *period = ttops_period_join(*period, runs->items[i].anchor.period);
     }
     runs->count = count;
-    return TTOPS_OK;
 }
 
-static ttops_status adopt_orphans(placements *places, const ttops_run_context *context, ttops_error *err)
+static void adopt_orphans(placements *places, const ttops_run_context *context)
 {
     placements runs = {0};
-    ttops_status status = list_runs(places, &runs, err);
 
-    for (size_t i = 0; status == TTOPS_OK && i < places->count; i++) {
+    list_runs(places, &runs);
+    for (size_t i = 0; i < places->count; i++) {
         placement *place = &places->items[i];
         const placement *neighbour = place->id_in ? NULL : neighbour_of(place, &runs, context);
 
@@ -234,7 +353,6 @@ static ttops_status adopt_orphans(placements *places, const ttops_run_context *c
         }
     }
     ttops_list_free(&runs);
-    return status;
 }
 
 static ttops_status fail_several_runs(const placement *one, const placement *other, ttops_error *err)
@@ -302,55 +420,40 @@ static ttops_status settle_facts(placement *place, const ttops_run_context *cont
     return TTOPS_INPUT;
 }
 
-static ttops_status add_group(const placement *places, size_t count, const ttops_run_context *context,
-                              ttops_shard_groups *groups, ttops_error *err)
+static ttops_shard_group group_of(const placement *places, size_t count, const ttops_run_context *context)
 {
-    if (!ttops_list_push(groups, (ttops_shard_group){places->facts, context->given, .is_replay = is_replay(places)}))
-        return ttops_fail_memory(err);
+    ttops_shard_group group = {places->facts, context->given, .is_replay = is_replay(places)};
 
-    ttops_shard_group *group = &groups->items[groups->count - 1];
     for (size_t i = 0; i < count; i++) {
-        if (!ttops_list_push(&group->shards, places[i].shard))
-            return ttops_fail_memory(err);
-        group->facts.branch = first_of(group->facts.branch, places[i].facts.branch);
+        ttops_list_push(&group.shards, places[i].shard);
+        group.facts.branch = first_of(group.facts.branch, places[i].facts.branch);
     }
     if (!places->is_foreign || !context->job_number) {
-        group->facts.branch = first_of(group->facts.branch, context->job.branch);
-        group->facts.sha = first_of(group->facts.sha, context->job.sha);
-        group->job.pull_request = context->is_pull_request ? context->job.branch : NULL;
+        group.facts.branch = first_of(group.facts.branch, context->job.branch);
+        group.facts.sha = first_of(group.facts.sha, context->job.sha);
+        group.job.pull_request = context->is_pull_request ? context->job.branch : NULL;
     }
-    if (context->job_number && is_same(group->facts.pipeline, context->job.pipeline)) {
-        group->job.sha = context->job.sha;
-        group->job.is_first_attempt = !context->is_run_again;
+    if (context->job_number && is_same(group.facts.pipeline, context->job.pipeline)) {
+        group.job.sha = context->job.sha;
+        group.job.is_first_attempt = !context->is_run_again;
     }
-    return TTOPS_OK;
-}
-
-static ttops_status place_files(const ttops_result_set *set, const ttops_run_context *context,
-                                const ttops_notices *notices, placements *places, ttops_error *err)
-{
-    if (find_objects(set, places, err) != TTOPS_OK)
-        return err->status;
-    for (size_t i = 0; i < places->count; i++)
-        read_facts(&places->items[i]);
-    recognise_job(places, context);
-    if (adopt_orphans(places, context, err) != TTOPS_OK ||
-        (context->given.pipeline && check_one_run(places, err) != TTOPS_OK))
-        return err->status;
-    if (context->job_number && !context->given.pipeline)
-        leave_out_other_jobs(places, notices);
-    for (size_t i = 0; i < places->count; i++)
-        if (settle_facts(&places->items[i], context, err) != TTOPS_OK)
-            return err->status;
-    return TTOPS_OK;
+    return group;
 }
 
 ttops_status ttops_group_shards(const ttops_result_set *set, const ttops_run_context *context,
                                 const ttops_notices *notices, ttops_shard_groups *groups, ttops_error *err)
 {
     placements places = {0};
-    ttops_status status = place_files(set, context, notices, &places, err);
 
+    find_objects(set, &places);
+    recognise_job(&places, context);
+    adopt_orphans(&places, context);
+
+    ttops_status status = context->given.pipeline ? check_one_run(&places, err) : TTOPS_OK;
+    if (context->job_number && !context->given.pipeline)
+        leave_out_other_jobs(&places, notices);
+    for (size_t i = 0; status == TTOPS_OK && i < places.count; i++)
+        status = settle_facts(&places.items[i], context, err);
     if (status == TTOPS_OK)
         ttops_list_sort(&places, by_run_and_file);
     for (size_t first = 0, count = 1; status == TTOPS_OK && first < places.count; first += count) {
@@ -358,7 +461,7 @@ ttops_status ttops_group_shards(const ttops_result_set *set, const ttops_run_con
 
         for (count = 1; first + count < places.count && by_run(same, &same[count]) == 0;)
             count++;
-        status = add_group(same, count, context, groups, err);
+        ttops_list_push(groups, group_of(same, count, context));
     }
     ttops_list_free(&places);
     return status;

@@ -1,6 +1,5 @@
+/* A validation in words, as Markdown and as JSON. */
 #include "sweep/validate/validate.h"
-
-#include "base/formats/formats.h"
 
 enum {
     HASH_DIGITS_SHOWN = 16,
@@ -42,7 +41,6 @@ static void add_shortened_code(ttops_buf *out, const char *text, int longest)
 
     ttops_buf_printf(&shortened, "%.*s%s", longest, text, strlen(text) > (size_t)longest ? "..." : "");
     ttops_markdown_code(out, ttops_buf_text(&shortened));
-    out->failed |= shortened.failed;
     ttops_buf_free(&shortened);
 }
 
@@ -83,18 +81,17 @@ static void add_totals(ttops_buf *out, const ttops_validation *validation)
 
 static void add_operations(ttops_buf *out, const ttops_table *operations)
 {
-    ttops_buf_add_text(out, "\n## Per-operation summary\n\n"
-                            "| Operation | Match | Diff | Missing | Total |\n"
-                            "| --- | ---: | ---: | ---: | ---: |\n");
-    for (size_t row = 0; row < ttops_table_rows(operations); row++) {
-        ttops_buf_add_text(out, "| ");
-        ttops_markdown_code(out, ttops_table_cell(operations, row, 0));
-        for (size_t column = 1; column < operations->columns.count; column++)
-            ttops_buf_printf(out, " | %s", ttops_table_cell(operations, row, column));
-        ttops_buf_add_text(out, " |\n");
-    }
+    ttops_column headings[] = {{"Operation", TTOPS_COLUMN_CODE},
+                               {"Match", TTOPS_COLUMN_NUMBER},
+                               {"Diff", TTOPS_COLUMN_NUMBER},
+                               {"Missing", TTOPS_COLUMN_NUMBER},
+                               {"Total", TTOPS_COLUMN_NUMBER}};
+
+    ttops_buf_add_text(out, "\n## Per-operation summary\n\n");
+    ttops_markdown_table(out, &(ttops_table){{headings, TTOPS_COUNT(headings)}, operations->cells});
 }
 
+/* This list and that of the details are cut by the size of their text, so their rows are written one at a time. */
 static void add_missing(ttops_buf *out, const ttops_validation *validation)
 {
     size_t left = validation->outcomes[TTOPS_OUTCOME_MISSING_SWEEP];
@@ -108,15 +105,15 @@ static void add_missing(ttops_buf *out, const ttops_validation *validation)
                      "| --- | ---: | --- |\n",
                      left);
     for (size_t i = 0; i < validation->pairings.count && out->size < full; i++) {
-        const ttops_pairing *pairing = &validation->pairings.items[i];
-        if (pairing->outcome != TTOPS_OUTCOME_MISSING_SWEEP)
+        const ttops_pairing *judgement = &validation->pairings.items[i];
+        if (judgement->outcome != TTOPS_OUTCOME_MISSING_SWEEP)
             continue;
         ttops_buf_add_text(out, "| ");
-        ttops_markdown_code(out, pairing->operation);
+        ttops_markdown_code(out, judgement->operation);
         ttops_buf_add_text(out, " | ");
-        add_id(out, &pairing->master->element);
+        add_id(out, &judgement->master->element);
         ttops_buf_add_text(out, " | ");
-        add_shortened_code(out, ttops_digest_hex(&pairing->master->hash).text, HASH_DIGITS_SHOWN);
+        add_shortened_code(out, ttops_digest_hex(&judgement->master->hash).text, HASH_DIGITS_SHOWN);
         ttops_buf_add_text(out, " |\n");
         left--;
     }
@@ -126,32 +123,40 @@ static void add_missing(ttops_buf *out, const ttops_validation *validation)
 
 static void add_categories(ttops_buf *out, const ttops_table *categories)
 {
-    ttops_buf_add_text(out, "\n## Diff categories\n\n"
-                            "| Category | Count | Description |\n"
-                            "| --- | ---: | --- |\n");
-    for (size_t row = 0; row < ttops_table_rows(categories); row++)
-        ttops_buf_printf(out, "| `%s` | %s | %s%s |\n", ttops_table_get(categories, row, "category"),
-                         ttops_table_get(categories, row, "count"), ttops_table_get(categories, row, "description"),
-                         ttops_table_is_true(categories, row, "ignored") ? " (ignored)" : "");
+    static const ttops_column headings[] = {
+        {"Category", TTOPS_COLUMN_CODE}, {"Count", TTOPS_COLUMN_NUMBER}, {"Description", TTOPS_COLUMN_TEXT}};
+    ttops_table shown = {0};
+
+    ttops_table_add_columns(&shown, headings, TTOPS_COUNT(headings));
+    for (size_t row = 0; row < ttops_table_rows(categories); row++) {
+        ttops_table_add(&shown, ttops_table_get(categories, row, "category"));
+        ttops_table_add(&shown, ttops_table_get(categories, row, "count"));
+        ttops_table_printf(&shown, "%s%s", ttops_table_get(categories, row, "description"),
+                           ttops_table_is_true(categories, row, "ignored") ? " (ignored)" : "");
+    }
+    ttops_buf_add_text(out, "\n## Diff categories\n\n");
+    ttops_markdown_table(out, &shown);
+    ttops_table_free(&shown);
 }
 
 /* Stops once `out` has reached the size `full`, and returns how many deviations it wrote. */
-static size_t add_pairing(ttops_buf *out, const ttops_validation *validation, const ttops_pairing *pairing, size_t full)
+static size_t add_judgement(ttops_buf *out, const ttops_validation *validation, const ttops_pairing *judgement,
+                            size_t full)
 {
     size_t written = 0;
 
     ttops_buf_add_text(out, "\n### ");
-    ttops_markdown_code(out, pairing->operation);
+    ttops_markdown_code(out, judgement->operation);
     ttops_buf_add_text(out, " config_hash ");
-    add_shortened_code(out, pairing->source_hash, HASH_DIGITS_SHOWN);
+    add_shortened_code(out, judgement->source_hash, HASH_DIGITS_SHOWN);
     ttops_buf_add_text(out, "\n\nmaster config_id=");
-    add_id(out, &pairing->master->element);
+    add_id(out, &judgement->master->element);
     ttops_buf_add_text(out, ", sweep config_id=");
-    add_id(out, &pairing->sweep);
+    add_id(out, &judgement->sweep);
     ttops_buf_add_text(out, "\n\n| Path | Category | Master | Sweep |\n"
                             "| --- | --- | --- | --- |\n");
     do {
-        const ttops_deviation *deviation = ttops_pairing_deviation(validation, pairing, written);
+        const ttops_deviation *deviation = ttops_pairing_deviation(validation, judgement, written);
         ttops_buf_add_text(out, "| ");
         ttops_markdown_code(out, deviation->path);
         ttops_buf_printf(out, " | `%s` | ", ttops_categories[deviation->category].name);
@@ -159,7 +164,7 @@ static size_t add_pairing(ttops_buf *out, const ttops_validation *validation, co
         ttops_buf_add_text(out, " | ");
         add_value(out, deviation->sweep);
         ttops_buf_add_text(out, " |\n");
-    } while (++written < pairing->deviation_count && out->size < full);
+    } while (++written < judgement->deviation_count && out->size < full);
     return written;
 }
 
@@ -173,9 +178,9 @@ static void add_details(ttops_buf *out, const ttops_validation *validation)
     ttops_buf_add_text(out, "\n## Detailed diffs\n");
     for (size_t turn = 0; turn < TTOPS_COUNT(fails_in_turn); turn++) {
         for (size_t i = 0; i < validation->pairings.count && out->size < full; i++) {
-            const ttops_pairing *pairing = &validation->pairings.items[i];
-            if (pairing->outcome == TTOPS_OUTCOME_DIFF && pairing->fails == fails_in_turn[turn])
-                left -= add_pairing(out, validation, pairing, full);
+            const ttops_pairing *judgement = &validation->pairings.items[i];
+            if (judgement->outcome == TTOPS_OUTCOME_DIFF && judgement->fails == fails_in_turn[turn])
+                left -= add_judgement(out, validation, judgement, full);
         }
     }
     add_rest(out, left);
@@ -192,4 +197,85 @@ void ttops_validation_markdown(ttops_buf *out, const ttops_validation *validatio
         add_categories(out, &validation->categories);
         add_details(out, validation);
     }
+}
+
+static void add_side(ttops_json_writer *out, const char *side, const ttops_element *element, const char *hash_key,
+                     const char *hash)
+{
+    ttops_json_begin_object(out, side);
+    ttops_json_add_string(out, "file", element->file);
+    ttops_json_add_integer(out, "line", (int64_t)element->line);
+    ttops_json_add_raw(out, "config_id", "%s", element->config_id ? element->config_id : "null");
+    ttops_json_add_string(out, hash_key, hash);
+    ttops_json_end(out);
+}
+
+static void add_difference(ttops_json_writer *out, const ttops_validation *validation, const ttops_deviation *deviation)
+{
+    ttops_json_begin_object(out, NULL);
+    ttops_json_add_string(out, "path", deviation->path);
+    ttops_json_add_string(out, "category", ttops_categories[deviation->category].name);
+    ttops_json_add_boolean(out, "ignored", validation->request->ignored[deviation->category]);
+    if (deviation->master)
+        ttops_json_add_raw(out, "master", "%s", deviation->master);
+    if (deviation->sweep)
+        ttops_json_add_raw(out, "sweep", "%s", deviation->sweep);
+    ttops_json_end(out);
+}
+
+static void add_result(ttops_json_writer *out, const ttops_validation *validation, const ttops_pairing *judgement)
+{
+    ttops_json_begin_object(out, NULL);
+    ttops_json_add_string(out, "outcome", ttops_outcome_names[judgement->outcome]);
+    ttops_json_add_string(out, "operation", judgement->operation);
+    if (judgement->master)
+        add_side(out, "master", &judgement->master->element, "config_hash",
+                 ttops_digest_hex(&judgement->master->hash).text);
+    else
+        ttops_json_add(out, "master", NULL);
+    if (judgement->source_hash)
+        add_side(out, "sweep", &judgement->sweep, "sweep_source_hash", judgement->source_hash);
+    else
+        ttops_json_add(out, "sweep", NULL);
+    ttops_json_begin_array(out, "differences");
+    for (size_t i = 0; i < judgement->deviation_count; i++)
+        add_difference(out, validation, ttops_pairing_deviation(validation, judgement, i));
+    ttops_json_end(out);
+    ttops_json_end(out);
+}
+
+void ttops_validation_add_json(ttops_json_writer *out, const ttops_validation *validation)
+{
+    ttops_arena numbers = {0};
+
+    ttops_json_begin_object(out, NULL);
+    ttops_json_add_boolean(out, "passed", ttops_validation_passed(validation));
+    ttops_json_add_integer(out, "configurations", (int64_t)validation->master.configs.count);
+    ttops_json_add_integer(out, "exercised", (int64_t)validation->exercised);
+    ttops_json_add_integer(out, "by_twin", (int64_t)validation->by_twin);
+    ttops_json_add_raw(out, "coverage", "%s", ttops_json_make_double(&numbers, validation->coverage).text);
+    ttops_json_add_raw(out, "pass_threshold", "%s",
+                       ttops_json_make_double(&numbers, validation->request->threshold).text);
+    ttops_json_add_integer(out, "failing", (int64_t)validation->failing);
+    ttops_json_add_integer(out, "unclaimed", (int64_t)validation->unclaimed);
+    ttops_json_begin_object(out, "outcomes");
+    for (size_t outcome = 0; outcome < TTOPS_OUTCOME_COUNT; outcome++)
+        ttops_json_add_integer(out, ttops_outcome_names[outcome], (int64_t)validation->outcomes[outcome]);
+    ttops_json_end(out);
+    ttops_json_add_rows(out, "operations", &validation->operations);
+    ttops_json_add_rows(out, "categories", &validation->categories);
+    ttops_json_begin_array(out, "results");
+    for (size_t i = 0; i < validation->pairings.count; i++)
+        add_result(out, validation, &validation->pairings.items[i]);
+    ttops_json_end(out);
+    ttops_json_end(out);
+    ttops_arena_free(&numbers);
+}
+
+void ttops_validation_json(ttops_buf *out, const ttops_validation *validation)
+{
+    ttops_json_writer writer = {*out};
+
+    ttops_validation_add_json(&writer, validation);
+    *out = writer.text;
 }

@@ -1,15 +1,10 @@
-/* Whether a sweep made the calls that the traces hold. */
+/* Did a sweep run the arguments that it claimed? Its trace names, in each `sweep_source_hash`, the configuration of the
+ * master that the call was made for. */
 #ifndef TTOPS_SWEEP_VALIDATE_VALIDATE_H
 #define TTOPS_SWEEP_VALIDATE_VALIDATE_H
 
 #include "base/formats/formats.h"
-#include "base/intern.h"
 #include "tracer/corpus/corpus.h"
-#include "tracer/identity/identity.h"
-
-/*
- * How what a sweep ran differs from what it claimed to run.
- */
 
 typedef enum {
     TTOPS_CATEGORY_MESH,
@@ -36,37 +31,16 @@ typedef struct {
     const char *master, *sweep; /* JSON in ASCII; NULL where that side has nothing */
 } ttops_deviation;
 
-/* Start from {0}. Running out of memory is sticky, as in a buffer. */
 typedef struct {
     TTOPS_LIST(ttops_deviation) list;
     ttops_intern texts; /* a sweep tends to go wrong in the same way many times */
     ttops_buf path, spelling;
-    bool failed;
 } ttops_deviations;
 
-/* The JSON text of `value`, which lasts as long as `found`; NULL for NULL. */
-const char *ttops_deviations_spell(ttops_deviations *found, const ttops_json *value);
-
 typedef struct {
-    const char *shape; /* from ttops_deviations_spell(); NULL when unknown */
+    const char *shape; /* JSON; NULL when unknown */
     int64_t devices;   /* 0 when unknown */
 } ttops_mesh;
-
-ttops_mesh ttops_mesh_of(ttops_deviations *found, const ttops_platform *platform);
-/* What only one side knows is no conflict: the tracer records no shape for a call without a tensor argument. */
-bool ttops_meshes_conflict(ttops_mesh left, ttops_mesh right);
-
-/* Both append to found->list. `arena` is scratch space. */
-void ttops_diff_meshes(ttops_deviations *found, ttops_arena *arena, ttops_mesh master, ttops_mesh sweep);
-void ttops_diff_arguments(ttops_deviations *found, ttops_arena *arena, const char *operation, const ttops_json *master,
-                          const ttops_json *sweep);
-
-TTOPS_MUST_CHECK ttops_status ttops_deviations_status(const ttops_deviations *found, ttops_error *err);
-void ttops_deviations_free(ttops_deviations *found);
-
-/*
- * The configurations that a sweep can claim, by current and previous hash. Their arguments wait in a spool.
- */
 
 /* An element of a trace file. */
 typedef struct {
@@ -74,9 +48,6 @@ typedef struct {
     uint64_t line;
     const char *config_id; /* JSON; NULL when it has none */
 } ttops_element;
-
-/* The text of the id is kept by `texts`. */
-ttops_element ttops_element_of(ttops_deviations *texts, const char *path, const ttops_record *record);
 
 /* One for each identity. */
 typedef struct {
@@ -89,7 +60,7 @@ typedef struct {
     uint32_t earlier_twin; /* once it is exercised: the twin that was before it, or TTOPS_NONE */
 } ttops_master_config;
 
-/* Start from {0}. */
+/* The configurations that a sweep can claim, by current and previous hash. Their arguments wait in a spool. */
 typedef struct {
     TTOPS_LIST(ttops_master_config) configs; /* numbered as the corpus's */
     ttops_corpus corpus;
@@ -101,35 +72,6 @@ typedef struct {
     ttops_buf body;
 } ttops_master;
 
-ttops_status ttops_master_read(ttops_master *master, const char *path, ttops_deviations *texts,
-                               const ttops_notices *notices, ttops_error *err);
-
-/* A call that a sweep made, and the hash of the configuration that it was made for. */
-typedef struct {
-    const char *source_hash;
-    const char *operation;
-    ttops_digest hash;
-    ttops_mesh mesh;
-} ttops_claim;
-
-/* NULL if none has that hash. A current hash wins; of those that share a previous one, the most like the call does. */
-ttops_master_config *ttops_master_find(ttops_master *master, const ttops_claim *claim);
-bool ttops_claim_is_of_operation(const ttops_claim *claim, const ttops_master_config *config);
-
-void ttops_master_exercise(ttops_master *master, ttops_master_config *config);
-/* Whether the same call was traced elsewhere too, on a mesh that agrees unless any will do, and was exercised there. */
-bool ttops_master_twin_is_exercised(const ttops_master *master, const ttops_master_config *config, bool any_mesh);
-
-/* Reads them back into `arena`. */
-ttops_status ttops_master_arguments(ttops_master *master, const ttops_master_config *config, ttops_arena *arena,
-                                    const ttops_json **arguments, ttops_error *err);
-void ttops_master_free(ttops_master *master);
-
-/*
- * Did a sweep run the arguments that it claimed? Its trace names, in each `sweep_source_hash`, the configuration of the
- * master that the call was made for.
- */
-
 typedef enum {
     TTOPS_OUTCOME_MATCH,
     TTOPS_OUTCOME_DIFF,
@@ -140,6 +82,7 @@ typedef enum {
 
 extern const char *const ttops_outcome_names[TTOPS_OUTCOME_COUNT];
 
+/* Of one call of the sweep, or of a configuration for which none was made. */
 typedef struct {
     ttops_outcome outcome;
     bool fails; /* it has a deviation that is not ignored */
@@ -171,7 +114,7 @@ typedef struct {
     size_t unclaimed; /* elements of the sweep without a sweep_source_hash */
     size_t exercised; /* configurations of the master, however often each ran */
     size_t by_twin;   /* those of them that only ran as the same call on other hardware */
-    size_t failing;   /* pairings */
+    size_t failing;   /* judgements */
     double coverage;
     ttops_table operations; /* operation, match, diff, missing_sweep, total */
     ttops_table categories; /* those that occur, commonest first: category, count, ignored, description */
@@ -183,9 +126,9 @@ ttops_status ttops_validate(const ttops_validation_request *request, const ttops
 void ttops_validation_free(ttops_validation *validation);
 
 static inline const ttops_deviation *ttops_pairing_deviation(const ttops_validation *validation,
-                                                             const ttops_pairing *pairing, size_t index)
+                                                             const ttops_pairing *judgement, size_t index)
 {
-    return &validation->deviations.list.items[pairing->first_deviation + index];
+    return &validation->deviations.list.items[judgement->first_deviation + index];
 }
 
 static inline bool ttops_validation_covers_enough(const ttops_validation *validation)
@@ -198,14 +141,13 @@ static inline bool ttops_validation_passed(const ttops_validation *validation)
     return validation->exercised > 0 && validation->failing == 0 && ttops_validation_covers_enough(validation);
 }
 
-/*
- * A validation in words, as Markdown and as JSON. Each appends to `out`.
- */
+/* A validation in words, as Markdown and as JSON. Each appends to `out`. */
 
 /* One line that starts with PASS or FAIL, and has no text of the user's. */
 void ttops_validation_verdict(ttops_buf *out, const ttops_validation *validation);
 /* With the sections, labels and columns of upstream's report, which people and scripts know. */
 void ttops_validation_markdown(ttops_buf *out, const ttops_validation *validation);
+void ttops_validation_add_json(ttops_json_writer *out, const ttops_validation *validation);
 void ttops_validation_json(ttops_buf *out, const ttops_validation *validation);
 
 #endif

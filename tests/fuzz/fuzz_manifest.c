@@ -21,8 +21,18 @@ static void resolve(const ttops_manifest *manifest)
 
 static ttops_table new_run(void)
 {
-    static const char *const cells[][2] = {
-        {"trace_uid", DRAFT_UID}, {"models", "[\"heron\",\"no\"]"}, {"config_count", "3"}, {"loaded_at", "2026-04-01"}};
+    static const char *const cells[][2] = {{"trace_uid", DRAFT_UID},
+                                           {"models", "[\"heron\",\"no\"]"},
+                                           {"config_count", "3"},
+                                           {"loaded_at", "2026-04-01"},
+                                           {"board_type"},
+                                           {"device_series"},
+                                           {"card_count"},
+                                           {"tt_metal_sha"},
+                                           {"pytest_args"},
+                                           {"tt_kmd"},
+                                           {"tt_smi"},
+                                           {"tt_firmware"}};
     ttops_table run = {0};
 
     ttops_table_add_column(&run, "trace_run_id", TTOPS_COLUMN_NUMBER);

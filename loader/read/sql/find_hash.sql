@@ -1,4 +1,5 @@
 -- $1 a hash or a prefix of one. A whole hash wins over a prefix, and then a current one over a previous one.
+-- @hash hash config_hash
 WITH found AS (
     (SELECT config_hash AS hash, ttnn_configuration_id AS configuration_id, false AS is_previous
      FROM ttnn_configuration

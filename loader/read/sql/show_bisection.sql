@@ -1,5 +1,6 @@
 -- The last commit at which a test of it passed, and the first since then at which that test failed, on the branch where
 -- it ran last. Of the tests that still run, the one that has been failing longest is meant, else the last to pass.
+-- @hash last_passing_sha first_failing_sha
 \ir parts/configuration_results.sql
 , result AS (
     SELECT * FROM attempt

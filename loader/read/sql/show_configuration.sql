@@ -1,4 +1,5 @@
 -- $1 a configuration id, as in every show_*.sql.
+-- @hash config_hash
 SELECT s.config_hash,
        s.operation_name AS operation,
        s.hardware_name AS hardware,

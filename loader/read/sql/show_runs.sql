@@ -1,3 +1,4 @@
+-- @hash tt_metal_sha
 SELECT trace_run_id, trace_uid, tt_metal_sha, model_name AS model, sum(execution_count) AS executions
 FROM ttnn_execution
 JOIN stored_run USING (trace_run_id)

@@ -1,5 +1,6 @@
 -- $1 a pipeline id, $2 contents and $3 a branch; null takes any. The latest comes first.
 -- A replay is meant only by an id or contents that fit no other run.
+-- @hash git_sha
 WITH named AS (
     SELECT * FROM sweep_run_order
     WHERE ($1::text IS NULL OR pipeline_id = $1) AND ($2::text IS NULL OR run_contents = $2)

@@ -1,4 +1,5 @@
 -- Describes the runs $1 as they now stand.
+-- @hash git_sha
 SELECT run_id, pipeline_id, run_contents, is_replay, git_branch, r.git_sha,
 \ir parts/result_counts.sql
 FROM sweep_run r

@@ -1,4 +1,5 @@
 -- $1 a run id. It and the runs of its series before it, oldest first.
+-- @hash git_sha
 SELECT
 \ir parts/sweep_run_columns.sql
        , counted.*, trunc(100.0 * passed / nullif(passed + failed, 0), 2) AS pass_rate

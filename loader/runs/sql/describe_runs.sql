@@ -1,3 +1,4 @@
+-- @hash tt_metal_sha
 \ir ../../read/sql/parts/described_runs.sql
 -- $2 keeps only the runs of those run sources, unless it is null. $3 puts the newest first.
 SELECT trace_run_id, trace_uid, to_json(hardware) AS hardware, board_type, device_series, card_count,

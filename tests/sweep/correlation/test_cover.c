@@ -17,13 +17,12 @@ static selection cover(const example *given)
     ttops_cover_problem problem = {.configs = CONFIGS, .models = MODELS};
     bool chosen[CONFIGS];
     selection bits = 0;
-    ttops_error err;
 
     for (uint32_t config = 0; config < CONFIGS; config++)
         for (uint32_t model = 0; model < MODELS; model++)
             if (given->counts[config][model] > 0)
-                ck_assert(ttops_list_push(&problem.usages, (ttops_usage){config, model, given->counts[config][model]}));
-    assert_ok(ttops_cover(&problem, given->permille / 10.0, chosen, &err), &err);
+                ttops_list_push(&problem.usages, (ttops_usage){config, model, given->counts[config][model]});
+    ttops_cover(&problem, given->permille / 10.0, chosen);
     ttops_list_free(&problem.usages);
     for (unsigned config = 0; config < CONFIGS; config++)
         bits |= (selection)chosen[config] << config;
