@@ -75,40 +75,31 @@ static const char *library_path_entry(void)
     return NULL;
 }
 
-/* Returns 0, or the errno with which the program failed to begin. */
-static int fork_and_exec(const ttops_cluster_dir *dir, const char *path, const ttops_cluster_command *command,
-                         pid_t *pid)
+ttops_status ttops_cluster_spawn(const ttops_cluster_dir *dir, const ttops_cluster_command *command, pid_t *pid,
+                                 ttops_error *err)
 {
+    char path[PATH_MAX];
     const char *const environment[] = {"LC_ALL=C", "PATH=/usr/bin:/bin", library_path_entry(), NULL};
     const char *argv[TTOPS_COUNT(command->arguments) + 2] = {path};
     int report[2];
 
     memcpy(argv + 1, command->arguments, sizeof command->arguments);
-    if (pipe2(report, O_CLOEXEC) != 0)
-        return errno;
-    *pid = fork();
-    if (*pid == 0)
-        become(dir, command, argv, environment, report[1]);
-
-    int cause = *pid < 0 ? errno : 0;
-    close(report[1]);
-    if (*pid > 0 && TEMP_FAILURE_RETRY(read(report[0], &cause, sizeof cause)) > 0)
-        TEMP_FAILURE_RETRY(waitpid(*pid, NULL, 0));
-    close(report[0]);
-    return cause;
-}
-
-ttops_status ttops_cluster_spawn(const ttops_cluster_dir *dir, const ttops_cluster_command *command, pid_t *pid,
-                                 ttops_error *err)
-{
-    char path[PATH_MAX];
-
     errno = ENAMETOOLONG;
-    if (snprintf(path, sizeof path, "%s/%s", command->directory, command->program) < PATH_MAX)
-        errno = fork_and_exec(dir, path, command, pid);
-    if (errno != 0)
-        return ttops_fail_errno(err, TTOPS_DATABASE, "cannot run '%s' as user %u", path, dir->owner);
-    return TTOPS_OK;
+    if (snprintf(path, sizeof path, "%s/%s", command->directory, command->program) < PATH_MAX &&
+        pipe2(report, O_CLOEXEC) == 0) {
+        *pid = fork();
+        if (*pid == 0)
+            become(dir, command, argv, environment, report[1]);
+
+        int cause = *pid < 0 ? errno : 0;
+        close(report[1]);
+        if (*pid > 0 && TEMP_FAILURE_RETRY(read(report[0], &cause, sizeof cause)) > 0)
+            TEMP_FAILURE_RETRY(waitpid(*pid, NULL, 0));
+        close(report[0]);
+        errno = cause;
+    }
+    return errno == 0 ? TTOPS_OK
+                      : ttops_fail_errno(err, TTOPS_DATABASE, "cannot run '%s' as user %u", path, dir->owner);
 }
 
 ttops_status ttops_cluster_run(const ttops_cluster_dir *dir, const ttops_cluster_command *command, ttops_error *err)

@@ -261,7 +261,8 @@ ttops_status ttops_db_fail(ttops_db *db, const PGresult *result, ttops_error *er
         ttops_out_of_memory();
     db->is_unreachable = is_lost(db->connection, result);
     db->refused_a_value = ttops_starts_with(sqlstate, "22"); /* a data exception */
-    if (strcmp(sqlstate, "22021") == 0)                      /* files are checked as they are read, so it was typed */
+    /* Files are checked as they are read, so this was typed. */
+    if (strcmp(sqlstate, "22021") == 0)
         return ttops_fail(err, TTOPS_INPUT, "an operand or option is not UTF-8: %s", cause_of(db, result));
     ttops_error_set(err, TTOPS_DATABASE, "%s: %s%s%s", ttops_db_name(db), cause_of(db, result), detail[0] ? ": " : "",
                     detail);
@@ -361,6 +362,8 @@ static ttops_status connect_once(ttops_db *db, ttops_error *err)
 
     if (PQstatus(db->connection) != CONNECTION_OK)
         fail_to_connect(db, err);
+    else if (PQserverVersion(db->connection) == 0) /* every server tells it, but libpq may have had no room for it */
+        ttops_out_of_memory();
     else if (PQserverVersion(db->connection) < OLDEST_SERVER * 10000)
         ttops_error_set(err, TTOPS_DATABASE, "%s is older than PostgreSQL %d, which ttops needs", ttops_db_name(db),
                         OLDEST_SERVER);
@@ -382,13 +385,13 @@ static int jittered(int pause)
 
 /* The first statements are tried again too: a pooler accepts a client before it has a server for it, and a server that
  * went to sleep has dropped the connection of an earlier transaction. */
-ttops_status ttops_db_reach(ttops_db *db, ttops_status (*open)(ttops_db *db, void *ctx, ttops_error *err), void *ctx,
+ttops_status ttops_db_reach(ttops_db *db, ttops_status (*greet)(ttops_db *db, void *ctx, ttops_error *err), void *ctx,
                             ttops_error *err)
 {
     ttops_deadline deadline = ttops_deadline_in(db->wait_seconds * 1000);
     int pause_ms = FIRST_PAUSE_MS;
 
-    while (connect_once(db, err) != TTOPS_OK || open(db, ctx, err) != TTOPS_OK) {
+    while (connect_once(db, err) != TTOPS_OK || greet(db, ctx, err) != TTOPS_OK) {
         int left_ms = ttops_deadline_left_ms(deadline);
         int sleep_ms = jittered(pause_ms);
 

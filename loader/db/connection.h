@@ -20,8 +20,8 @@ struct ttops_db {
     bool is_unreachable; /* the connection was lost, or refused for a reason that may pass */
 };
 
-/* Connects if need be and calls `open`, again and again while the server is unreachable and patience lasts. */
-ttops_status ttops_db_reach(ttops_db *db, ttops_status (*open)(ttops_db *db, void *ctx, ttops_error *err), void *ctx,
+/* Connects if need be and calls `greet`, again and again while the server is unreachable and patience lasts. */
+ttops_status ttops_db_reach(ttops_db *db, ttops_status (*greet)(ttops_db *db, void *ctx, ttops_error *err), void *ctx,
                             ttops_error *err);
 /* PQgetResult(), which by itself can wait for ever when memory runs out. */
 PGresult *ttops_db_next_result(ttops_db *db);

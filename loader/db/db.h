@@ -126,7 +126,7 @@ typedef struct {
     ttops_intern ids;
 } ttops_lookup;
 
-ttops_status ttops_lookup_index(ttops_lookup *lookup, ttops_error *err);
+void ttops_lookup_index(ttops_lookup *lookup);
 /* The number of the row, or TTOPS_NONE. */
 uint32_t ttops_lookup_find(const ttops_lookup *lookup, int64_t id);
 void ttops_lookup_free(ttops_lookup *lookup);

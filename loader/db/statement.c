@@ -258,14 +258,13 @@ ttops_status ttops_ids_take(ttops_ids *ids, const ttops_table *rows, size_t expe
     return TTOPS_OK;
 }
 
-ttops_status ttops_lookup_index(ttops_lookup *lookup, ttops_error *err)
+void ttops_lookup_index(ttops_lookup *lookup)
 {
     for (size_t row = 0; row < ttops_table_rows(&lookup->rows); row++) {
         int64_t id = ttops_table_get_integer(&lookup->rows, row, "id");
         if (ttops_intern_bytes(&lookup->ids, &id, sizeof id) != row)
-            return ttops_fail(err, TTOPS_DATABASE, "the database returned one id twice");
+            ttops_give_up("internal error: a statement gave one id twice");
     }
-    return TTOPS_OK;
 }
 
 uint32_t ttops_lookup_find(const ttops_lookup *lookup, int64_t id)

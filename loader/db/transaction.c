@@ -91,12 +91,6 @@ static ttops_status try_to_start(ttops_db *db, void *ctx, ttops_error *err)
     return status;
 }
 
-static ttops_status start(ttops_db *db, bool writes, schema_state *state, ttops_error *err)
-{
-    db->writes = writes;
-    return ttops_db_reach(db, try_to_start, state, err);
-}
-
 /* The names put into the script are checked identifiers and the project's own file names. */
 static ttops_status migrate(ttops_db *db, schema_state state, ttops_error *err)
 {
@@ -119,7 +113,8 @@ static ttops_status migrate(ttops_db *db, schema_state state, ttops_error *err)
 
 static ttops_status begin_writing(ttops_db *db, bool may_create, schema_state *state, ttops_error *err)
 {
-    if (start(db, true, state, err) != TTOPS_OK)
+    db->writes = true;
+    if (ttops_db_reach(db, try_to_start, state, err) != TTOPS_OK)
         return err->status;
     if (state->version == TTOPS_SCHEMA_COUNT || (state->version == 0 && !may_create))
         return TTOPS_OK;
@@ -132,7 +127,8 @@ static ttops_status begin_writing(ttops_db *db, bool may_create, schema_state *s
 /* A reader migrates too, so that a script which only reads keeps working after ttops is upgraded. */
 static ttops_status begin_reading(ttops_db *db, schema_state *state, ttops_error *err)
 {
-    if (start(db, false, state, err) != TTOPS_OK)
+    db->writes = false;
+    if (ttops_db_reach(db, try_to_start, state, err) != TTOPS_OK)
         return err->status;
     if (state->version == 0 || state->version == TTOPS_SCHEMA_COUNT)
         return TTOPS_OK;
@@ -142,7 +138,7 @@ static ttops_status begin_reading(ttops_db *db, schema_state *state, ttops_error
             ttops_error_hint(err, "the schema is of an older ttops; run 'ttops db init' once as its owner");
         return err->status;
     }
-    return start(db, false, state, err);
+    return begin_reading(db, state, err);
 }
 
 ttops_status ttops_db_begin(ttops_db *db, ttops_db_access access, ttops_error *err)

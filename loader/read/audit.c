@@ -135,11 +135,12 @@ static ttops_status read_rows_to_check(auditor *audit, const ttops_selection *se
         {.sql = ttops_sql_audit_meshes, .rows = &audit->meshes.rows},
         TTOPS_STATEMENT(ttops_sql_audit_signatures, &audit->signatures.rows, TTOPS_SELECTED(selection)),
     };
+    ttops_status status = ttops_db_run(audit->db, statements, TTOPS_COUNT(statements), err);
 
-    if (ttops_db_run(audit->db, statements, TTOPS_COUNT(statements), err) != TTOPS_OK ||
-        ttops_lookup_index(&audit->hardware, err) != TTOPS_OK || ttops_lookup_index(&audit->meshes, err) != TTOPS_OK)
-        return err->status;
-    return ttops_lookup_index(&audit->signatures, err);
+    ttops_lookup_index(&audit->hardware);
+    ttops_lookup_index(&audit->meshes);
+    ttops_lookup_index(&audit->signatures);
+    return status;
 }
 
 /* Only the first pass names hashes, so each configuration is checked once. */

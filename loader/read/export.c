@@ -40,20 +40,6 @@ static ttops_status list_runs(const ttops_fetch *fetch, ttops_contents *contents
     return status;
 }
 
-static ttops_status add_run(ttops_db *db, const char *id, ttops_json_writer *members, ttops_error *err)
-{
-    ttops_array ids = {0};
-    ttops_table run = {0};
-
-    ttops_array_add(&ids, id);
-
-    ttops_status status = ttops_db_send_arrays(db, ttops_sql_export_run, &run, &ids, 1, err);
-    if (ttops_table_rows(&run) > 0)
-        ttops_json_add_cells(members, &run, 0);
-    ttops_table_free(&run);
-    return status;
-}
-
 /* The sources come in the order of their runs. */
 static void add_run_ids(const ttops_table *sources, ttops_json_writer *members)
 {
@@ -75,17 +61,22 @@ static ttops_status describe_runs(const ttops_fetch *fetch, const ttops_export_o
     ttops_json added = ttops_json_make_null();
     ttops_status status = TTOPS_OK;
     ttops_json_writer members = {0};
+    ttops_table run = {0};
 
     ttops_json_begin_object(&members, NULL);
     if (options->kind == TTOPS_EXPORT_TRACE)
-        status = add_run(fetch->db, options->trace_run_id, &members, err);
+        status = ttops_db_query(fetch->db, ttops_sql_export_run, &run, err,
+                                ttops_arena_printf(arena, "{%s}", options->trace_run_id));
     else
         add_run_ids(&fetch->sources.rows, &members);
+    if (ttops_table_rows(&run) > 0)
+        ttops_json_add_cells(&members, &run, 0);
     if (status == TTOPS_OK)
         status = ttops_json_parse(arena, "a stored run", ttops_span_of(ttops_json_finish(&members)), &added, err);
     for (size_t i = 0; status == TTOPS_OK && i < ttops_json_count(&added); i++)
         *metadata = ttops_json_with(arena, metadata, added.items[i].key, added.items[i]);
     ttops_buf_free(&members.text);
+    ttops_table_free(&run);
     return status;
 }
 

@@ -21,10 +21,10 @@ ttops_status ttops_fetch_prepare(ttops_fetch *fetch, ttops_error *err)
         {.sql = ttops_sql_prefer_index_scans},
         TTOPS_STATEMENT(ttops_sql_export_sources, &fetch->sources.rows, TTOPS_SELECTED(fetch->selection)),
     };
+    ttops_status status = ttops_db_run(fetch->db, statements, TTOPS_COUNT(statements), err);
 
-    if (ttops_db_run(fetch->db, statements, TTOPS_COUNT(statements), err) != TTOPS_OK)
-        return err->status;
-    return ttops_lookup_index(&fetch->sources, err);
+    ttops_lookup_index(&fetch->sources);
+    return status;
 }
 
 /* Takes the next number off an array literal such as {{1,0,2},{3,0,4}}. */

@@ -123,17 +123,6 @@ static const char *value_of(const ttops_query *query, const char *name)
                                                                                        : NULL;
 }
 
-static ttops_status check_names(ttops_db *db, const ttops_query *query, ttops_error *err)
-{
-    ttops_filter filter = {.operations = value_of(query, "op"),
-                           .models = value_of(query, "model"),
-                           .hardware = value_of(query, "hardware"),
-                           .mesh = value_of(query, "mesh"),
-                           .has_no_lists = true};
-
-    return ttops_check_names(db, &filter, err);
-}
-
 ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, ttops_table *rows, ttops_error *err)
 {
     ttops_statement statement = {.rows = rows, .count = (int)query->parameter_count};
@@ -150,5 +139,13 @@ ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, ttops_table
         status = err->status = TTOPS_USAGE;
     }
     ttops_buf_free(&sql);
-    return status == TTOPS_OK && ttops_table_rows(rows) == 0 ? check_names(db, query, err) : status;
+    if (status != TTOPS_OK || ttops_table_rows(rows) > 0)
+        return status;
+
+    ttops_filter filter = {.operations = value_of(query, "op"),
+                           .models = value_of(query, "model"),
+                           .hardware = value_of(query, "hardware"),
+                           .mesh = value_of(query, "mesh"),
+                           .has_no_lists = true};
+    return ttops_check_names(db, &filter, err);
 }

@@ -263,23 +263,13 @@ static ttops_status copy_attempt(ttops_copy *copy, int32_t run_id, ttops_result_
     return TTOPS_OK;
 }
 
-static ttops_status copy_attempts(ttops_db *db, const char *run_id, ttops_result_set *set,
-                                  const ttops_attempts *attempts, ttops_error *err)
-{
-    ttops_copy copy = {.db = db, .sql = ttops_sql_copy_attempts};
-    int32_t run = (int32_t)strtol(run_id, NULL, 10);
-    ttops_status status = store_tests(db, attempts, err);
-
-    for (size_t i = 0; status == TTOPS_OK && i < attempts->count; i++)
-        status = copy_attempt(&copy, run, set, attempts->items[i], err);
-    return ttops_copy_end(&copy, status, err);
-}
-
 /* Stores those of the set's `attempts` that the run lacks, and adds their number to *written. The list is used up. */
 static ttops_status store_attempts(ttops_db *db, const char *run_id, ttops_result_set *set, ttops_attempts *attempts,
                                    size_t *written, ttops_error *err)
 {
     stored_run run = {.set = set};
+    ttops_copy copy = {.db = db, .sql = ttops_sql_copy_attempts};
+    int32_t run_number = (int32_t)strtol(run_id, NULL, 10);
     ttops_status status = add_stored(db, run_id, &run, attempts, err);
 
     if (status == TTOPS_OK)
@@ -289,7 +279,11 @@ static ttops_status store_attempts(ttops_db *db, const char *run_id, ttops_resul
     keep_new(attempts);
     ttops_list_free(&run.attempts);
     *written += attempts->count;
-    return status == TTOPS_OK && attempts->count > 0 ? copy_attempts(db, run_id, set, attempts, err) : status;
+    if (status == TTOPS_OK && attempts->count > 0)
+        status = store_tests(db, attempts, err);
+    for (size_t i = 0; status == TTOPS_OK && i < attempts->count; i++)
+        status = copy_attempt(&copy, run_number, set, attempts->items[i], err);
+    return ttops_copy_end(&copy, status, err);
 }
 
 typedef struct {

@@ -46,7 +46,7 @@ typedef struct {
     ttops_signature signature;
     ttops_buf text;
     uint64_t input_size, bytes_read, bytes_sent, position;
-    size_t batches, rows_sent, entries_sent[DICTIONARIES];
+    size_t batches, rows_sent;
     pthread_t thread;
     bool running;
 
@@ -55,7 +55,7 @@ typedef struct {
     const ttops_spool *bodies;
     TTOPS_LIST(batch_row) rows;
     ttops_array new_entries[DICTIONARIES];
-    size_t new_entry_counts[DICTIONARIES];
+    size_t entries_sent[DICTIONARIES]; /* those included */
     ttops_ids entry_ids[DICTIONARIES];
     ttops_stored_configs *stored;
     bool has_begun;
@@ -77,7 +77,7 @@ static ttops_status exchange_ids(config_store *store, ttops_error *err)
     for (size_t i = 0; i < asked; i++)
         ttops_array_add(&hashes, ttops_digest_hex(&store->rows.items[i].hash).text);
     for (size_t i = 0; i < DICTIONARIES; i++)
-        if (store->new_entry_counts[i] > 0)
+        if (store->entries_sent[i] > store->entry_ids[i].count)
             statements[count++] = ttops_statement_of_arrays(dictionary_sql[i], &results[i], &store->new_entries[i], 1);
     statements[count++] = ttops_statement_of_arrays(ttops_sql_known_configurations, &results[KNOWN], &hashes, 1);
     if (!store->has_begun)
@@ -85,7 +85,8 @@ static ttops_status exchange_ids(config_store *store, ttops_error *err)
 
     ttops_status status = ttops_db_run(store->db, statements, count, err);
     for (size_t i = 0; status == TTOPS_OK && i < DICTIONARIES; i++)
-        status = ttops_ids_take(&store->entry_ids[i], &results[i], store->new_entry_counts[i], err);
+        status =
+            ttops_ids_take(&store->entry_ids[i], &results[i], store->entries_sent[i] - store->entry_ids[i].count, err);
     if (status == TTOPS_OK)
         status = ttops_ids_take(&store->stored->ids, &results[KNOWN], asked, err);
     for (size_t i = asked; i < store->rows.count; i++)
@@ -178,8 +179,7 @@ static ttops_status prepare_batch(config_store *store, size_t count, ttops_error
     ttops_arrays_free(store->new_entries, DICTIONARIES);
     for (size_t i = 0; i < DICTIONARIES; i++) {
         ttops_array_add_set(&store->new_entries[i], &store->dictionaries[i], store->entries_sent[i]);
-        store->new_entry_counts[i] = ttops_intern_count(&store->dictionaries[i]) - store->entries_sent[i];
-        store->entries_sent[i] += store->new_entry_counts[i];
+        store->entries_sent[i] = ttops_intern_count(&store->dictionaries[i]);
     }
     return TTOPS_OK;
 }

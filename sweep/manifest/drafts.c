@@ -6,9 +6,9 @@
 typedef struct {
     const char *newline;
     bool is_flow;
-    size_t dash_column, key_column; /* from 0 */
-    bool spaced;                    /* with a blank line between entries */
-    size_t cut_start, cut_end;      /* an empty value to take out, which is not after `place` */
+    size_t top_column, dash_column, key_column; /* from 0 */
+    bool spaced;                                /* with a blank line between entries */
+    size_t cut_start, cut_end;                  /* an empty value to take out, which is not after `place` */
     size_t place;
     bool lacks_key, has_entries;
 } layout;
@@ -109,6 +109,7 @@ static layout study_layout(const ttops_manifest *manifest)
     layout style = {.newline = *first_break != '\r'     ? "\n"
                                : first_break[1] == '\n' ? "\r\n"
                                                         : "\r",
+                    .top_column = top_column,
                     .has_entries = registry && registry->count > 0};
 
     indent_like_targets(manifest, top_column, &style);
@@ -213,10 +214,8 @@ static void put_lead_in(ttops_buf *out, const ttops_manifest *manifest, const la
     ttops_buf_add(out, text + style->cut_end, style->place - style->cut_end);
     if (!style->is_flow && out->size > 0 && !is_break(out->data[out->size - 1]))
         ttops_buf_add_text(out, style->newline);
-    if (style->lacks_key) {
-        size_t column = is_block(manifest->root, TTOPS_YAML_MAP) ? column_of(text, manifest->root->opening) : 0;
-        ttops_buf_printf(out, "%*sregistry:%s", (int)column, "", style->newline);
-    }
+    if (style->lacks_key)
+        ttops_buf_printf(out, "%*sregistry:%s", (int)style->top_column, "", style->newline);
 }
 
 static ttops_status check_for_clash(const ttops_manifest *manifest, int64_t id, const char *uid, bool is_new,
@@ -260,18 +259,14 @@ static ttops_status check_result(const ttops_manifest *manifest, const ttops_buf
     return TTOPS_INPUT;
 }
 
-static bool is_other_yaml(const ttops_yaml *root)
-{
-    return root->count > 0 && !ttops_yaml_get(root, "targets") && !ttops_yaml_get(root, "registry");
-}
-
 ttops_status ttops_add_drafts(const ttops_manifest *manifest, const ttops_table *runs, int64_t last_known,
                               ttops_buf *edited, size_t *added, ttops_error *err)
 {
+    const ttops_yaml *root = manifest->root;
     layout style = study_layout(manifest);
 
     *added = 0;
-    if (is_other_yaml(manifest->root)) {
+    if (root->count > 0 && !ttops_yaml_get(root, "targets") && !ttops_yaml_get(root, "registry")) {
         ttops_error_set(err, TTOPS_INPUT, "%s is not a manifest: it has neither 'targets:' nor 'registry:'",
                         manifest->file.name);
         ttops_error_hint(err, "nothing was stored; check --manifest");

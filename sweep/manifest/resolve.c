@@ -201,17 +201,12 @@ static bool has_model(const resolver *state, int64_t trace, const char *model)
     return false;
 }
 
-static ttops_status check_pinned_models(const resolver *state, const ttops_target *target, ttops_error *err)
+static bool is_in_a_pin(const resolver *state, const ttops_target *target, const char *model)
 {
-    for (size_t i = 0; i < target->models.count; i++) {
-        const ttops_mention *model = &target->models.items[i];
-        bool is_fine = !passes_filter(state, model->text);
-        for (size_t j = 0; !is_fine && j < target->traces.count; j++)
-            is_fine = has_model(state, target->traces.items[j].id, model->text);
-        if (!is_fine)
-            return fail_missing_model(state, model, err);
-    }
-    return TTOPS_OK;
+    for (size_t i = 0; i < target->traces.count; i++)
+        if (has_model(state, target->traces.items[i].id, model))
+            return true;
+    return false;
 }
 
 /* Under a filter, a trace whose registry entry lists only other models need not exist. */
@@ -248,16 +243,6 @@ static ttops_status resolve_pin(resolver *state, const ttops_target *target, con
                          "trace %" PRId64 " has none of this target's models", pin->id);
     record(state, pin->id, NULL);
     return TTOPS_OK;
-}
-
-static ttops_status resolve_pins(resolver *state, const ttops_target *target, ttops_error *err)
-{
-    for (size_t i = 0; i < target->traces.count; i++) {
-        const ttops_mention *pin = &target->traces.items[i];
-        if (!is_filtered_out(state, target, pin->id) && resolve_pin(state, target, pin, err) != TTOPS_OK)
-            return err->status;
-    }
-    return check_pinned_models(state, target, err);
 }
 
 typedef TTOPS_LIST(const ttops_registry_entry *) entry_list;
@@ -321,11 +306,18 @@ static ttops_status resolve_latest(resolver *state, const ttops_target *target, 
 
 static ttops_status resolve_target(resolver *state, const ttops_target *target, ttops_error *err)
 {
-    if (target->traces.count > 0)
-        return resolve_pins(state, target, err);
+    for (size_t i = 0; i < target->traces.count; i++) {
+        const ttops_mention *pin = &target->traces.items[i];
+        if (!is_filtered_out(state, target, pin->id) && resolve_pin(state, target, pin, err) != TTOPS_OK)
+            return err->status;
+    }
     for (size_t i = 0; i < target->models.count; i++) {
         const ttops_mention *model = &target->models.items[i];
-        if (passes_filter(state, model->text) && resolve_latest(state, target, model, err) != TTOPS_OK)
+        if (!passes_filter(state, model->text))
+            continue;
+        if (target->traces.count > 0 && !is_in_a_pin(state, target, model->text))
+            return fail_missing_model(state, model, err);
+        if (target->traces.count == 0 && resolve_latest(state, target, model, err) != TTOPS_OK)
             return err->status;
     }
     return TTOPS_OK;

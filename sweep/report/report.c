@@ -14,19 +14,11 @@ static const char *const markers[SLOTS] = {
 };
 
 /* Inline modules cannot import each other, so the files become one script. Each follows those that it uses. */
-static void add_script(ttops_buf *out)
-{
-    static const char *const files[] = {
-        ttops_page_dom,      ttops_page_format,  ttops_page_explore,        ttops_page_table,
-        ttops_page_outcomes, ttops_page_summary, ttops_page_trend,          ttops_page_heat_map,
-        ttops_page_changes,  ttops_page_errors,  ttops_page_configurations, ttops_page_main,
-    };
-
-    for (size_t i = 0; i < TTOPS_COUNT(files); i++) {
-        ttops_buf_add_char(out, '\n');
-        ttops_buf_add_text(out, files[i]);
-    }
-}
+static const char *const scripts[] = {
+    ttops_page_dom,      ttops_page_format,  ttops_page_explore,        ttops_page_table,
+    ttops_page_outcomes, ttops_page_summary, ttops_page_trend,          ttops_page_heat_map,
+    ttops_page_changes,  ttops_page_errors,  ttops_page_configurations, ttops_page_main,
+};
 
 /* The page's policy admits a script or a style by this hash alone. */
 static void add_policy_hash(ttops_buf *out, const ttops_buf *source)
@@ -85,7 +77,8 @@ ttops_status ttops_report_write(ttops_buf *page, const ttops_correlation *correl
     ttops_buf contents[SLOTS] = {{0}};
 
     ttops_buf_add_text(&contents[STYLE], ttops_page_style);
-    add_script(&contents[SCRIPT]);
+    for (size_t i = 0; i < TTOPS_COUNT(scripts); i++)
+        ttops_buf_printf(&contents[SCRIPT], "\n%s", scripts[i]);
     add_data(&contents[DATA], correlation, selection);
     add_policy_hash(&contents[STYLE_HASH], &contents[STYLE]);
     add_policy_hash(&contents[SCRIPT_HASH], &contents[SCRIPT]);

@@ -304,24 +304,6 @@ static void include_time(ttops_period *period, int64_t time)
     *period = ttops_period_join(*period, (ttops_period){time, time});
 }
 
-static ttops_status fail_not_results(ttops_result_file *file, ttops_error *err)
-{
-    file->is_other = true;
-    ttops_error_set(err, TTOPS_INPUT, "%s is not a file of sweep results", file->name);
-    ttops_error_hint(err,
-                     "that is an array of records with \"full_test_name\", or an object that has them under \"tests\"");
-    return TTOPS_INPUT;
-}
-
-/* Away from their run object, they would pass for results on Tenstorrent hardware. */
-static ttops_status fail_stray_replay(const ttops_result_file *file, ttops_error *err)
-{
-    ttops_error_set(err, TTOPS_INPUT, "%s has records of a replay, but its \"run_type\" is not \"%s\"", file->name,
-                    TTOPS_REPLAY_RUN_TYPE);
-    ttops_error_hint(err, "load the file as 'ttops replay' wrote it");
-    return TTOPS_INPUT;
-}
-
 static ttops_run_fact fact_named(const char *key)
 {
     ttops_run_fact fact = 0;
@@ -460,10 +442,20 @@ static ttops_status conclude(const file_reader *reader, ttops_error *err)
         *err = reader->stranger;
         return TTOPS_INPUT;
     }
-    if (file->count == 0 && (reader->has_stranger || !reader->has_tests || (file->is_run_object && !names_a_run)))
-        return fail_not_results(file, err);
-    if (reader->has_replayed && !ttops_is_replay_file(file))
-        return fail_stray_replay(file, err);
+    if (file->count == 0 && (reader->has_stranger || !reader->has_tests || (file->is_run_object && !names_a_run))) {
+        file->is_other = true;
+        ttops_error_set(err, TTOPS_INPUT, "%s is not a file of sweep results", file->name);
+        ttops_error_hint(
+            err, "that is an array of records with \"full_test_name\", or an object that has them under \"tests\"");
+        return TTOPS_INPUT;
+    }
+    /* Away from their run object, they would pass for results on Tenstorrent hardware. */
+    if (reader->has_replayed && !ttops_is_replay_file(file)) {
+        ttops_error_set(err, TTOPS_INPUT, "%s has records of a replay, but its \"run_type\" is not \"%s\"", file->name,
+                        TTOPS_REPLAY_RUN_TYPE);
+        ttops_error_hint(err, "load the file as 'ttops replay' wrote it");
+        return TTOPS_INPUT;
+    }
 
     if (facts[TTOPS_RUN_CONTENTS] && describes_a_batch(facts[TTOPS_RUN_CONTENTS], &reader->first))
         facts[TTOPS_RUN_CONTENTS] = NULL;

@@ -148,18 +148,16 @@ static bool is_replay(const placement *place)
     return place->shard.object && ttops_is_replay_file(place->shard.object);
 }
 
-/* What the array that starts with this record is found by. */
-static const ttops_buf *record_key(const ttops_attempt *attempt, ttops_buf *key)
+static void write_key(const ttops_attempt *attempt, ttops_buf *key)
 {
     ttops_buf_clear(key);
     ttops_buf_printf(key, "%lld %s %s %s", (long long)attempt->finished, attempt->vector, attempt->test,
                      first_of(attempt->card, ""));
-    return key;
 }
 
 static uint32_t find_record(const ttops_intern *records, const ttops_attempt *attempt, ttops_buf *key)
 {
-    (void)record_key(attempt, key);
+    write_key(attempt, key);
     return ttops_intern_find(records, key->data, key->size);
 }
 
@@ -191,8 +189,10 @@ static void find_objects(const ttops_result_set *set, placements *places)
     for (size_t i = 0; i < set->files.count; i++) {
         const ttops_result_file *file = &set->files.items[i];
 
-        if (!file->is_run_object && file->period.start != TTOPS_NO_TIME)
-            (void)ttops_intern_buf(&firsts, record_key(&set->attempts.items[file->first], &key));
+        if (file->is_run_object || file->period.start == TTOPS_NO_TIME)
+            continue;
+        write_key(&set->attempts.items[file->first], &key);
+        (void)ttops_intern_buf(&firsts, &key);
     }
     for (size_t i = 0; ttops_intern_count(&firsts) > 0 && i < set->files.count; i++) {
         const ttops_result_file *file = &set->files.items[i];
@@ -355,14 +355,6 @@ static void adopt_orphans(placements *places, const ttops_run_context *context)
     ttops_list_free(&runs);
 }
 
-static ttops_status fail_several_runs(const placement *one, const placement *other, ttops_error *err)
-{
-    ttops_error_set(err, TTOPS_INPUT, "--run names one run, but %s and %s are of different runs",
-                    first_of(one->id_in, one->shard.file->name), first_of(other->id_in, other->shard.file->name));
-    ttops_error_hint(err, "load each run's files by themselves, or leave out --run");
-    return TTOPS_INPUT;
-}
-
 static ttops_status check_one_run(const placements *places, ttops_error *err)
 {
     const placement *first[2] = {0}; /* with an id: of the sweeps, and of the replays */
@@ -375,8 +367,12 @@ static ttops_status check_one_run(const placements *places, ttops_error *err)
         const placement *one = first[is_replay(place)];
 
         /* Only a file that is too new, or could be of several, is left without an id beside one that has. */
-        if (one && !are_of_one_run(one, place))
-            return fail_several_runs(one, place, err);
+        if (one && !are_of_one_run(one, place)) {
+            ttops_error_set(err, TTOPS_INPUT, "--run names one run, but %s and %s are of different runs", one->id_in,
+                            first_of(place->id_in, place->shard.file->name));
+            ttops_error_hint(err, "load each run's files by themselves, or leave out --run");
+            return TTOPS_INPUT;
+        }
     }
     return TTOPS_OK;
 }
