@@ -27,9 +27,10 @@ static ttops_status find_entry(importer *import, export_file *file, ttops_error 
     ttops_json metadata;
     int64_t id = 0;
     ttops_span text = ttops_span_of(file->metadata ? file->metadata : "{}");
+    ttops_status status = ttops_json_parse(&import->arena, file->name, text, &metadata, err);
 
-    if (ttops_json_parse(&import->arena, file->name, text, &metadata, err) != TTOPS_OK)
-        return err->status;
+    if (status != TTOPS_OK)
+        return status;
     if (!ttops_whole_number(ttops_json_get(&metadata, "trace_run_id"), &id)) {
         ttops_error_set(err, TTOPS_INPUT, "%s has no whole number under metadata.trace_run_id", file->name);
         ttops_error_hint(err, "import takes the files that reconstruct-trace writes; use 'ttops load' for others");

@@ -62,9 +62,8 @@ const char *ttops_default_manifest(ttops_arena *arena);
 #define TTOPS_DEFAULT_MANIFEST "model_tracer/trace_selection_registry.yaml"
 
 /* Puts in `edited` the whole file with a draft for each of `runs` that the registry lacks; nothing if *added is 0.
- * It edits the text, so comments and layout stay as they are.
- * `runs` has the columns of loader/runs/sql/describe_runs.sql. `last_known` is the highest id from before this load.
- * A run whose id or uid the registry gives to another is bad input. */
+ * Comments and layout stay as they are. `runs` has the columns of loader/runs/sql/describe_runs.sql, and `last_known`
+ * is the highest id from before this load. A run whose id or uid the registry gives to another is bad input. */
 ttops_status ttops_add_drafts(const ttops_manifest *manifest, const ttops_table *runs, int64_t last_known,
                               ttops_buf *edited, size_t *added, ttops_error *err);
 

@@ -4,8 +4,7 @@
 
 #include "sweep/validate/validate.h"
 
-/* Takes stored arguments. It drops what varies between runs of one call, and picks one spelling where ttnn has several.
- */
+/* Stored arguments without what varies between runs of one call, and in one spelling where ttnn has several. */
 ttops_json ttops_compared_form(ttops_arena *arena, const char *operation, const ttops_json *arguments);
 
 /* The JSON text of `value`, which lasts as long as `found`; NULL for NULL. */
