@@ -2,15 +2,13 @@
 
 #include <inttypes.h>
 
-#include "base/json/json.h"
-
 /* How the file writes its registry, and where more entries go. */
 typedef struct {
     const char *newline;
     bool is_flow;
-    size_t dash_column, key_column; /* from 0 */
-    bool spaced;                    /* with a blank line between entries */
-    size_t cut_start, cut_end;      /* an empty value to take out, which is not after `place` */
+    size_t top_column, dash_column, key_column; /* from 0 */
+    bool spaced;                                /* with a blank line between entries */
+    size_t cut_start, cut_end;                  /* an empty value to take out, which is not after `place` */
     size_t place;
     bool lacks_key, has_entries;
 } layout;
@@ -111,6 +109,7 @@ static layout study_layout(const ttops_manifest *manifest)
     layout style = {.newline = *first_break != '\r'     ? "\n"
                                : first_break[1] == '\n' ? "\r\n"
                                                         : "\r",
+                    .top_column = top_column,
                     .has_entries = registry && registry->count > 0};
 
     indent_like_targets(manifest, top_column, &style);
@@ -153,12 +152,12 @@ static void put_string(ttops_buf *out, const layout *style, const char *key, con
 static void put_models(ttops_buf *out, const char *json)
 {
     ttops_arena arena = {0};
-    ttops_error ignored; /* the database wrote this text, so only memory can fail */
-    ttops_json names = ttops_json_make_null();
+    ttops_json names;
 
-    out->failed |= ttops_json_parse(&arena, "models", ttops_span_of(json), &names, &ignored) != TTOPS_OK;
+    if (ttops_json_parse(&arena, "models", ttops_span_of(json), &names, &(ttops_error){0}) != TTOPS_OK)
+        ttops_give_up("internal error: a run's models are not JSON");
     ttops_buf_add_char(out, '[');
-    for (size_t i = 0; !out->failed && i < ttops_json_count(&names); i++) {
+    for (size_t i = 0; i < ttops_json_count(&names); i++) {
         ttops_buf_add_text(out, i > 0 ? ", " : "");
         ttops_yaml_write_string(out, names.items[i].text);
     }
@@ -215,10 +214,8 @@ static void put_lead_in(ttops_buf *out, const ttops_manifest *manifest, const la
     ttops_buf_add(out, text + style->cut_end, style->place - style->cut_end);
     if (!style->is_flow && out->size > 0 && !is_break(out->data[out->size - 1]))
         ttops_buf_add_text(out, style->newline);
-    if (style->lacks_key) {
-        size_t column = is_block(manifest->root, TTOPS_YAML_MAP) ? column_of(text, manifest->root->opening) : 0;
-        ttops_buf_printf(out, "%*sregistry:%s", (int)column, "", style->newline);
-    }
+    if (style->lacks_key)
+        ttops_buf_printf(out, "%*sregistry:%s", (int)style->top_column, "", style->newline);
 }
 
 static ttops_status check_for_clash(const ttops_manifest *manifest, int64_t id, const char *uid, bool is_new,
@@ -249,31 +246,27 @@ static ttops_status check_result(const ttops_manifest *manifest, const ttops_buf
                                  ttops_error *err)
 {
     ttops_manifest reread = {.file = {manifest->file.name, *edited}};
-    ttops_status status = ttops_manifest_parse(&reread, NULL, err);
-    bool is_right = status == TTOPS_OK && reread.registry.count == manifest->registry.count + added &&
+    bool is_right = ttops_manifest_parse(&reread, NULL, err) == TTOPS_OK &&
+                    reread.registry.count == manifest->registry.count + added &&
                     reread.targets.count == manifest->targets.count;
 
     reread.file.text = (ttops_buf){0};
     ttops_manifest_free(&reread);
-    if (is_right || status == TTOPS_IO)
-        return status;
+    if (is_right)
+        return TTOPS_OK;
     ttops_error_set(err, TTOPS_INPUT, "%s: cannot add to a registry that is written this way", manifest->file.name);
     ttops_error_hint(err, "nothing was stored; write 'registry:' on a line of its own, with its entries below");
     return TTOPS_INPUT;
 }
 
-static bool is_other_yaml(const ttops_yaml *root)
-{
-    return root->count > 0 && !ttops_yaml_get(root, "targets") && !ttops_yaml_get(root, "registry");
-}
-
 ttops_status ttops_add_drafts(const ttops_manifest *manifest, const ttops_table *runs, int64_t last_known,
                               ttops_buf *edited, size_t *added, ttops_error *err)
 {
+    const ttops_yaml *root = manifest->root;
     layout style = study_layout(manifest);
 
     *added = 0;
-    if (is_other_yaml(manifest->root)) {
+    if (root->count > 0 && !ttops_yaml_get(root, "targets") && !ttops_yaml_get(root, "registry")) {
         ttops_error_set(err, TTOPS_INPUT, "%s is not a manifest: it has neither 'targets:' nor 'registry:'",
                         manifest->file.name);
         ttops_error_hint(err, "nothing was stored; check --manifest");
@@ -294,5 +287,5 @@ ttops_status ttops_add_drafts(const ttops_manifest *manifest, const ttops_table 
         return TTOPS_OK;
     ttops_buf_add_text(edited, manifest->file.text.data + style.place);
     (void)ttops_buf_text(edited); /* for the terminator */
-    return edited->failed ? ttops_fail_memory(err) : check_result(manifest, edited, *added, err);
+    return check_result(manifest, edited, *added, err);
 }
