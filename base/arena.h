@@ -12,7 +12,6 @@ typedef struct {
     struct ttops_arena_block *block;
     char *next;
     size_t room;
-    bool failed;
 } ttops_arena;
 
 enum { TTOPS_ARENA_ALIGNMENT = 8 }; /* enough for pointers and 64-bit numbers */
@@ -49,11 +48,6 @@ static inline char *ttops_arena_copy(ttops_arena *arena, const void *bytes, size
 /* NULL for NULL. */
 char *ttops_arena_text(ttops_arena *arena, const char *text);
 char *ttops_arena_printf(ttops_arena *arena, const char *format, ...) TTOPS_PRINTF(2, 3);
-
-TTOPS_MUST_CHECK static inline ttops_status ttops_arena_status(const ttops_arena *arena, ttops_error *err)
-{
-    return arena->failed ? ttops_fail_memory(err) : TTOPS_OK;
-}
 
 /* Forgets every allocation, and keeps one block for the next ones. */
 void ttops_arena_reset(ttops_arena *arena);

@@ -14,7 +14,6 @@
 typedef struct {
     char *data;
     size_t size, capacity;
-    bool failed;
 } ttops_buf;
 
 void ttops_buf_grow(ttops_buf *buf, size_t extra);
@@ -69,11 +68,6 @@ static inline ttops_span ttops_buf_span(const ttops_buf *buf)
 
 /* Drops the first `size` bytes. */
 void ttops_buf_consume(ttops_buf *buf, size_t size);
-
-TTOPS_MUST_CHECK static inline ttops_status ttops_buf_status(const ttops_buf *buf, ttops_error *err)
-{
-    return buf->failed ? ttops_fail_memory(err) : TTOPS_OK;
-}
 
 void ttops_buf_free(ttops_buf *buf);
 

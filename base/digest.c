@@ -24,12 +24,6 @@ ttops_digest ttops_sha256(const void *bytes, size_t size)
     return digest;
 }
 
-ttops_status ttops_digest_of(const void *bytes, size_t size, ttops_digest *digest, ttops_error *err)
-{
-    *digest = ttops_sha256(bytes, size);
-    return TTOPS_OK;
-}
-
 ttops_hex ttops_short_hash(const char *hash)
 {
     enum { DIGITS_SHOWN = 12 };

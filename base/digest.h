@@ -19,7 +19,6 @@ typedef struct {
 } ttops_hex;
 
 ttops_digest ttops_sha256(const void *bytes, size_t size);
-TTOPS_MUST_CHECK ttops_status ttops_digest_of(const void *bytes, size_t size, ttops_digest *digest, ttops_error *err);
 ttops_hex ttops_digest_hex(const ttops_digest *digest);
 /* Takes exactly 64 lowercase hex digits. */
 TTOPS_MUST_CHECK bool ttops_digest_parse(const char *text, ttops_digest *digest);

@@ -36,11 +36,6 @@ void ttops_error_set_errno(ttops_error *err, ttops_status status, const char *fo
 #define ttops_fail(err, status, ...) (ttops_error_set(err, status, __VA_ARGS__), (ttops_status)(status))
 #define ttops_fail_errno(err, status, ...) (ttops_error_set_errno(err, status, __VA_ARGS__), (ttops_status)(status))
 
-static inline ttops_status ttops_fail_memory(ttops_error *err)
-{
-    return ttops_fail(err, TTOPS_IO, "out of memory");
-}
-
 /* Both add to a recorded failure. */
 void ttops_error_hint(ttops_error *err, const char *format, ...) TTOPS_PRINTF(2, 3);
 void ttops_error_prefix(ttops_error *err, const char *format, ...) TTOPS_PRINTF(2, 3);

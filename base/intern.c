@@ -52,22 +52,6 @@ uint32_t ttops_intern_bytes(ttops_intern *set, const void *bytes, size_t size)
     return *slot - 1;
 }
 
-ttops_status ttops_intern_add(ttops_intern *set, const void *bytes, size_t size, uint32_t *number, ttops_error *err)
-{
-    *number = ttops_intern_bytes(set, bytes, size);
-    return TTOPS_OK;
-}
-
-ttops_status ttops_intern_add_text(ttops_intern *set, const char *text, uint32_t *number, ttops_error *err)
-{
-    return ttops_intern_add(set, text, strlen(text), number, err);
-}
-
-ttops_status ttops_intern_add_buf(ttops_intern *set, const ttops_buf *buf, uint32_t *number, ttops_error *err)
-{
-    return buf->failed ? ttops_fail_memory(err) : ttops_intern_add(set, buf->data, buf->size, number, err);
-}
-
 uint32_t ttops_intern_find(const ttops_intern *set, const void *bytes, size_t size)
 {
     uint32_t slot = set->slot_count > 0 ? *find_slot(set, bytes, size, ttops_hash_bytes(bytes, size, 0)) : 0;

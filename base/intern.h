@@ -36,13 +36,6 @@ static inline uint32_t ttops_intern_buf(ttops_intern *set, const ttops_buf *buf)
     return ttops_intern_bytes(set, buf->data, buf->size);
 }
 
-TTOPS_MUST_CHECK ttops_status ttops_intern_add(ttops_intern *set, const void *bytes, size_t size, uint32_t *number,
-                                               ttops_error *err);
-TTOPS_MUST_CHECK ttops_status ttops_intern_add_text(ttops_intern *set, const char *text, uint32_t *number,
-                                                    ttops_error *err);
-/* Fails if the buffer has. */
-TTOPS_MUST_CHECK ttops_status ttops_intern_add_buf(ttops_intern *set, const ttops_buf *buf, uint32_t *number,
-                                                   ttops_error *err);
 /* TTOPS_NONE when absent. */
 uint32_t ttops_intern_find(const ttops_intern *set, const void *bytes, size_t size);
 void ttops_intern_free(ttops_intern *set);

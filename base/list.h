@@ -27,7 +27,7 @@ static inline void *ttops_list_room(void *items, size_t count, size_t *capacity,
 #define ttops_list_push(list, ...)                                                                             \
     ((list)->items =                                                                                           \
          ttops_list_room((list)->items, (list)->count, &(list)->capacity, sizeof(__typeof__(*(list)->items))), \
-     (list)->items[(list)->count] = (__VA_ARGS__), ++(list)->count > 0)
+     (list)->items[(list)->count] = (__VA_ARGS__), (void)(list)->count++)
 
 /* qsort, for a list that may be empty. */
 #define ttops_list_sort(list, compare) \

@@ -111,7 +111,7 @@ ttops_status ttops_watch_sample(ttops_watch *watch, ttops_error *err)
         ttops_promise(&watch->last_act);
     }
     watch->events.count = 0;
-    (void)ttops_survey_new(&watch->survey, err);
+    watch->survey = ttops_survey_new();
 
     ttops_status status = ttops_probe(watch->options, watch->survey, err);
     if (status == TTOPS_OK && earlier)

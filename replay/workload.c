@@ -31,7 +31,7 @@ static int by_problem_then_hash(const void *left, const void *right)
     return order != 0 ? order : memcmp(first->hash.bytes, second->hash.bytes, TTOPS_DIGEST_SIZE);
 }
 
-ttops_status ttops_workload_finish(ttops_workload *workload, ttops_error *err)
+void ttops_workload_finish(ttops_workload *workload)
 {
     ttops_traced_call *calls = workload->calls.items;
 
@@ -46,7 +46,6 @@ ttops_status ttops_workload_finish(ttops_workload *workload, ttops_error *err)
         for (size_t j = 0; j < job->call_count; j++)
             calls[job->first_call + j].job = job;
     }
-    return TTOPS_OK;
 }
 
 void ttops_workload_free(ttops_workload *workload)

@@ -45,7 +45,7 @@ typedef struct {
 } ttops_workload;
 
 ttops_status ttops_workload_add(ttops_workload *workload, const ttops_entry *entry, ttops_error *err);
-ttops_status ttops_workload_finish(ttops_workload *workload, ttops_error *err);
+void ttops_workload_finish(ttops_workload *workload);
 void ttops_workload_free(ttops_workload *workload);
 
 size_t ttops_workload_count(const ttops_workload *workload, ttops_job_state state); /* of jobs */

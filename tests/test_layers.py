@@ -19,6 +19,7 @@ LIBRARIES = {
     "level_zero/": "hal/intel/",
 }
 PRINTS_OR_EXITS = re.compile(r"\b(v?f?printf|f?puts|putchar|perror|exit|abort|assert)\(|\b(stdout|stderr)\b")
+OWN_ALLOCATIONS = {"base/memory.c", "replay/replay.c"}  # a GEMM that is too large is an ordinary error
 ALLOCATES = re.compile(r"(?<!ttops_allocated\()\b([mc]alloc|realloc(array)?|strn?dup|aligned_alloc)\(")
 
 
@@ -63,7 +64,7 @@ def breaches(path, source):
     code = re.sub(r"""/\*.*?\*/|"(\\.|[^"\\])*"|'(\\.|[^'\\])'""", "", source, flags=re.DOTALL)
     if folder != "cli" and (found := PRINTS_OR_EXITS.search(code)):
         yield f"{path} uses {found[0]}"
-    if path != "base/memory.c" and (found := ALLOCATES.search(code)):
+    if path not in OWN_ALLOCATIONS and (found := ALLOCATES.search(code)):
         yield f"{path} uses {found[0]}"
 
 

@@ -8,9 +8,7 @@
 #include "base/json/json.h"
 #include "base/list.h"
 
-/*
- * CSV in, as RFC 4180 has it and as spreadsheets save it.
- */
+/* CSV in, as RFC 4180 has it and as spreadsheets save it. */
 
 /* Set the first three members and zero the rest. */
 typedef struct {
@@ -36,9 +34,7 @@ size_t ttops_csv_column(const ttops_csv *csv, const char *name);
 ttops_status ttops_csv_find_header(ttops_csv *csv, const char *name, ttops_error *err);
 void ttops_csv_free(ttops_csv *csv);
 
-/*
- * GitHub's Markdown, in which users' text stays text.
- */
+/* GitHub's Markdown, in which users' text stays text. */
 
 /* Appends text to a table cell, or to a line that has begun. It cannot become markup, HTML, a link, a mention or a new
  * line. */
@@ -46,9 +42,7 @@ void ttops_markdown_text(ttops_buf *out, const char *text);
 /* The same, set as code unless it has something that a code span in a table cannot hold. */
 void ttops_markdown_code(ttops_buf *out, const char *text);
 
-/*
- * A result in rows and columns, on its way to being printed. Start from {0}.
- */
+/* A result in rows and columns, on its way to being printed. Start from {0}. */
 
 typedef enum {
     TTOPS_COLUMN_TEXT,
@@ -89,12 +83,6 @@ int64_t ttops_table_get_integer(const ttops_table *table, size_t row, const char
 bool ttops_table_is_true(const ttops_table *table, size_t row, const char *column);
 size_t ttops_table_count_true(const ttops_table *table, const char *column);
 
-/* Compact JSON, added as by ttops_json_put(): the rows as an array of objects; one row as an object, or null if
- * there is none; one row's members. */
-void ttops_table_put_json(ttops_buf *out, const char *key, const ttops_table *table);
-void ttops_table_put_row(ttops_buf *out, const char *key, const ttops_table *table, size_t row);
-void ttops_table_put_members(ttops_buf *out, const ttops_table *table, size_t row);
-
 /* The rows as an array of objects; one row as an object, or null if there is none; one row's members. */
 void ttops_json_add_rows(ttops_json_writer *writer, const char *key, const ttops_table *table);
 void ttops_json_add_row(ttops_json_writer *writer, const char *key, const ttops_table *table, size_t row);
@@ -104,13 +92,10 @@ void ttops_json_add_cells(ttops_json_writer *writer, const ttops_table *table, s
 void ttops_add_readable_cell(ttops_buf *out, ttops_column_kind kind, const char *cell);
 void ttops_markdown_table(ttops_buf *out, const ttops_table *table);
 
-TTOPS_MUST_CHECK ttops_status ttops_table_status(const ttops_table *table, ttops_error *err);
 void ttops_table_free(ttops_table *table);
 
-/*
- * A YAML document as a tree that knows where each value stands in the text.
- * libyaml's own loader is not used: it has no limits, and keeps neither byte offsets nor merge keys.
- */
+/* A YAML document as a tree that knows where each value stands in the text.
+ * libyaml's own loader is not used: it has no limits, and keeps neither byte offsets nor merge keys. */
 
 enum {
     TTOPS_YAML_MAX_DEPTH = 50,

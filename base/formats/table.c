@@ -88,37 +88,6 @@ size_t ttops_table_count_true(const ttops_table *table, const char *column)
     return count;
 }
 
-void ttops_table_put_members(ttops_buf *out, const ttops_table *table, size_t row)
-{
-    for (size_t i = 0; i < table->columns.count; i++) {
-        const ttops_column *column = &table->columns.items[i];
-        const char *cell = ttops_table_cell(table, row, i);
-        if (!cell || (column->kind != TTOPS_COLUMN_NUMBER && column->kind != TTOPS_COLUMN_JSON))
-            ttops_json_put_string(out, column->name, cell);
-        else
-            ttops_json_put_raw(out, column->name, cell);
-    }
-}
-
-void ttops_table_put_row(ttops_buf *out, const char *key, const ttops_table *table, size_t row)
-{
-    if (row >= ttops_table_rows(table)) {
-        ttops_json_put(out, key, NULL);
-        return;
-    }
-    ttops_json_put_raw(out, key, "{");
-    ttops_table_put_members(out, table, row);
-    ttops_buf_add_char(out, '}');
-}
-
-void ttops_table_put_json(ttops_buf *out, const char *key, const ttops_table *table)
-{
-    ttops_json_put_raw(out, key, "[");
-    for (size_t row = 0; row < ttops_table_rows(table); row++)
-        ttops_table_put_row(out, NULL, table, row);
-    ttops_buf_add_char(out, ']');
-}
-
 void ttops_json_add_cells(ttops_json_writer *writer, const ttops_table *table, size_t row)
 {
     for (size_t i = 0; i < table->columns.count; i++) {
@@ -149,11 +118,6 @@ void ttops_json_add_rows(ttops_json_writer *writer, const char *key, const ttops
     for (size_t row = 0; row < ttops_table_rows(table); row++)
         ttops_json_add_row(writer, NULL, table, row);
     ttops_json_end(writer);
-}
-
-ttops_status ttops_table_status(const ttops_table *table, ttops_error *err)
-{
-    return ttops_arena_status(&table->texts, err);
 }
 
 void ttops_table_free(ttops_table *table)

@@ -11,9 +11,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-/*
- * Places in a text file, as an editor shows them.
- */
+/* Places in a text file, as an editor shows them. */
 
 /* Both count from 1; a column is a character, not a byte. */
 typedef struct {
@@ -23,10 +21,8 @@ typedef struct {
 /* The position after `size` more bytes of UTF-8. */
 ttops_position ttops_position_after(ttops_position start, const char *bytes, size_t size);
 
-/*
- * The text of a user's file, read in pieces. gzip, zstd and UTF-16 are undone, and a byte order mark is dropped.
- * See docs/input.md.
- */
+/* The text of a user's file, read in pieces. gzip, zstd and UTF-16 are undone, and a byte order mark is dropped.
+ * See docs/input.md. */
 
 /* How much a reader takes at a time. Fuzzers' inputs are small, and must cross from piece to piece too. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
@@ -63,9 +59,7 @@ ttops_status ttops_fail_empty(const char *name, ttops_error *err);
 /* Refuses `text`, a C string that stands at `place`, if it is a line that Git puts around a merge conflict. */
 ttops_status ttops_refuse_conflict_mark(const char *name, ttops_position place, const char *text, ttops_error *err);
 
-/*
- * Taking turns at a file.
- */
+/* Taking turns at a file. */
 
 /* Start from {0}. */
 typedef struct {
@@ -79,9 +73,7 @@ typedef struct {
 ttops_status ttops_lock_file(const char *path, const ttops_notices *notices, ttops_lock *lock, ttops_error *err);
 void ttops_lock_release(ttops_lock *lock);
 
-/*
- * A file that replaces its predecessor whole or not at all.
- */
+/* A file that replaces its predecessor whole or not at all. */
 
 typedef struct ttops_output ttops_output;
 
@@ -110,9 +102,7 @@ int ttops_open_folder_of(const char *path);
 /* write(2) until all is written. On failure errno says why. */
 TTOPS_MUST_CHECK bool ttops_write_all(int fd, const char *bytes, size_t size);
 
-/*
- * Paths and folders.
- */
+/* Paths and folders. */
 
 /* "folder/name". */
 const char *ttops_path_in(ttops_arena *arena, const char *folder, const char *name);
@@ -128,10 +118,8 @@ TTOPS_MUST_CHECK bool ttops_read_file(const char *path, size_t limit, ttops_buf 
 ttops_status ttops_make_folders(const char *path, ttops_error *err);
 bool ttops_is_folder(const char *path);
 
-/*
- * Runs another program to its end, with no shell. Signals that are sent to this process meanwhile go on to it.
- * For a process with one thread.
- */
+/* Runs another program to its end, with no shell. Signals that are sent to this process meanwhile go on to it.
+ * For a process with one thread. */
 
 typedef struct {
     const char *const *argv;     /* ends with NULL; a program without a slash is sought on PATH */
@@ -159,10 +147,8 @@ ttops_status ttops_process_ask(const ttops_command *command, int limit_ms, ttops
 
 bool ttops_is_on_path(const char *program);
 
-/*
- * Scratch space on disk, under TMPDIR: append, then read back in any order. The file has no name, so it goes with the
- * process. One thread may read what has been flushed while another appends.
- */
+/* Scratch space on disk, under TMPDIR: append, then read back in any order. The file has no name, so it goes with the
+ * process. One thread may read what has been flushed while another appends. */
 
 typedef struct ttops_spool ttops_spool;
 
@@ -178,9 +164,7 @@ ttops_status ttops_spool_flush(ttops_spool *spool, ttops_error *err);
 ttops_status ttops_spool_read(const ttops_spool *spool, ttops_extent where, ttops_buf *into, ttops_error *err);
 void ttops_spool_close(ttops_spool *spool); /* accepts NULL */
 
-/*
- * A small file that people edit, read whole.
- */
+/* A small file that people edit, read whole. */
 
 enum { TTOPS_MAX_TEXT_FILE = 8 << 20 };
 
@@ -205,9 +189,7 @@ void ttops_text_file_warn(const ttops_text_file *file, size_t offset, const ttop
 #define ttops_text_file_fail(file, offset, err, ...) \
     (ttops_text_file_error(file, offset, err, __VA_ARGS__), (ttops_status)TTOPS_INPUT)
 
-/*
- * The files in a zip archive, such as a CI artifact.
- */
+/* The files in a zip archive, such as a CI artifact. */
 
 typedef struct {
     const char *path; /* within the archive */

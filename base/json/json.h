@@ -10,12 +10,10 @@
 #include "base/io/io.h"
 #include "base/text.h"
 
-/*
- * A JSON value in memory, as Python's json module would understand it.
+/* A JSON value in memory, as Python's json module would understand it.
  *
  * Values are immutable and live in an arena. The members of an object are sorted by key and unique. A number keeps the
- * text that Python would write for it, so integers have any size and 1 is not 1.0. Strings are UTF-8 without NUL.
- */
+ * text that Python would write for it, so integers have any size and 1 is not 1.0. Strings are UTF-8 without NUL. */
 
 typedef enum {
     TTOPS_JSON_NULL,
@@ -132,9 +130,7 @@ typedef ttops_json_edit ttops_json_rule(ttops_arena *arena, const ttops_json *va
 /* Applies a rule to everything inside `value`, at every depth. The result shares what did not change. */
 ttops_json ttops_json_rewrite(ttops_arena *arena, const ttops_json *value, ttops_json_rule *rule, const void *ctx);
 
-/*
- * Where two JSON values differ.
- */
+/* Where two JSON values differ. */
 
 /* Either value is NULL where that side has nothing. */
 typedef void ttops_json_difference_fn(void *ctx, const char *path, const ttops_json *left, const ttops_json *right);
@@ -144,12 +140,10 @@ typedef void ttops_json_difference_fn(void *ctx, const char *path, const ttops_j
 size_t ttops_json_diff(ttops_buf *path, const ttops_json *left, const ttops_json *right,
                        ttops_json_difference_fn *report, void *ctx);
 
-/*
- * JSON in, as Python writes it: bare NaN and Infinity and integers of any size are fine.
+/* JSON in, as Python writes it: bare NaN and Infinity and integers of any size are fine.
  *
  * A document is streamed. The caller enters the outer containers and has the values of interest captured one at a time,
- * so memory follows the largest of those and not the file.
- */
+ * so memory follows the largest of those and not the file. */
 
 enum {
     TTOPS_JSON_MAX_DEPTH = 200,
@@ -209,9 +203,7 @@ void ttops_json_error_at(const ttops_json_stream *stream, const ttops_json *valu
 /* How many bytes of the file have been taken so far. */
 uint64_t ttops_json_progress(const ttops_json_stream *stream);
 
-/*
- * A small JSON file as one value.
- */
+/* A small JSON file as one value. */
 
 /* Checks the document while the places of its parts are known, and may put another in its place. */
 typedef ttops_status ttops_json_check_fn(ttops_json_stream *stream, ttops_json *value, ttops_arena *arena,
@@ -220,20 +212,14 @@ typedef ttops_status ttops_json_check_fn(ttops_json_stream *stream, ttops_json *
 /* Gives what `check` left, in `arena`. */
 ttops_status ttops_json_load(const char *path, ttops_json_check_fn *check, ttops_arena *arena, ttops_json *value,
                              ttops_error *err);
-/* Saves compact JSON, indented, as a file in `folder`. Frees the buffer. */
-ttops_status ttops_json_save(const char *folder, const char *name, ttops_buf *json, ttops_error *err);
 
-/*
- * Numbers spelled as Python's json module writes them.
- */
+/* Numbers spelled as Python's json module writes them. */
 
 /* Takes a well-formed JSON number. */
 ttops_json ttops_json_make_number(ttops_arena *arena, const char *text, size_t size);
 ttops_json ttops_json_make_double(ttops_arena *arena, double number);
 
-/*
- * Something that may occur a million times in a file, and deserves one warning. Start from {0}.
- */
+/* Something that may occur a million times in a file, and deserves one warning. Start from {0}. */
 
 typedef struct {
     size_t count;
@@ -245,19 +231,15 @@ void ttops_flaw_add(ttops_flaw *flaw, const ttops_json_stream *stream, const tto
 void ttops_flaw_warn(ttops_flaw *flaw, const ttops_notices *notices, const char *what);
 void ttops_flaw_free(ttops_flaw *flaw);
 
-/*
- * Operations on the text of well-formed JSON, several times faster than parsing it and writing it again.
- * Malformed text gives malformed output, but is safe.
- */
+/* Operations on the text of well-formed JSON, several times faster than parsing it and writing it again.
+ * Malformed text gives malformed output, but is safe. */
 
 /* Lays `json` out as json.dumps(indent=2) would at that depth of nesting, in ASCII. */
 void ttops_json_indent(ttops_buf *out, ttops_span json, size_t depth);
 /* Writes the union of two compact objects whose keys are sorted, keeping them so. `second` wins a tie. */
 void ttops_json_join_objects(ttops_buf *out, ttops_span first, ttops_span second);
 
-/*
- * JSON out. yajl's generator is of no use here: it cannot spell numbers, escapes and separators as Python does.
- */
+/* JSON out. yajl's generator is of no use here: it cannot spell numbers, escapes and separators as Python does. */
 
 typedef enum {
     TTOPS_JSON_COMPACT, /* no spaces, UTF-8 */
@@ -273,15 +255,6 @@ void ttops_json_write_string(ttops_buf *out, const char *text, ttops_json_style 
 /* Writes the first character of `bytes`, which is not plain ASCII, as inside a string. Returns how many bytes it took.
  */
 size_t ttops_json_write_character(ttops_buf *out, const char *bytes, size_t size, ttops_json_style style);
-
-/* Building compact JSON piece by piece. Each adds the comma that is needed after what the buffer already ends in, and
- * then "key": unless `key` is NULL. */
-void ttops_json_put_key(ttops_buf *out, const char *key);
-void ttops_json_put(ttops_buf *out, const char *key, const ttops_json *value);
-void ttops_json_put_raw(ttops_buf *out, const char *key, const char *json);
-void ttops_json_put_string(ttops_buf *out, const char *key, const char *text);
-void ttops_json_put_integer(ttops_buf *out, const char *key, int64_t integer);
-void ttops_json_put_boolean(ttops_buf *out, const char *key, bool truth);
 
 /* Builds compact JSON piece by piece. Start from {0}, and free `text`. `key` is NULL except inside an object. */
 typedef struct {

@@ -126,47 +126,6 @@ void ttops_json_write_string(ttops_buf *out, const char *text, ttops_json_style 
     ttops_json_write(out, &value, style);
 }
 
-void ttops_json_put_key(ttops_buf *out, const char *key)
-{
-    int last = out->size > 0 ? out->data[out->size - 1] : '[';
-
-    if (last != '{' && last != '[' && last != ':')
-        ttops_buf_add_char(out, ',');
-    if (key) {
-        write_string(out, key, strlen(key), false, TTOPS_JSON_COMPACT);
-        ttops_buf_add_char(out, ':');
-    }
-}
-
-void ttops_json_put(ttops_buf *out, const char *key, const ttops_json *value)
-{
-    ttops_json_put_key(out, key);
-    ttops_json_write(out, value, TTOPS_JSON_COMPACT);
-}
-
-void ttops_json_put_raw(ttops_buf *out, const char *key, const char *json)
-{
-    ttops_json_put_key(out, key);
-    ttops_buf_add_text(out, json);
-}
-
-void ttops_json_put_string(ttops_buf *out, const char *key, const char *text)
-{
-    ttops_json_put_key(out, key);
-    ttops_json_write_string(out, text, TTOPS_JSON_COMPACT);
-}
-
-void ttops_json_put_integer(ttops_buf *out, const char *key, int64_t integer)
-{
-    ttops_json_put_key(out, key);
-    ttops_buf_add_integer(out, integer);
-}
-
-void ttops_json_put_boolean(ttops_buf *out, const char *key, bool truth)
-{
-    ttops_json_put_raw(out, key, truth ? "true" : "false");
-}
-
 static bool is_identifier(const char *key)
 {
     const char *next = key;

@@ -4,9 +4,7 @@
 
 #include "base/formats/formats.h"
 
-/*
- * Options. As in git, a command has a table of them, and each fills a variable, which holds the default until then.
- */
+/* Options. As in git, a command has a table of them, and each fills a variable, which holds the default until then. */
 
 typedef enum {
     CLI_TYPE_FLAG,
@@ -59,9 +57,7 @@ extern const cli_option cli_common_options[];
 extern const cli_option cli_csv_option[], cli_markdown_option[];
 extern const cli_option cli_out_option[]; /* -o, in place of an operand */
 
-/*
- * Commands.
- */
+/* Commands. */
 
 #define CLI_MASTER "model_tracer/traced_operations/ttnn_operations_master.json"
 
@@ -99,9 +95,7 @@ cli_option_list cli_listed_options(const cli_command *command);
 /* Of one command, or for NULL the list of all. */
 void cli_print_help(const cli_command *command);
 
-/*
- * The command line.
- */
+/* The command line. */
 
 typedef struct {
     const cli_option *option;

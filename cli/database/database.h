@@ -5,9 +5,7 @@
 #include "cli/args/args.h"
 #include "loader/results/results.h"
 
-/*
- * The connection.
- */
+/* The connection. */
 
 /* The database that the options name. Begin a transaction on it, or have the second function do both. */
 ttops_status cli_open_db(const cli_args *args, ttops_db **db, ttops_error *err);
@@ -16,9 +14,7 @@ ttops_status cli_begin(const cli_args *args, ttops_db_access access, ttops_db **
 void cli_print_database(const ttops_db *db);
 void cli_add_database(ttops_json_writer *json, const ttops_db *db);
 
-/*
- * Ids and manifests.
- */
+/* Ids and manifests. */
 
 /* That `text` is a number. `what` names it in the message. */
 ttops_status cli_check_id(const char *what, const char *text, ttops_error *err);
@@ -30,9 +26,7 @@ ttops_status cli_require_manifest(const cli_args *args, const char **path, ttops
  * damaged default one earns only a warning. */
 ttops_status cli_consult_manifest(const char *path, ttops_manifest *manifest, ttops_error *err);
 
-/*
- * Choosing configurations, and the sweep run to set them against.
- */
+/* Choosing configurations, and the sweep run to set them against. */
 
 typedef struct {
     const char *trace_id; /* in place of a manifest */

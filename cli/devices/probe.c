@@ -195,13 +195,13 @@ static ttops_status print_machine(const cli_args *args, ttops_error *err)
 
 static ttops_status print_devices(const cli_args *args, ttops_error *err)
 {
-    ttops_survey *survey = NULL;
     ttops_json_writer json = {0};
     ttops_probe_options probing;
 
-    if (cli_probe_options(&given.host, &probing, err) != TTOPS_OK || ttops_survey_new(&survey, err) != TTOPS_OK)
+    if (cli_probe_options(&given.host, &probing, err) != TTOPS_OK)
         return err->status;
 
+    ttops_survey *survey = ttops_survey_new();
     const char *snapshot = given.host.snapshot;
     ttops_status status = snapshot ? ttops_tt_smi_read(snapshot, survey, err) : ttops_probe(&probing, survey, err);
     if (status == TTOPS_OK && args->json) {

@@ -215,9 +215,8 @@ static ttops_status report(const cli_args *args, comparison *result, ttops_error
 {
     const ttops_diff *diff = &result->diff;
 
-    if (ttops_diff_by_operation(diff, &result->operations, err) != TTOPS_OK ||
-        ttops_diff_by_argument(diff, result->limit, &result->arguments, &result->argument_count, err) != TTOPS_OK)
-        return err->status;
+    ttops_diff_by_operation(diff, &result->operations);
+    result->argument_count = ttops_diff_by_argument(diff, result->limit, &result->arguments);
     if (args->json)
         print_json(result);
     else

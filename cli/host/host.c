@@ -66,13 +66,12 @@ ttops_status cli_probe_machine(const cli_host *host, ttops_arena *arena, ttops_j
     const char *mesh = host->mesh;
     bool is_full = mesh && strcmp(mesh, "full") == 0;
     ttops_json shape = ttops_json_make_null();
-    ttops_survey *survey = NULL;
     ttops_tt_machine found = {0};
 
-    if ((mesh && !is_full && parse_mesh(mesh, arena, &shape, err) != TTOPS_OK) ||
-        ttops_survey_new(&survey, err) != TTOPS_OK)
+    if (mesh && !is_full && parse_mesh(mesh, arena, &shape, err) != TTOPS_OK)
         return err->status;
 
+    ttops_survey *survey = ttops_survey_new();
     ttops_status status = count_chips(host, survey, arena, &found, err);
     ttops_survey_free(survey);
     if (status != TTOPS_OK || (is_full && full_mesh(found.chips, arena, &shape, err) != TTOPS_OK))
@@ -84,12 +83,10 @@ ttops_status cli_probe_machine(const cli_host *host, ttops_arena *arena, ttops_j
 ttops_status cli_machine_of_tt_smi(const char *name, const char *snapshot, ttops_arena *arena, ttops_json *machine,
                                    ttops_error *err)
 {
-    ttops_survey *survey = NULL;
+    ttops_survey *survey = ttops_survey_new();
     ttops_tt_machine found = {0};
-    ttops_status status = ttops_survey_new(&survey, err);
+    ttops_status status = ttops_tt_smi_parse(name, snapshot, survey, err);
 
-    if (status == TTOPS_OK)
-        status = ttops_tt_smi_parse(name, snapshot, survey, err);
     if (status == TTOPS_OK)
         status = ttops_tt_machine_of(survey, TTOPS_TT_FROM_SNAPSHOT, arena, &found, err);
     *machine = found.info;

@@ -5,9 +5,7 @@
 #include "cli/args/args.h"
 #include "tracer/corpus/corpus.h"
 
-/*
- * The file that a command writes.
- */
+/* The file that a command writes. */
 
 /* Told from the content, and never from the name. */
 typedef enum {
@@ -36,9 +34,7 @@ ttops_status cli_check_destination(const cli_args *args, const char *path, cli_f
 /* The same refusal, for a path that is `what` else. */
 ttops_status cli_fail_destination(const cli_args *args, const char *path, const char *what, ttops_error *err);
 
-/*
- * The traces that it reads.
- */
+/* The traces that it reads. */
 
 /* The operand at `index`, or else the default master if there is one. */
 ttops_status cli_trace_operand(const cli_args *args, size_t index, const char **path, ttops_error *err);

@@ -5,10 +5,8 @@
 #include "base/formats/formats.h"
 #include "tracer/check/check.h"
 
-/*
- * Printing. Users' text may hold anything, so characters that a terminal would act on are shown as escapes.
- * A failure to print is remembered, and reported by cli_finish_printing().
- */
+/* Printing. Users' text may hold anything, so characters that a terminal would act on are shown as escapes.
+ * A failure to print is remembered, and reported by cli_finish_printing(). */
 
 /* Prints notes and warnings to standard error. */
 extern const ttops_notices cli_notices;
@@ -45,9 +43,7 @@ ttops_status cli_confirm(ttops_error *err, const char *question, ...) TTOPS_PRIN
 /* For when what is found at the moment of deleting is more than the preview showed. */
 ttops_status cli_fail_more_than_agreed(ttops_error *err);
 
-/*
- * For work that takes long: a line that shows how far it is, and Ctrl-C as a request to stop.
- */
+/* For work that takes long: a line that shows how far it is, and Ctrl-C as a request to stop. */
 
 /* Replaces the line, if standard error is a terminal and the last change was not just now. */
 void cli_progress(const char *format, ...) TTOPS_PRINTF(1, 2);
@@ -61,9 +57,7 @@ bool cli_is_interrupted(void);
 /* If one was noted, ends the program as it would have, so that a calling script stops too. */
 void cli_resume_interrupts(void);
 
-/*
- * Tables for people, spreadsheets and programs.
- */
+/* Tables for people, spreadsheets and programs. */
 
 /* In aligned columns, each line after `indent` spaces. Hashes, errors and long lists of names are cut short. */
 void cli_print_table(const ttops_table *table, size_t indent);

@@ -2,14 +2,6 @@
 
 enum { GAP = 2 };
 
-static void cli_add_readable_cell(ttops_buf *out, const ttops_column *column, const char *cell)
-{
-    bool is_hash = ttops_ends_with(column->name, "hash") || ttops_ends_with(column->name, "sha");
-    ttops_column_kind by_name = strcmp(column->name, "error") == 0 ? TTOPS_COLUMN_ERROR : column->kind;
-
-    ttops_add_readable_cell(out, is_hash && column->kind == TTOPS_COLUMN_TEXT ? TTOPS_COLUMN_HASH : by_name, cell);
-}
-
 /* Appends the cell of line `line`, where the heading is line 0, and returns its width. */
 static size_t add_cell(ttops_buf *out, const ttops_table *table, size_t line, size_t column)
 {
@@ -18,7 +10,7 @@ static size_t add_cell(ttops_buf *out, const ttops_table *table, size_t line, si
 
     if (line == 0)
         return cli_add_visible(out, heading->name);
-    cli_add_readable_cell(&readable, heading, ttops_table_cell(table, line - 1, column));
+    ttops_add_readable_cell(&readable, heading->kind, ttops_table_cell(table, line - 1, column));
 
     size_t width = cli_add_visible(out, ttops_buf_text(&readable));
     ttops_buf_free(&readable);

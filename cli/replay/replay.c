@@ -109,7 +109,8 @@ static ttops_status read_workload(const cli_args *args, ttops_workload *workload
     if (workload->calls.count == 0)
         ttops_notify(&cli_notices, TTOPS_WARNING, "the %s has no matmul or linear",
                      args->count > 0 ? "trace" : "selection");
-    return ttops_workload_finish(workload, err);
+    ttops_workload_finish(workload);
+    return TTOPS_OK;
 }
 
 /* Running it */

@@ -29,7 +29,7 @@ static ttops_status run_resolve_manifest(const cli_args *args, ttops_error *err)
     if (status == TTOPS_OK)
         status = ttops_manifest_read(path, &cli_notices, &manifest, err);
     if (status == TTOPS_OK)
-        status = ttops_catalog_of_registry(&manifest, &catalog, err);
+        ttops_catalog_of_registry(&manifest, &catalog);
     if (status == TTOPS_OK)
         status = ttops_resolve(&manifest, &request, &catalog, &traces, err);
     if (status == TTOPS_OK)

@@ -80,10 +80,6 @@ typedef struct {
 
 /* Other columns are shown as their sections have them. */
 static const column_style styles[] = {
-    {"hash", TTOPS_COLUMN_HASH},
-    {"config_hash", TTOPS_COLUMN_HASH},
-    {"example_hash", TTOPS_COLUMN_HASH},
-    {"error", TTOPS_COLUMN_ERROR},
     {"slowdown", TTOPS_COLUMN_NUMBER, .is_percentage = true},
     {"coverage", TTOPS_COLUMN_NUMBER, .is_percentage = true},
     {"weighted_coverage", TTOPS_COLUMN_NUMBER, .is_percentage = true},
@@ -345,8 +341,7 @@ static void print_json(const correlation_view *view)
     ttops_json_writer json = {0};
 
     ttops_json_begin_object(&json, NULL);
-    ttops_correlation_put_members(&json.text, view->correlation);
-    json.needs_comma = true;
+    ttops_correlation_add_members(&json, view->correlation);
     ttops_json_begin_array(&json, "gates");
     for (size_t i = 0; i < view->gate_count; i++) {
         ttops_json_begin_object(&json, NULL);

@@ -52,7 +52,7 @@ static ttops_status run_report(const cli_args *args, ttops_error *err)
     if (status == TTOPS_OK)
         status = ttops_refuse_replay(&correlation.run, "a report", err);
     if (status == TTOPS_OK)
-        status = ttops_report_write(&page, &correlation, &selection, err);
+        ttops_report_write(&page, &correlation, &selection);
     if (status == TTOPS_OK)
         status = ttops_output_save(path, &page, err);
     if (status == TTOPS_OK)

@@ -76,14 +76,14 @@ static void print_value(const char *side, const char *json)
              json && strlen(json) > LONGEST_VALUE_SHOWN ? "..." : "");
 }
 
-static void print_failure(const ttops_validation *validation, const ttops_pairing *pairing)
+static void print_failure(const ttops_validation *validation, const ttops_judgement *judgement)
 {
-    const ttops_element *claimed = &pairing->master->element;
+    const ttops_element *claimed = &judgement->master->element;
 
-    cli_line("%s:%" PRIu64 ": %s %s differs from %s:%" PRIu64, pairing->sweep.file, pairing->sweep.line,
-             pairing->operation, ttops_short_hash(pairing->source_hash).text, claimed->file, claimed->line);
-    for (size_t i = 0; i < pairing->deviation_count; i++) {
-        const ttops_deviation *deviation = ttops_pairing_deviation(validation, pairing, i);
+    cli_line("%s:%" PRIu64 ": %s %s differs from %s:%" PRIu64, judgement->sweep.file, judgement->sweep.line,
+             judgement->operation, ttops_short_hash(judgement->source_hash).text, claimed->file, claimed->line);
+    for (size_t i = 0; i < judgement->deviation_count; i++) {
+        const ttops_deviation *deviation = ttops_judgement_deviation(validation, judgement, i);
         if (validation->request->ignored[deviation->category])
             continue;
         cli_line("  at %s (%s)", deviation->path, ttops_categories[deviation->category].name);
@@ -107,9 +107,9 @@ static void print_summary(const ttops_validation *validation)
     size_t total = validation->master.configs.count;
     ttops_buf verdict = {0};
 
-    for (size_t i = 0; i < validation->pairings.count; i++)
-        if (validation->pairings.items[i].fails)
-            print_failure(validation, &validation->pairings.items[i]);
+    for (size_t i = 0; i < validation->judgements.count; i++)
+        if (validation->judgements.items[i].fails)
+            print_failure(validation, &validation->judgements.items[i]);
     print_table(&validation->operations);
     print_table(&validation->categories);
 
@@ -131,9 +131,7 @@ static void print_validation(const cli_args *args, const ttops_validation *valid
 
     if (args->json) {
         ttops_json_writer json = {0};
-        ttops_validation_json(&text, validation);
-        ttops_json_add_raw(&json, NULL, "%s", ttops_buf_text(&text));
-        ttops_buf_free(&text);
+        ttops_validation_add_json(&json, validation);
         cli_print_json(&json);
     } else if (args->markdown) {
         ttops_validation_markdown(&text, validation);

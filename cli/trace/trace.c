@@ -163,15 +163,15 @@ static ttops_status confirm_host(tracing *trace, ttops_error *err)
 
 static void warn_of_unlisted(const tracing *trace)
 {
-    const ttops_raw_tally *tally = &trace->folder.tally;
+    const ttops_raw_counter *counter = &trace->folder.counter;
 
-    for (size_t i = 0; i < tally->unlisted.count; i++) {
-        const ttops_raw_unlisted *unlisted = &tally->unlisted.items[i];
+    for (size_t i = 0; i < counter->unlisted.count; i++) {
+        const ttops_raw_unlisted *unlisted = &counter->unlisted.items[i];
         ttops_notify(&cli_notices, TTOPS_WARNING, "left out: %zu call%s of '%s', which is not %s", unlisted->files,
                      ttops_plural(unlisted->files), unlisted->operation,
-                     tally->filter->has_list ? "in " TTOPS_OPERATION_LIST : "an operation of ttnn");
+                     counter->filter->has_list ? "in " TTOPS_OPERATION_LIST : "an operation of ttnn");
     }
-    if (tally->unlisted.count > 0 && tally->filter->has_list)
+    if (counter->unlisted.count > 0 && counter->filter->has_list)
         ttops_notify(&cli_notices, TTOPS_NOTE,
                      "to take them, add them to that list; then: ttops trace --load '%s' -o '%s'", trace->folder.path,
                      trace->master);
@@ -180,13 +180,13 @@ static void warn_of_unlisted(const tracing *trace)
 static void warn_of_raw_files(const tracing *trace)
 {
     const ttops_raw_folder *folder = &trace->folder;
-    const ttops_raw_tally *tally = &folder->tally;
+    const ttops_raw_counter *counter = &folder->counter;
     const struct {
         ttops_severity severity;
         size_t count;
         const char *noun, *rest;
     } reasons[] = {
-        {TTOPS_WARNING, tally->unreadable - tally->problems.count, "more unreadable file", ""},
+        {TTOPS_WARNING, counter->unreadable - counter->problems.count, "more unreadable file", ""},
         {TTOPS_WARNING, folder->of_failed_tests, "call",
          " of tests that failed or never finished; --include-failed takes them"},
         {TTOPS_NOTE, folder->of_skipped_tests, "call", " of tests that were skipped"},
@@ -194,14 +194,14 @@ static void warn_of_raw_files(const tracing *trace)
         {TTOPS_NOTE, folder->in_other_folders, "file", " in subfolders of no test"},
     };
 
-    for (size_t i = 0; i < tally->problems.count; i++)
-        ttops_notify(&cli_notices, TTOPS_WARNING, "left out: %s", tally->problems.items[i]);
+    for (size_t i = 0; i < counter->problems.count; i++)
+        ttops_notify(&cli_notices, TTOPS_WARNING, "left out: %s", counter->problems.items[i]);
     for (size_t i = 0; i < TTOPS_COUNT(reasons); i++)
         if (reasons[i].count > 0)
             ttops_notify(&cli_notices, reasons[i].severity, "left out: %zu %s%s%s", reasons[i].count, reasons[i].noun,
                          ttops_plural(reasons[i].count), reasons[i].rest);
     warn_of_unlisted(trace);
-    if (tally->filtered > 0 && tally->taken == 0 && tally->unlisted.count == 0)
+    if (counter->filtered > 0 && counter->taken == 0 && counter->unlisted.count == 0)
         ttops_notify(&cli_notices, TTOPS_WARNING, "every call was filtered out, since it only moves data");
 }
 
@@ -232,7 +232,7 @@ static void write_count(ttops_json_writer *json, const char *key, bool is_known,
 
 static void print_json(const tracing *trace)
 {
-    const ttops_raw_tally *tally = &trace->folder.tally;
+    const ttops_raw_counter *counter = &trace->folder.counter;
     ttops_json_writer json = {0};
 
     ttops_json_begin_object(&json, NULL);
@@ -243,13 +243,13 @@ static void print_json(const tracing *trace)
     write_count(&json, "exit_code", !given.load, (size_t)trace->ending.status);
     ttops_json_add_string(&json, "raw_folder", trace->folder.path);
     write_count(&json, "files", true, trace->folder.files);
-    write_count(&json, "taken", true, tally->taken);
-    write_count(&json, "filtered", true, tally->filtered);
+    write_count(&json, "taken", true, counter->taken);
+    write_count(&json, "filtered", true, counter->filtered);
     ttops_json_begin_object(&json, "unlisted");
-    for (size_t i = 0; i < tally->unlisted.count; i++)
-        write_count(&json, tally->unlisted.items[i].operation, true, tally->unlisted.items[i].files);
+    for (size_t i = 0; i < counter->unlisted.count; i++)
+        write_count(&json, counter->unlisted.items[i].operation, true, counter->unlisted.items[i].files);
     ttops_json_end(&json);
-    write_count(&json, "unreadable", true, tally->unreadable);
+    write_count(&json, "unreadable", true, counter->unreadable);
     write_count(&json, "new_configurations", true, trace->merged.added);
     write_count(&json, "configurations", trace->is_merged, trace->merged.configurations);
     write_count(&json, "operations", trace->is_merged, trace->merged.operations);
@@ -268,7 +268,7 @@ static void print_hardware(const ttops_json *host)
 
 static void report(const tracing *trace)
 {
-    const ttops_raw_tally *tally = &trace->folder.tally;
+    const ttops_raw_counter *counter = &trace->folder.counter;
     const ttops_master_summary *merged = &trace->merged;
     const char *master = cli_make_way_for(trace->master);
 
@@ -277,8 +277,8 @@ static void report(const tracing *trace)
         return;
     }
     if (trace->is_merged)
-        cli_line("Merged %zu call%s into %s: %zu configuration%s of %zu operation%s, %zu new", tally->taken,
-                 ttops_plural(tally->taken), master, merged->configurations, ttops_plural(merged->configurations),
+        cli_line("Merged %zu call%s into %s: %zu configuration%s of %zu operation%s, %zu new", counter->taken,
+                 ttops_plural(counter->taken), master, merged->configurations, ttops_plural(merged->configurations),
                  merged->operations, ttops_plural(merged->operations), merged->added);
     else
         cli_line("No calls to merge into %s", master);
@@ -286,8 +286,8 @@ static void report(const tracing *trace)
     if (trace->run.uid)
         cli_field("trace_uid", "%s", trace->run.uid);
     print_hardware(&trace->host);
-    cli_field("raw files", "%zu, of which %zu filtered out and %zu unreadable", trace->folder.files, tally->filtered,
-              tally->unreadable);
+    cli_field("raw files", "%zu, of which %zu filtered out and %zu unreadable", trace->folder.files, counter->filtered,
+              counter->unreadable);
     if (trace->folder.path && !given.load)
         cli_field("kept in", "%s", trace->folder.path);
     if (trace->ending.status != 0)
@@ -361,7 +361,7 @@ static ttops_status find_checkout(tracing *trace, ttops_error *err)
 static ttops_status prepare(tracing *trace, ttops_error *err)
 {
     trace->folder.include_failed = given.include_failed;
-    trace->folder.tally.filter = &trace->filter;
+    trace->folder.counter.filter = &trace->filter;
     name_master(trace);
     if (check_usage(trace, err) != TTOPS_OK || find_checkout(trace, err) != TTOPS_OK)
         return err->status;
@@ -392,9 +392,9 @@ static ttops_status read_raw_files(tracing *trace, ttops_error *err)
 
 static ttops_status merge(tracing *trace, ttops_error *err)
 {
-    ttops_master_addition addition = {&trace->folder.tally, &trace->run.machine, &trace->execution};
+    ttops_master_addition addition = {&trace->folder.counter, &trace->run.machine, &trace->execution};
 
-    trace->is_merged = addition.tally->taken > 0;
+    trace->is_merged = addition.counter->taken > 0;
     if (!trace->is_merged)
         return TTOPS_OK;
     if (make_master_folder(trace, err) != TTOPS_OK)
@@ -404,12 +404,12 @@ static ttops_status merge(tracing *trace, ttops_error *err)
 
 static ttops_status load(tracing *trace, ttops_error *err)
 {
-    const ttops_raw_tally *tally = &trace->folder.tally;
+    const ttops_raw_counter *counter = &trace->folder.counter;
     const char *path = trace->folder.path = given.load;
 
     if (read_raw_files(trace, err) != TTOPS_OK)
         return err->status;
-    if (tally->taken + tally->filtered == 0) {
+    if (counter->taken + counter->filtered == 0) {
         ttops_error_set(err, TTOPS_INPUT, "'%s' has no raw files%s", path,
                         trace->folder.files > 0 ? " that can be taken" : "");
         if (trace->folder.files == 0)
@@ -441,7 +441,7 @@ static ttops_status begin_run(tracing *trace, ttops_error *err)
 static ttops_status save_metadata(const tracing *trace, ttops_error *err)
 {
     return ttops_raw_run_write(&trace->run, trace->folder.path,
-                               trace->folder.tally.taken + trace->folder.tally.filtered, err);
+                               trace->folder.counter.taken + trace->folder.counter.filtered, err);
 }
 
 static void delete_raw_files(tracing *trace)
@@ -459,8 +459,8 @@ static bool keeps_raw_files(const tracing *trace)
 {
     const ttops_raw_folder *folder = &trace->folder;
 
-    return given.store || folder->tally.unreadable > 0 || folder->of_failed_tests > 0 ||
-           folder->tally.unlisted.count > 0 || (folder->files > 0 && !trace->is_merged);
+    return given.store || folder->counter.unreadable > 0 || folder->of_failed_tests > 0 ||
+           folder->counter.unlisted.count > 0 || (folder->files > 0 && !trace->is_merged);
 }
 
 static ttops_status finish_run(tracing *trace, ttops_error *err)
@@ -521,7 +521,7 @@ static ttops_status run_trace(const cli_args *args, ttops_error *err)
 
     if (status == TTOPS_OK)
         status = given.load ? load(&trace, err) : run_and_merge(&trace, err);
-    ttops_raw_tally_free(&trace.folder.tally);
+    ttops_raw_counter_free(&trace.folder.counter);
     ttops_raw_filter_free(&trace.filter);
     if (status != TTOPS_OK || end_as_the_model_did(trace.ending, err) != TTOPS_OK)
         return err->status;

@@ -178,12 +178,12 @@ const char *ttops_unit_name(ttops_unit unit)
     return names[unit];
 }
 
-ttops_status ttops_survey_new(ttops_survey **out, ttops_error *err)
+ttops_survey *ttops_survey_new(void)
 {
-    void *memory = mmap(NULL, sizeof **out, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *memory =
+        mmap(NULL, sizeof(ttops_survey), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
-    *out = ttops_allocated(memory == MAP_FAILED ? NULL : memory);
-    return TTOPS_OK;
+    return ttops_allocated(memory == MAP_FAILED ? NULL : memory);
 }
 
 ttops_device *ttops_survey_add(ttops_survey *survey, const char *backend, const char *id)

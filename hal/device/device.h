@@ -9,9 +9,7 @@
 
 #include "base/arena.h"
 
-/*
- * Formatting into the fixed arrays of a record. What does not fit is cut off, between characters.
- */
+/* Formatting into the fixed arrays of a record. What does not fit is cut off, between characters. */
 
 void ttops_fit(char *out, size_t size, const char *format, ...) TTOPS_PRINTF(3, 4);
 void ttops_vfit(char *out, size_t size, const char *format, va_list arguments) TTOPS_PRINTF(3, 0);
@@ -27,11 +25,9 @@ void ttops_vfit(char *out, size_t size, const char *format, va_list arguments) T
         va_end(arguments);                                   \
     } while (0)
 
-/*
- * What is known of one device, whoever made it.
+/* What is known of one device, whoever made it.
  *
- * The record holds no pointers, so that it can lie in memory that is shared with a child process.
- */
+ * The record holds no pointers, so that it can lie in memory that is shared with a child process. */
 
 enum { TTOPS_MAX_READINGS = 1024 };
 
@@ -115,9 +111,7 @@ const ttops_reading *ttops_device_find(const ttops_device *device, const char *n
 const char *ttops_state_name(ttops_device_state state);
 const char *ttops_unit_name(ttops_unit unit); /* NULL for none */
 
-/*
- * The devices that one probe found. It lies in shared memory, so what a child process adds to it is kept.
- */
+/* The devices that one probe found. It lies in shared memory, so what a child process adds to it is kept. */
 
 enum { TTOPS_MAX_DEVICES = 256, TTOPS_MAX_REMARKS = 32 };
 
@@ -133,7 +127,7 @@ typedef struct {
     ttops_device devices[TTOPS_MAX_DEVICES]; /* only the pages that are used take memory */
 } ttops_survey;
 
-ttops_status ttops_survey_new(ttops_survey **out, ttops_error *err);
+ttops_survey *ttops_survey_new(void);
 /* A listed device with no readings. NULL, and a remark, when the survey is full. */
 ttops_device *ttops_survey_add(ttops_survey *survey, const char *backend, const char *id);
 const ttops_device *ttops_survey_find(const ttops_survey *survey, const char *backend, const char *id); /* or NULL */
@@ -141,13 +135,11 @@ const ttops_device *ttops_survey_find(const ttops_survey *survey, const char *ba
 void ttops_survey_remark(ttops_survey *survey, const char *backend, const char *format, ...) TTOPS_PRINTF(3, 4);
 void ttops_survey_free(ttops_survey *survey); /* accepts NULL */
 
-/*
- * Touching a device from a child process.
+/* Touching a device from a child process.
  *
  * A read of a hung chip may never return, a mapping of one that was reset raises SIGBUS, and a vendor's library may
  * crash. None of that may hide the other devices. Only what the child writes to the survey comes back; its standard
- * output is discarded.
- */
+ * output is discarded. */
 
 typedef void ttops_isolated_fn(void *ctx);
 
@@ -168,9 +160,7 @@ typedef struct {
 ttops_status ttops_isolate_start(ttops_isolated_fn *work, void *ctx, ttops_child *child, ttops_error *err);
 void ttops_isolate_finish(ttops_child child, int limit_ms, ttops_device *device, const char *doing);
 
-/*
- * A child process that waits for one device's events, so that none is missed between two samples.
- */
+/* A child process that waits for one device's events, so that none is missed between two samples. */
 
 /* The child's side. */
 typedef struct ttops_relay ttops_relay;
@@ -211,9 +201,7 @@ ttops_status ttops_listener_start(ttops_listener *listener, ttops_listen_fn *lis
 bool ttops_listener_next(ttops_listener *listener, ttops_event *event);
 void ttops_listener_stop(ttops_listener *listener);
 
-/*
- * What a backend offers if it can multiply matrices.
- */
+/* What a backend offers if it can multiply matrices. */
 
 /* The most products of two int8 that an int32 can sum, while each is at most 127 * 127. */
 enum { TTOPS_GEMM_MAX_K = INT32_MAX / (127 * 127) };
@@ -269,9 +257,7 @@ typedef struct {
     void (*close)(void *engine); /* accepts NULL */
 } ttops_engine_type;
 
-/*
- * What a vendor gives: the one table through which everything reaches its devices.
- */
+/* What a vendor gives: the one table through which everything reaches its devices. */
 
 typedef struct {
     const char *sysroot;      /* goes before /sys, /dev and /proc; "" for the real ones */
@@ -307,9 +293,7 @@ typedef struct {
     ttops_listen_fn *listen;
 } ttops_backend;
 
-/*
- * The binary data of devices' files and wires, whose numbers are little-endian.
- */
+/* The binary data of devices' files and wires, whose numbers are little-endian. */
 
 typedef struct {
     const uint8_t *data;

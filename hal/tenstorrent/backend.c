@@ -172,10 +172,8 @@ static void ask_firmware(void *ctx)
     ttops_tt_node_close(&self->node);
 }
 
-/*
- * The second chip of a two-chip card, where it is not on PCIe. A chip at the end of a cable is left alone: it may
- * belong to another host, and nothing here could tell who is using it.
- */
+/* The second chip of a two-chip card, where it is not on PCIe. A chip at the end of a cable is left alone: it may
+ * belong to another host, and nothing here could tell who is using it. */
 
 static ttops_status find_link(visit *self, ttops_error *err)
 {
@@ -323,9 +321,7 @@ static bool may_have_remote(const ttops_tt_local *chip, const ttops_survey *surv
     return !unnamed;
 }
 
-/*
- * The tour of all chips: sysfs, then what takes a node, and last the chips behind others.
- */
+/* The tour of all chips: sysfs, then what takes a node, and last the chips behind others. */
 
 typedef struct {
     ttops_probe_options options;

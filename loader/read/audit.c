@@ -95,7 +95,6 @@ static ttops_status check_rows(auditor *audit, const ttops_fetched *fetched, con
 static ttops_status check_configuration(auditor *audit, const ttops_fetched *fetched, ttops_error *err)
 {
     const ttops_entry *entry = &fetched->entry;
-    ttops_digest rehashed;
     ttops_call call;
 
     ttops_arena_reset(&audit->arena);
@@ -103,9 +102,10 @@ static ttops_status check_configuration(auditor *audit, const ttops_fetched *fet
         .kind = TTOPS_DIFFERENCE_STORAGE, .operation = entry->operation, .hash = entry->hash, .in_other = true};
     if (entry->executions.count == 0) /* they are reported as missing, and without them there is no machine to hash */
         return TTOPS_OK;
-    if (ttops_entry_call(entry, &audit->arena, &call, err) != TTOPS_OK ||
-        ttops_hash_call(&audit->hasher, &audit->arena, &call, TTOPS_RECIPE_CURRENT, &rehashed, err) != TTOPS_OK)
+    if (ttops_entry_call(entry, &audit->arena, &call, err) != TTOPS_OK)
         return err->status;
+
+    ttops_digest rehashed = ttops_hash_of(&audit->hasher, &audit->arena, &call, TTOPS_RECIPE_CURRENT);
     if (ttops_digest_equal(&rehashed, &entry->hash))
         return check_rows(audit, fetched, &call, err);
 

@@ -14,10 +14,8 @@ static ttops_status list_contents(const ttops_fetch *fetch, ttops_contents *cont
     const ttops_table *operations = &fetch->operations;
 
     for (size_t row = 0; row < ttops_table_rows(operations); row++)
-        if (ttops_contents_add_operation(contents, ttops_table_get(operations, row, "operation_name"),
-                                         (size_t)ttops_table_get_integer(operations, row, "configurations"),
-                                         err) != TTOPS_OK)
-            return err->status;
+        ttops_contents_add_operation(contents, ttops_table_get(operations, row, "operation_name"),
+                                     (size_t)ttops_table_get_integer(operations, row, "configurations"));
     for (size_t row = 0; row < ttops_table_rows(&fetch->sources.rows); row++) {
         const char *source = ttops_table_get(&fetch->sources.rows, row, "source");
         if (source)
@@ -108,7 +106,7 @@ ttops_status ttops_export(ttops_db *db, const ttops_export_options *options, tto
     *summary =
         (ttops_export_summary){.configurations = contents.configurations, .operations = contents.operations.count};
     if (status == TTOPS_OK)
-        status = ttops_contents_metadata(&contents, &metadata, err);
+        metadata = ttops_contents_metadata(&contents);
     if (status == TTOPS_OK && for_sweeps)
         status = describe_runs(&fetch, options, &contents.arena, &metadata, err);
     if (status == TTOPS_OK)

@@ -97,9 +97,9 @@ static ttops_status read_row(void *ctx, const ttops_row *row, ttops_error *err)
         entry->hash = (ttops_digest){{0}};
 
     if (read_executions(reader, ttops_row_text(row, EXECUTIONS), err) != TTOPS_OK ||
-        read_previous_hashes(&reader->arena, ttops_row_text(row, PREVIOUS_HASHES), entry, err) != TTOPS_OK ||
-        ttops_entry_settle(entry, err) != TTOPS_OK)
+        read_previous_hashes(&reader->arena, ttops_row_text(row, PREVIOUS_HASHES), entry, err) != TTOPS_OK)
         return err->status;
+    ttops_entry_settle(entry);
     return reader->receive(reader->ctx, fetched, err);
 }
 

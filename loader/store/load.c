@@ -29,8 +29,7 @@ static ttops_status list_models(run_store *store, ttops_error *err)
     for (size_t i = 0; i < store->corpus->keys.count; i++) {
         ttops_model model;
 
-        if ((status = ttops_model_of(&arena, store->corpus->keys.items[i].source, &model, err)) != TTOPS_OK)
-            break;
+        ttops_model_of(&arena, store->corpus->keys.items[i].source, &model);
 
         const char *columns[] = {model.source_file, model.hf_identifier, model.name, model.family};
         ttops_json_add_strings(&row, NULL, columns, TTOPS_COUNT(columns));

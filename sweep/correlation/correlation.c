@@ -118,14 +118,6 @@ void ttops_correlation_add_members(ttops_json_writer *out, const ttops_correlati
         ttops_json_add_rows(out, "history", &correlation->history);
 }
 
-void ttops_correlation_put_members(ttops_buf *out, const ttops_correlation *correlation)
-{
-    ttops_json_writer writer = {*out, "}", 1};
-
-    ttops_correlation_add_members(&writer, correlation);
-    *out = writer.text;
-}
-
 void ttops_correlation_free(ttops_correlation *correlation)
 {
     ttops_table_free(&correlation->run);

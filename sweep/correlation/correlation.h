@@ -45,17 +45,13 @@ static inline bool ttops_correlation_is_of_replay(const ttops_correlation *corre
 
 /* The members of the object that docs/sweeps.md describes. */
 void ttops_correlation_add_members(ttops_json_writer *out, const ttops_correlation *correlation);
-/* The same, after the object's opening brace. */
-void ttops_correlation_put_members(ttops_buf *out, const ttops_correlation *correlation);
 void ttops_correlation_free(ttops_correlation *correlation);
 
-/*
- * The fewest configurations that account for a share of every model's executions.
+/* The fewest configurations that account for a share of every model's executions.
  *
  * That is set multicover, which is NP-hard once models share configurations. Two selections are made, each model's own
  * heaviest and a greedy one over all models; both are pruned, and the smaller wins. So the answer always reaches the
- * share, has no configuration to spare, and is the true minimum when nothing is shared.
- */
+ * share, has no configuration to spare, and is the true minimum when nothing is shared. */
 
 typedef struct {
     uint32_t config, model; /* both numbered from 0 without gaps */

@@ -88,10 +88,8 @@ typedef struct {
 ttops_status ttops_model_names_read(const char *path, ttops_model_names *names, ttops_error *err);
 void ttops_model_names_free(ttops_model_names *names);
 
-/*
- * Works out which models of which traces a manifest's targets stand for.
- * Whatever would silently leave a sweep without its tests is an error.
- */
+/* Works out which models of which traces a manifest's targets stand for.
+ * Whatever would silently leave a sweep without its tests is an error. */
 
 /* That a trace has a model. */
 typedef struct {
@@ -108,7 +106,7 @@ typedef struct {
 } ttops_catalog;
 
 /* The strings are the manifest's. */
-ttops_status ttops_catalog_of_registry(const ttops_manifest *manifest, ttops_catalog *catalog, ttops_error *err);
+void ttops_catalog_of_registry(const ttops_manifest *manifest, ttops_catalog *catalog);
 
 typedef struct {
     const char *scope;         /* NULL for all */

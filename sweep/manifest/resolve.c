@@ -15,7 +15,7 @@ typedef struct {
     TTOPS_LIST(choice) choices; /* each once, a trace before its models */
 } resolver;
 
-ttops_status ttops_catalog_of_registry(const ttops_manifest *manifest, ttops_catalog *catalog, ttops_error *err)
+void ttops_catalog_of_registry(const ttops_manifest *manifest, ttops_catalog *catalog)
 {
     catalog->name = "the registry";
     for (size_t i = 0; i < manifest->registry.count; i++) {
@@ -31,7 +31,6 @@ ttops_status ttops_catalog_of_registry(const ttops_manifest *manifest, ttops_cat
         for (size_t j = 0; j < pins.count; j++)
             ttops_list_push(&catalog->holdings, (ttops_holding){.trace = pins.items[j].id});
     }
-    return TTOPS_OK;
 }
 
 static bool is_in_scope(const resolver *state, const ttops_target *target)

@@ -71,8 +71,7 @@ static void fill_in(ttops_buf *page, const char *html, const ttops_buf contents[
     }
 }
 
-ttops_status ttops_report_write(ttops_buf *page, const ttops_correlation *correlation,
-                                const ttops_report_selection *selection, ttops_error *err)
+void ttops_report_write(ttops_buf *page, const ttops_correlation *correlation, const ttops_report_selection *selection)
 {
     ttops_buf contents[SLOTS] = {{0}};
 
@@ -85,5 +84,4 @@ ttops_status ttops_report_write(ttops_buf *page, const ttops_correlation *correl
     fill_in(page, ttops_page_page, contents);
     for (slot each = 0; each < SLOTS; each++)
         ttops_buf_free(&contents[each]);
-    return TTOPS_OK;
 }

@@ -10,7 +10,6 @@ typedef struct {
 } ttops_report_selection;
 
 /* Appends the page. The correlation must have been read for a report. */
-TTOPS_MUST_CHECK ttops_status ttops_report_write(ttops_buf *page, const ttops_correlation *correlation,
-                                                 const ttops_report_selection *selection, ttops_error *err);
+void ttops_report_write(ttops_buf *page, const ttops_correlation *correlation, const ttops_report_selection *selection);
 
 #endif

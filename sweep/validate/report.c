@@ -104,8 +104,8 @@ static void add_missing(ttops_buf *out, const ttops_validation *validation)
                      "| Operation | Config ID | Config Hash |\n"
                      "| --- | ---: | --- |\n",
                      left);
-    for (size_t i = 0; i < validation->pairings.count && out->size < full; i++) {
-        const ttops_pairing *judgement = &validation->pairings.items[i];
+    for (size_t i = 0; i < validation->judgements.count && out->size < full; i++) {
+        const ttops_judgement *judgement = &validation->judgements.items[i];
         if (judgement->outcome != TTOPS_OUTCOME_MISSING_SWEEP)
             continue;
         ttops_buf_add_text(out, "| ");
@@ -140,7 +140,7 @@ static void add_categories(ttops_buf *out, const ttops_table *categories)
 }
 
 /* Stops once `out` has reached the size `full`, and returns how many deviations it wrote. */
-static size_t add_judgement(ttops_buf *out, const ttops_validation *validation, const ttops_pairing *judgement,
+static size_t add_judgement(ttops_buf *out, const ttops_validation *validation, const ttops_judgement *judgement,
                             size_t full)
 {
     size_t written = 0;
@@ -156,7 +156,7 @@ static size_t add_judgement(ttops_buf *out, const ttops_validation *validation, 
     ttops_buf_add_text(out, "\n\n| Path | Category | Master | Sweep |\n"
                             "| --- | --- | --- | --- |\n");
     do {
-        const ttops_deviation *deviation = ttops_pairing_deviation(validation, judgement, written);
+        const ttops_deviation *deviation = ttops_judgement_deviation(validation, judgement, written);
         ttops_buf_add_text(out, "| ");
         ttops_markdown_code(out, deviation->path);
         ttops_buf_printf(out, " | `%s` | ", ttops_categories[deviation->category].name);
@@ -177,8 +177,8 @@ static void add_details(ttops_buf *out, const ttops_validation *validation)
 
     ttops_buf_add_text(out, "\n## Detailed diffs\n");
     for (size_t turn = 0; turn < TTOPS_COUNT(fails_in_turn); turn++) {
-        for (size_t i = 0; i < validation->pairings.count && out->size < full; i++) {
-            const ttops_pairing *judgement = &validation->pairings.items[i];
+        for (size_t i = 0; i < validation->judgements.count && out->size < full; i++) {
+            const ttops_judgement *judgement = &validation->judgements.items[i];
             if (judgement->outcome == TTOPS_OUTCOME_DIFF && judgement->fails == fails_in_turn[turn])
                 left -= add_judgement(out, validation, judgement, full);
         }
@@ -223,7 +223,7 @@ static void add_difference(ttops_json_writer *out, const ttops_validation *valid
     ttops_json_end(out);
 }
 
-static void add_result(ttops_json_writer *out, const ttops_validation *validation, const ttops_pairing *judgement)
+static void add_result(ttops_json_writer *out, const ttops_validation *validation, const ttops_judgement *judgement)
 {
     ttops_json_begin_object(out, NULL);
     ttops_json_add_string(out, "outcome", ttops_outcome_names[judgement->outcome]);
@@ -239,7 +239,7 @@ static void add_result(ttops_json_writer *out, const ttops_validation *validatio
         ttops_json_add(out, "sweep", NULL);
     ttops_json_begin_array(out, "differences");
     for (size_t i = 0; i < judgement->deviation_count; i++)
-        add_difference(out, validation, ttops_pairing_deviation(validation, judgement, i));
+        add_difference(out, validation, ttops_judgement_deviation(validation, judgement, i));
     ttops_json_end(out);
     ttops_json_end(out);
 }
@@ -265,17 +265,9 @@ void ttops_validation_add_json(ttops_json_writer *out, const ttops_validation *v
     ttops_json_add_rows(out, "operations", &validation->operations);
     ttops_json_add_rows(out, "categories", &validation->categories);
     ttops_json_begin_array(out, "results");
-    for (size_t i = 0; i < validation->pairings.count; i++)
-        add_result(out, validation, &validation->pairings.items[i]);
+    for (size_t i = 0; i < validation->judgements.count; i++)
+        add_result(out, validation, &validation->judgements.items[i]);
     ttops_json_end(out);
     ttops_json_end(out);
     ttops_arena_free(&numbers);
-}
-
-void ttops_validation_json(ttops_buf *out, const ttops_validation *validation)
-{
-    ttops_json_writer writer = {*out};
-
-    ttops_validation_add_json(&writer, validation);
-    *out = writer.text;
 }

@@ -176,18 +176,18 @@ typedef struct {
     ttops_arena scratch;
 } sweep_reader;
 
-static void add_judgement(ttops_validation *validation, ttops_pairing judgement)
+static void add_judgement(ttops_validation *validation, ttops_judgement judgement)
 {
-    judgement.arrival = validation->pairings.count;
+    judgement.arrival = validation->judgements.count;
     validation->outcomes[judgement.outcome]++;
     validation->failing += judgement.fails;
-    ttops_list_push(&validation->pairings, judgement);
+    ttops_list_push(&validation->judgements, judgement);
 }
 
 /* A test may call its own operation again, say to reshape its result, so only a claim's first call must have the
  * claimed arguments. Every call must be on the claimed mesh. */
 static ttops_status compare(sweep_reader *reader, const ttops_config *config, const sweep_claim *claim,
-                            ttops_pairing *judgement, ttops_error *err)
+                            ttops_judgement *judgement, ttops_error *err)
 {
     ttops_validation *validation = reader->validation;
     ttops_deviations *found = &validation->deviations;
@@ -219,7 +219,8 @@ static ttops_status compare(sweep_reader *reader, const ttops_config *config, co
     reader->compared++;
     reader->further += judgement->outcome == TTOPS_OUTCOME_INCIDENTAL;
     for (size_t i = 0; i < judgement->deviation_count; i++)
-        judgement->fails |= !validation->request->ignored[ttops_pairing_deviation(validation, judgement, i)->category];
+        judgement->fails |=
+            !validation->request->ignored[ttops_judgement_deviation(validation, judgement, i)->category];
     return TTOPS_OK;
 }
 
@@ -230,10 +231,10 @@ static ttops_status judge_identity(sweep_reader *reader, const ttops_config *con
     sweep_claim claim = {source_hash, config->record->operation, identity->hash,
                          ttops_mesh_of(&validation->deviations, &identity->platform)};
     ttops_master_config *claimed = find_claimed(&validation->master, &claim);
-    ttops_pairing judgement = {.outcome = TTOPS_OUTCOME_INCIDENTAL,
-                               .master = claimed,
-                               .source_hash = ttops_arena_text(&validation->texts, source_hash),
-                               .sweep = element_of(&validation->deviations, reader->path, config->record)};
+    ttops_judgement judgement = {.outcome = TTOPS_OUTCOME_INCIDENTAL,
+                                 .master = claimed,
+                                 .source_hash = ttops_arena_text(&validation->texts, source_hash),
+                                 .sweep = element_of(&validation->deviations, reader->path, config->record)};
 
     if (claimed && is_of_operation(&claim, claimed)) {
         exercise(&validation->master, claimed);
@@ -301,9 +302,9 @@ static void add_unexercised(ttops_validation *validation)
             continue;
 
         bool by_twin = twin_is_exercised(master, config, validation->request->ignored[TTOPS_CATEGORY_MESH]);
-        ttops_pairing judgement = {.outcome = by_twin ? TTOPS_OUTCOME_MATCH : TTOPS_OUTCOME_MISSING_SWEEP,
-                                   .operation = config->operation,
-                                   .master = config};
+        ttops_judgement judgement = {.outcome = by_twin ? TTOPS_OUTCOME_MATCH : TTOPS_OUTCOME_MISSING_SWEEP,
+                                     .operation = config->operation,
+                                     .master = config};
         validation->by_twin += by_twin;
         add_judgement(validation, judgement);
     }
@@ -313,8 +314,8 @@ static void add_unexercised(ttops_validation *validation)
 
 static int by_operation_then_arrival(const void *left, const void *right)
 {
-    const ttops_pairing *first = left;
-    const ttops_pairing *second = right;
+    const ttops_judgement *first = left;
+    const ttops_judgement *second = right;
     int order = strcmp(first->operation, second->operation);
 
     return order != 0 ? order : TTOPS_ORDER(first->arrival, second->arrival);
@@ -322,7 +323,7 @@ static int by_operation_then_arrival(const void *left, const void *right)
 
 static void tabulate_operations(ttops_validation *validation)
 {
-    const ttops_pairing *pairings = validation->pairings.items;
+    const ttops_judgement *judgements = validation->judgements.items;
     ttops_table *table = &validation->operations;
 
     ttops_table_add_column(table, "operation", TTOPS_COLUMN_TEXT);
@@ -330,15 +331,16 @@ static void tabulate_operations(ttops_validation *validation)
         ttops_table_add_column(table, ttops_outcome_names[outcome], TTOPS_COLUMN_NUMBER);
     ttops_table_add_column(table, "total", TTOPS_COLUMN_NUMBER);
 
-    for (size_t first = 0, end = 0; first < validation->pairings.count; first = end) {
+    for (size_t first = 0, end = 0; first < validation->judgements.count; first = end) {
         int64_t counts[TTOPS_OUTCOME_COUNT] = {0};
-        while (end < validation->pairings.count && strcmp(pairings[end].operation, pairings[first].operation) == 0)
-            counts[pairings[end++].outcome]++;
+        while (end < validation->judgements.count &&
+               strcmp(judgements[end].operation, judgements[first].operation) == 0)
+            counts[judgements[end++].outcome]++;
 
         int64_t total = (int64_t)(end - first) - counts[TTOPS_OUTCOME_INCIDENTAL];
         if (total == 0)
             continue;
-        ttops_table_add(table, pairings[first].operation);
+        ttops_table_add(table, judgements[first].operation);
         for (size_t outcome = 0; outcome < TTOPS_OUTCOME_INCIDENTAL; outcome++)
             ttops_table_add_integer(table, counts[outcome]);
         ttops_table_add_integer(table, total);
@@ -385,7 +387,7 @@ ttops_status ttops_validate(const ttops_validation_request *request, const ttops
         if (judge_file(validation, request->sweeps.items[i], notices, err) != TTOPS_OK)
             return err->status;
     add_unexercised(validation);
-    ttops_list_sort(&validation->pairings, by_operation_then_arrival);
+    ttops_list_sort(&validation->judgements, by_operation_then_arrival);
     tabulate_operations(validation);
     tabulate_categories(validation);
     return TTOPS_OK;
@@ -403,7 +405,7 @@ void ttops_validation_free(ttops_validation *validation)
     ttops_list_free(&master->last_of_call);
     ttops_entry_free(&master->entry);
     ttops_buf_free(&master->body);
-    ttops_list_free(&validation->pairings);
+    ttops_list_free(&validation->judgements);
     ttops_deviations_free(&validation->deviations);
     ttops_intern_free(&validation->judged);
     ttops_arena_free(&validation->texts);

@@ -92,7 +92,7 @@ typedef struct {
     ttops_element sweep;
     size_t first_deviation, deviation_count;
     size_t arrival;
-} ttops_pairing;
+} ttops_judgement;
 
 typedef struct {
     const char *master;
@@ -105,7 +105,7 @@ typedef struct {
 typedef struct {
     const ttops_validation_request *request;
     ttops_master master;
-    TTOPS_LIST(ttops_pairing) pairings; /* by operation, then in the order of the files */
+    TTOPS_LIST(ttops_judgement) judgements; /* by operation, then in the order of the files */
     ttops_deviations deviations;
     ttops_intern judged; /* each claim that has been compared, with its configuration */
     ttops_arena texts;
@@ -125,8 +125,8 @@ ttops_status ttops_validate(const ttops_validation_request *request, const ttops
                             ttops_validation *validation, ttops_error *err);
 void ttops_validation_free(ttops_validation *validation);
 
-static inline const ttops_deviation *ttops_pairing_deviation(const ttops_validation *validation,
-                                                             const ttops_pairing *judgement, size_t index)
+static inline const ttops_deviation *ttops_judgement_deviation(const ttops_validation *validation,
+                                                               const ttops_judgement *judgement, size_t index)
 {
     return &validation->deviations.list.items[judgement->first_deviation + index];
 }
@@ -148,6 +148,5 @@ void ttops_validation_verdict(ttops_buf *out, const ttops_validation *validation
 /* With the sections, labels and columns of upstream's report, which people and scripts know. */
 void ttops_validation_markdown(ttops_buf *out, const ttops_validation *validation);
 void ttops_validation_add_json(ttops_json_writer *out, const ttops_validation *validation);
-void ttops_validation_json(ttops_buf *out, const ttops_validation *validation);
 
 #endif

@@ -12,7 +12,7 @@ static void resolve(const ttops_manifest *manifest)
     ttops_table traces = {0};
     ttops_error err;
 
-    require_ok(ttops_catalog_of_registry(manifest, &catalog, &err), &err);
+    ttops_catalog_of_registry(manifest, &catalog);
     (void)fuzz_accepted(
         ttops_resolve(manifest, &(ttops_resolve_options){.notices = &fuzz_notices}, &catalog, &traces, &err), &err);
     ttops_list_free(&catalog.holdings);

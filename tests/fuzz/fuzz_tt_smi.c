@@ -42,8 +42,8 @@ void fuzz(ttops_span input)
     ttops_survey *of_text = NULL;
     ttops_error err;
 
-    require_ok(ttops_survey_new(&of_file, &err), &err);
-    require_ok(ttops_survey_new(&of_text, &err), &err);
+    of_file = ttops_survey_new();
+    of_text = ttops_survey_new();
     if (fuzz_accepted(ttops_tt_smi_read(fuzz_file(input), of_file, &err), &err)) {
         ttops_json first = machine_info_of(of_file);
         /* Only a file may be compressed, for one thing. */

@@ -100,8 +100,6 @@ static fake device, reference;
 /* Three GEMMs, with K of 10, 20 and 90. The second has a batch of two, and two configurations. */
 static void prepare(fake behaviour)
 {
-    ttops_error err;
-
     device = behaviour;
     ttops_workload_free(&replay.workload);
     replay = (ttops_replay){
@@ -112,7 +110,7 @@ static void prepare(fake behaviour)
     add_call(&replay.workload, 1, 90, 4);
     add_call(&replay.workload, 1, 10, 1);
     add_call(&replay.workload, 2, 20, 2);
-    assert_ok(ttops_workload_finish(&replay.workload, &err), &err);
+    ttops_workload_finish(&replay.workload);
     jobs = replay.workload.jobs.items;
 }
 

@@ -4,9 +4,7 @@
 
 #include "tracer/identity/identity.h"
 
-/*
- * The checkout of tt-metal in which a model runs.
- */
+/* The checkout of tt-metal in which a model runs. */
 
 typedef struct {
     const char *root; /* absolute */
@@ -19,9 +17,7 @@ typedef struct {
 ttops_status ttops_checkout_find(ttops_arena *arena, const char *test, ttops_checkout *checkout, ttops_error *err);
 bool ttops_checkout_has(const char *root, const char *path);
 
-/*
- * Which operations go into a master.
- */
+/* Which operations go into a master. */
 
 #define TTOPS_OPERATION_LIST "tests/sweep_framework/Allops.txt" /* in a checkout */
 
@@ -41,10 +37,8 @@ typedef struct {
 ttops_status ttops_raw_filter_read(ttops_raw_filter *filter, const char *path, ttops_error *err);
 void ttops_raw_filter_free(ttops_raw_filter *filter);
 
-/*
- * The distinct calls in any number of raw files, and how often each was made. Memory follows the number of distinct
- * calls, and the result does not depend on the order of the files.
- */
+/* The distinct calls in any number of raw files, and how often each was made. Memory follows the number of distinct
+ * calls, and the result does not depend on the order of the files. */
 
 typedef struct {
     const char *text; /* compact JSON: [operation, body, mesh] */
@@ -91,10 +85,8 @@ typedef struct {
 
 void ttops_raw_counter_free(ttops_raw_counter *counter);
 
-/*
- * The folder of one run's raw files. They lie at its top, or else in a folder for each test, beside a _status.json.
- * Folders are streamed and never listed.
- */
+/* The folder of one run's raw files. They lie at its top, or else in a folder for each test, beside a _status.json.
+ * Folders are streamed and never listed. */
 
 #define TTOPS_RAW_METADATA "_trace_metadata.json"
 
@@ -119,12 +111,10 @@ ttops_status ttops_raw_folder_read(ttops_raw_folder *folder, ttops_error *err);
  * files have come or gone since; and anything else in it stays, and the folder with it. Each of these is a failure. */
 ttops_status ttops_raw_folder_delete(const ttops_raw_folder *folder, ttops_error *err);
 
-/*
- * The file in which the runs of many models gather.
+/* The file in which the runs of many models gather.
  *
  * It is merged by the rules of a corpus, but unlike an export it goes on from its earlier self: configurations keep
- * their ids and their order, the metadata keeps its members, and each `sweep_source_hash` keeps an element.
- */
+ * their ids and their order, the metadata keeps its members, and each `sweep_source_hash` keeps an element. */
 
 /* One run's calls. */
 typedef struct {
@@ -144,9 +134,7 @@ ttops_status ttops_master_check(const char *path, ttops_error *err);
 ttops_status ttops_master_merge(const char *path, const ttops_master_addition *addition, const ttops_notices *notices,
                                 ttops_master_summary *summary, ttops_error *err);
 
-/*
- * What is known of a run besides its calls, and the _trace_metadata.json that keeps it beside them.
- */
+/* What is known of a run besides its calls, and the _trace_metadata.json that keeps it beside them. */
 
 /* Each text may be NULL. */
 typedef struct {
@@ -170,10 +158,8 @@ ttops_status ttops_raw_run_read(ttops_arena *arena, const char *folder, ttops_ra
 ttops_status ttops_raw_run_execution(ttops_arena *arena, const ttops_raw_run *run, const char *root,
                                      ttops_json *execution, ttops_error *err);
 
-/*
- * A model's command line as it may be stored or shown: with *** for each token, key, secret or password.
- * They are known by their names, which docs/trace.md lists.
- */
+/* A model's command line as it may be stored or shown: with *** for each token, key, secret or password.
+ * They are known by their names, which docs/trace.md lists. */
 
 /* The words, joined by spaces. Both give NULL for an empty result. */
 const char *ttops_mask_words(ttops_arena *arena, const char *const *words, size_t count);

@@ -5,10 +5,8 @@
 #include "base/formats/formats.h"
 #include "tracer/corpus/corpus.h"
 
-/*
- * What changed between two traces. Only identities and usage count: uids, recorded hashes and spellings differ between
- * any two runs, and would drown the rest.
- */
+/* What changed between two traces. Only identities and usage count: uids, recorded hashes and spellings differ between
+ * any two runs, and would drown the rest. */
 
 typedef enum {
     TTOPS_CHANGE_CHANGED, /* into a like configuration with another identity */
@@ -72,9 +70,7 @@ void ttops_diff_by_operation(const ttops_diff *diff, ttops_table *table);
  * `mostly` the path that changed most often. Returns how many there are in all. */
 size_t ttops_diff_by_argument(const ttops_diff *diff, size_t limit, ttops_table *table);
 
-/*
- * Proves that another copy, a file or the database, has lost nothing of an original.
- */
+/* Proves that another copy, a file or the database, has lost nothing of an original. */
 
 /* The other copy. */
 typedef struct {

@@ -5,13 +5,11 @@
 #include "base/io/io.h"
 #include "tracer/read/read.h"
 
-/*
- * Any number of traces, merged without a database. For one key, counts add up within a file, apart for each machine,
+/* Any number of traces, merged without a database. For one key, counts add up within a file, apart for each machine,
  * and the largest total wins across files; of all other spellings the first stays.
  *
  * The text of configurations goes to a spool. Memory holds about 150 bytes for a configuration, 50 for an execution,
- * and each distinct spelling of an execution once. Things refer to each other by their numbers in the sets below.
- */
+ * and each distinct spelling of an execution once. Things refer to each other by their numbers in the sets below. */
 
 typedef struct {
     ttops_extent body;
@@ -98,9 +96,7 @@ ttops_status ttops_corpus_entry(const ttops_corpus *corpus, uint32_t config, tto
                                 ttops_error *err);
 void ttops_corpus_free(ttops_corpus *corpus);
 
-/*
- * Writes a V2 trace: two-space indent, sorted keys, ASCII, and nothing that depends on the clock.
- */
+/* Writes a V2 trace: two-space indent, sorted keys, ASCII, and nothing that depends on the clock. */
 
 typedef struct ttops_writer ttops_writer;
 

@@ -17,10 +17,8 @@ typedef struct {
 
 typedef ttops_status ttops_record_fn(void *ctx, const ttops_record *record, ttops_error *err);
 
-/*
- * Values as tracers spell them. A list may be [1, 2], "[1, 2]", "(1,2)", "[PlacementShard(2)]" or
- * "['PlacementShard(2)']".
- */
+/* Values as tracers spell them. A list may be [1, 2], "[1, 2]", "(1,2)", "[PlacementShard(2)]" or
+ * "['PlacementShard(2)']". */
 
 /* Takes 2, 2.0 and "2" alike. False for anything else, NULL too, and for what does not fit. */
 TTOPS_MUST_CHECK bool ttops_whole_number(const ttops_json *value, int64_t *number);
@@ -41,9 +39,7 @@ char *ttops_spelled(ttops_arena *arena, const ttops_json *value, ttops_json_styl
 /* For a message: that text, or the name of the value's type if it is longer than `longest`. */
 const char *ttops_shown(ttops_arena *arena, const ttops_json *value, size_t longest);
 
-/*
- * The forms that arguments take: as stored, and as each recipe hashes them.
- */
+/* The forms that arguments take: as stored, and as each recipe hashes them. */
 
 /* The generations of upstream's hash, oldest first. docs/identity.md gives the rules of each. */
 typedef enum {
@@ -72,9 +68,7 @@ ttops_json ttops_stored_form(ttops_arena *arena, const ttops_json *arguments);
 /* Without what the recipe ignores. */
 ttops_json ttops_hashed_form(ttops_arena *arena, const ttops_json *arguments, ttops_recipe recipe);
 
-/*
- * `machine_info`, and the part of it that belongs to a configuration's identity.
- */
+/* `machine_info`, and the part of it that belongs to a configuration's identity. */
 
 /* A value that is not what it must be. */
 typedef struct {
@@ -118,11 +112,9 @@ bool ttops_platform_equal(const ttops_platform *left, const ttops_platform *righ
 /* Appends [shape or null, device count] as compact JSON; or null. */
 void ttops_platform_write_mesh(ttops_buf *out, const ttops_platform *platform);
 
-/*
- * A tracer takes the mesh from a call's tensors, so a call without any has none. Upstream's loader then infers one, and
+/* A tracer takes the mesh from a call's tensors, so a call without any has none. Upstream's loader then infers one, and
  * its vector generator files the call under it. Exports for sweeps do the same, but that mesh is no part of the
- * identity.
- */
+ * identity. */
 
 /* The first tensor_placement at any depth, or NULL. */
 const ttops_json *ttops_first_placement(const ttops_json *arguments);
@@ -132,9 +124,7 @@ bool ttops_arguments_have_mesh(const ttops_json *arguments);
 TTOPS_MUST_CHECK bool ttops_infer_mesh(ttops_arena *arena, const ttops_json *machine, const ttops_json *placement,
                                        ttops_json *shape);
 
-/*
- * config_hash: the SHA-256 of {"arguments": A, "hardware": H, "mesh": M, "operation": "NAME"} as Python writes it.
- */
+/* config_hash: the SHA-256 of {"arguments": A, "hardware": H, "mesh": M, "operation": "NAME"} as Python writes it. */
 
 /* Holds the text of one set of arguments, so that they can be hashed for several platforms. Start from {0}. */
 typedef struct {
@@ -158,10 +148,8 @@ ttops_digest ttops_hash_of(ttops_hasher *hasher, ttops_arena *arena, const ttops
 ttops_recipe ttops_recognise_hash(ttops_hasher *hasher, ttops_arena *arena, const ttops_call *call,
                                   const char *recorded);
 
-/*
- * One identity with all that is known of it, after merging. Files and the database both yield these, and exports and
- * comparisons consume them. The lists belong to the entry; the strings are borrowed.
- */
+/* One identity with all that is known of it, after merging. Files and the database both yield these, and exports and
+ * comparisons consume them. The lists belong to the entry; the strings are borrowed. */
 
 /* Where something first stood in a file. The line is 0 for what comes from the database. */
 typedef struct {
@@ -223,9 +211,7 @@ ttops_status ttops_entry_parse_execution(const ttops_entry_execution *execution,
 /* What the hash is computed from: the arguments, and the machine of the first execution. */
 ttops_status ttops_entry_call(const ttops_entry *entry, ttops_arena *arena, ttops_call *call, ttops_error *err);
 
-/*
- * The names of operations, parameters and models.
- */
+/* The names of operations, parameters and models. */
 
 /* In bytes. Names are indexed, and PostgreSQL stops an index entry at 2,704. */
 enum { TTOPS_MAX_NAME = 500, TTOPS_MAX_SOURCE = 2000 };

@@ -6,11 +6,9 @@
 #include "tracer/identity/identity.h"
 #include "tracer/v1/v1.h"
 
-/*
- * The outline of a trace file: {"metadata": {...}, "operations": {NAME: {"configurations": [...]}}}, in any order.
+/* The outline of a trace file: {"metadata": {...}, "operations": {NAME: {"configurations": [...]}}}, in any order.
  * The oldest files have {"content": [{"operation": NAME, ...}]} instead, and there operations may take turns.
- * The scan hands over one record at a time and does not look inside them.
- */
+ * The scan hands over one record at a time and does not look inside them. */
 
 /* Memory follows the largest record. Damage can show after records have been delivered. */
 ttops_status ttops_trace_scan(const char *path, ttops_record_fn *receive, void *ctx, const ttops_notices *notices,
@@ -18,9 +16,7 @@ ttops_status ttops_trace_scan(const char *path, ttops_record_fn *receive, void *
 /* For a file that is to be written again: a key that is no part of a trace would be lost, and is refused. */
 ttops_status ttops_trace_scan_whole(const char *path, ttops_record_fn *receive, void *ctx, ttops_error *err);
 
-/*
- * One element of `configurations`: converted if it is V1, checked, in its stored form, and hashed.
- */
+/* One element of `configurations`: converted if it is V1, checked, in its stored form, and hashed. */
 
 /* Far above any real count, and far enough below 2^63 that sums of them fit. */
 #define TTOPS_MAX_COUNT INT64_C(1000000000000000)
@@ -86,9 +82,7 @@ bool ttops_config_has_hash(const ttops_config *config, const char *hash);
 ttops_status ttops_record_text(const ttops_record *record, const ttops_json *object, const char *key, size_t limit,
                                const char **text, ttops_error *err);
 
-/*
- * Reads a trace as checked and hashed configurations, one at a time.
- */
+/* Reads a trace as checked and hashed configurations, one at a time. */
 
 typedef struct {
     size_t configurations;
@@ -132,9 +126,7 @@ ttops_status ttops_trace_read(const char *path, const ttops_read_options *option
 /* Reads a file that holds one machine_info object, for `default_machine`. */
 ttops_status ttops_machine_read(const char *path, ttops_arena *arena, ttops_json *machine, ttops_error *err);
 
-/*
- * The tensors and memory configs among a configuration's arguments.
- */
+/* The tensors and memory configs among a configuration's arguments. */
 
 /* A tensor, or a memory config that belongs to none. A member is NULL when it is missing or of the wrong type. */
 typedef struct {
@@ -160,9 +152,7 @@ int32_t ttops_argument_index(const char *name);
 void ttops_each_layout(ttops_arena *arena, ttops_buf *path, const ttops_json *argument, ttops_layout_fn *visit,
                        void *ctx);
 
-/*
- * Searching a file.
- */
+/* Searching a file. */
 
 /* The elements that share an identity; one that splits counts for each of its identities. Start from {0}. */
 typedef struct {

@@ -7,10 +7,8 @@
 
 enum { MOST_PARSED_BYTES = TTOPS_JSON_MAX_STRING }; /* so that strings cannot get round the limits of the reader */
 
-/*
- * The almost-JSON that V1's C++ printers wrote. Upstream mends it with regular expressions. Here one pass does the
- * same, and leaves strings alone.
- */
+/* The almost-JSON that V1's C++ printers wrote. Upstream mends it with regular expressions. Here one pass does the
+ * same, and leaves strings alone. */
 
 typedef struct {
     const char *next;

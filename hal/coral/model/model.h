@@ -5,9 +5,7 @@
 #include "base/list.h"
 #include "hal/device/device.h"
 
-/*
- * What the host must send and read, and in which order, for the chip to run one executable: its DMA hints.
- */
+/* What the host must send and read, and in which order, for the chip to run one executable: its DMA hints. */
 
 /* Each value is the tag that goes with such data on the wire. */
 typedef enum {
@@ -30,9 +28,7 @@ typedef struct {
     size_t sent_size, received_size; /* of the buffers that the steps reach into */
 } ttops_coral_program;
 
-/*
- * A template: one Dense layer without a bias, compiled for the Edge TPU, whose weights can be swapped for others.
- */
+/* A template: one Dense layer without a bias, compiled for the Edge TPU, whose weights can be swapped for others. */
 
 /* The parameters come in groups of rows. Each is a prefix, which may be empty, and then its weights. */
 enum { TTOPS_CORAL_GROUP_ROWS = 64 };
@@ -78,10 +74,8 @@ ttops_status ttops_coral_catalog_read(const char *path, const ttops_notices *not
                                       ttops_error *err);
 void ttops_coral_catalog_free(ttops_coral_catalog *catalog);
 
-/*
- * Only eight bits of each sum leave the chip, and the template fixes their scale. So the data is fitted to the
- * template: small enough that sums rarely saturate, and large enough that rounding cannot hide a wrong one.
- */
+/* Only eight bits of each sum leave the chip, and the template fixes their scale. So the data is fitted to the
+ * template: small enough that sums rarely saturate, and large enough that rounding cannot hide a wrong one. */
 
 typedef struct {
     int input_limit, weight_limit;

@@ -5,9 +5,7 @@
 #include "base/time.h"
 #include "hal/tenstorrent/readings/readings.h"
 
-/*
- * A way to a chip's memory: through its device node, or through the chip next to it. Protocols see nothing else.
- */
+/* A way to a chip's memory: through its device node, or through the chip next to it. Protocols see nothing else. */
 
 /* The two ways in which all that is built on this fails. Either goes into a device's record; neither ends a probe. */
 #define TTOPS_TT_UNAVAILABLE TTOPS_UNMET /* nothing need be wrong with the chip */
@@ -70,9 +68,7 @@ typedef struct {
 /* Polls with ttops_tt_read_valid(). `last`, which may be NULL, receives what ended the wait. */
 ttops_status ttops_tt_await(const ttops_tt_area *area, const ttops_tt_wait *wait, uint32_t *last, ttops_error *err);
 
-/*
- * A chip's management core, and the telemetry that its firmware leaves in memory. All of this only reads.
- */
+/* A chip's management core, and the telemetry that its firmware leaves in memory. All of this only reads. */
 
 typedef struct {
     ttops_tt_arch arch;
@@ -93,8 +89,7 @@ ttops_status ttops_tt_read_block_at(const ttops_tt_arc *arc, uint32_t pointer, t
 /* Where a Wormhole keeps it, which takes no message. */
 ttops_status ttops_tt_read_wormhole_block(const ttops_tt_access *access, ttops_tt_block *block, ttops_error *err);
 
-/*
- * Messages to the firmware. Others would put a chip to sleep, reset it or write its flash, so no caller chooses a code.
+/* Messages to the firmware. Others would put a chip to sleep, reset it or write its flash, so no caller chooses a code.
  */
 
 /* Grayskull and Wormhole. The first sends the message that does nothing. */
@@ -103,9 +98,7 @@ ttops_status ttops_tt_mailbox_find_block(const ttops_tt_arc *arc, uint32_t *poin
 /* Blackhole. Sends the test message on the monitors' queue, and checks that the firmware added one to its argument. */
 ttops_status ttops_tt_arc_queue_ping(const ttops_tt_arc *arc, ttops_error *err);
 
-/*
- * A chip's Ethernet links, and who is at their other ends, from what stock firmware leaves in each tile. Only reads.
- */
+/* A chip's Ethernet links, and who is at their other ends, from what stock firmware leaves in each tile. Only reads. */
 
 enum { TTOPS_TT_MAX_LINKS = 16 };
 
@@ -133,9 +126,7 @@ ttops_status ttops_tt_read_blackhole_links(const ttops_tt_access *access, const 
                                            ttops_tt_links *links, ttops_error *err);
 void ttops_tt_record_links(ttops_tt_arch arch, const ttops_tt_links *links, ttops_device *device);
 
-/*
- * Whether it is our turn to talk to a chip. No lock is shared by all its users, so it must have no other.
- */
+/* Whether it is our turn to talk to a chip. No lock is shared by all its users, so it must have no other. */
 
 typedef struct {
     const char *sysroot;
@@ -150,9 +141,7 @@ void ttops_tt_defer_signals(const ttops_probe_options *options);
 /* `file` is the caller's one descriptor of the node. */
 ttops_status ttops_tt_check_turn(const ttops_tt_turn *turn, int file, ttops_error *err);
 
-/*
- * /dev/tenstorrent/N: the driver's requests, and the mappings through which a chip on PCIe is reached.
- */
+/* /dev/tenstorrent/N: the driver's requests, and the mappings through which a chip on PCIe is reached. */
 
 /* A chip on PCIe. */
 typedef struct {

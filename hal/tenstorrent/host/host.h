@@ -8,9 +8,7 @@
 #include "base/list.h"
 #include "hal/tenstorrent/readings/readings.h"
 
-/*
- * The small files and directories of /sys, /dev and /proc, below a sysroot.
- */
+/* The small files and directories of /sys, /dev and /proc, below a sysroot. */
 
 typedef struct {
     char text[PATH_MAX]; /* empty if it did not fit, which names no file */
@@ -34,8 +32,7 @@ TTOPS_MUST_CHECK bool ttops_tt_parse_hex(const char *text, uint64_t *value);
 /* Calls `visit` with each name that is not hidden. Returns an errno, or 0. */
 int ttops_tt_each_name(const ttops_tt_path *folder, void (*visit)(void *ctx, const char *name), void *ctx);
 
-/*
- * The chips on PCIe, and what the driver and the PCI core publish of each. Reading it opens no device and wakes none.
+/* The chips on PCIe, and what the driver and the PCI core publish of each. Reading it opens no device and wakes none.
  */
 
 enum { TTOPS_TT_NO_NODE = INT_MAX };
@@ -64,9 +61,7 @@ typedef enum { TTOPS_TT_EVERYTHING, TTOPS_TT_ONLY_BOARD /* and firmware bundle *
 ttops_status ttops_tt_read_sysfs(const ttops_tt_slot *slot, ttops_tt_extent extent, const ttops_probe_options *options,
                                  ttops_device *device, ttops_error *err);
 
-/*
- * The chips in a snapshot, which is what `tt-smi -s` prints. Their readings are decoded from the raw words in it.
- */
+/* The chips in a snapshot, which is what `tt-smi -s` prints. Their readings are decoded from the raw words in it. */
 
 #define TTOPS_TT_SMI_VERSION "tt_smi" /* an identity of each */
 
@@ -74,9 +69,7 @@ ttops_status ttops_tt_read_sysfs(const ttops_tt_slot *slot, ttops_tt_extent exte
 ttops_status ttops_tt_smi_read(const char *path, ttops_survey *survey, ttops_error *err);
 ttops_status ttops_tt_smi_parse(const char *name, const char *text, ttops_survey *survey, ttops_error *err);
 
-/*
- * The machine_info that upstream's tracer makes of a tt-smi snapshot. docs/tenstorrent.md has the rules.
- */
+/* The machine_info that upstream's tracer makes of a tt-smi snapshot. docs/tenstorrent.md has the rules. */
 
 typedef enum {
     TTOPS_TT_FROM_CENSUS,  /* only the chips on PCIe are listed; those behind them follow from the board */

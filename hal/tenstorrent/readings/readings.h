@@ -4,9 +4,7 @@
 
 #include "hal/device/device.h"
 
-/*
- * Tenstorrent's architectures and boards.
- */
+/* Tenstorrent's architectures and boards. */
 
 typedef enum { TTOPS_TT_GRAYSKULL, TTOPS_TT_WORMHOLE, TTOPS_TT_BLACKHOLE } ttops_tt_arch;
 
@@ -31,10 +29,8 @@ const ttops_tt_board *ttops_tt_board_named(const char *name); /* by either name 
 const char *ttops_tt_arch_name(ttops_tt_arch arch);
 TTOPS_MUST_CHECK bool ttops_tt_arch_of_pci_id(uint32_t device_id, ttops_tt_arch *arch);
 
-/*
- * All that can be known of a Tenstorrent chip. Every source records through here, so that a reading has one name, one
- * unit and one test of plausibility. docs/tenstorrent.md explains each.
- */
+/* All that can be known of a Tenstorrent chip. Every source records through here, so that a reading has one name, one
+ * unit and one test of plausibility. docs/tenstorrent.md explains each. */
 
 #define TTOPS_TT_BACKEND "tenstorrent"
 #define TTOPS_TT_REACHED_THROUGH "reached_through" /* an identity that only a chip off PCIe has */
@@ -127,9 +123,7 @@ const ttops_reading *ttops_tt_get(const ttops_device *device, ttops_tt_reading r
 const char *ttops_tt_get_text(const ttops_device *device, ttops_tt_reading reading);
 const ttops_tt_board *ttops_tt_get_board(const ttops_device *device);
 
-/*
- * From the raw words that a chip's firmware publishes to readings.
- */
+/* From the raw words that a chip's firmware publishes to readings. */
 
 enum { TTOPS_TT_TAG_LIMIT = 128, TTOPS_TT_BLOCK_WORDS = 50 };
 

@@ -4,9 +4,7 @@
 
 #include "hal/tenstorrent/chip/chip.h"
 
-/*
- * Reading the Wormhole at the other end of a link, through the command queue of stock Ethernet firmware.
- */
+/* Reading the Wormhole at the other end of a link, through the command queue of stock Ethernet firmware. */
 
 /* Must stay where it is while in use, and needs no closing. */
 typedef struct {
@@ -20,12 +18,10 @@ typedef struct {
 ttops_status ttops_tt_eth_queue_open(ttops_tt_eth_queue *queue, const ttops_tt_access *local, ttops_tt_tile tile,
                                      ttops_error *err);
 
-/*
- * A Fabric Lite tunnel to the Blackhole at the other end of a link.
+/* A Fabric Lite tunnel to the Blackhole at the other end of a link.
  *
  * Launching uploads a program to the second core of the link's Ethernet tile, which passes it on to the other end.
- * The first core, with its stock firmware, keeps running.
- */
+ * The first core, with its stock firmware, keeps running. */
 
 enum { TTOPS_TT_FABRIC_IMAGE_LIMIT = 0x3000 }; /* the areas for code and for data */
 

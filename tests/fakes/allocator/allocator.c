@@ -2,6 +2,7 @@
  *
  * FAIL_NUMBER says which. Only the first allocation from each chain of callers is counted, unless FAIL_REPEATS is set.
  */
+#include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
 #include <fcntl.h>
@@ -9,6 +10,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 void *libc_malloc(size_t size) __asm__("__libc_malloc");
@@ -33,19 +35,32 @@ __attribute__((constructor)) static void begin(void)
     (void)unsetenv("LD_PRELOAD");
 }
 
+/* OpenSSL starts up by thousands of chains, which all end in the allocator that ttops gave it. */
+static bool is_another_of_openssl(void *const *callers, int count)
+{
+    static atomic_int earlier;
+    Dl_info place;
+
+    for (int i = 0; i < count; i++)
+        if (dladdr(callers[i], &place) && strstr(place.dli_fname, "libcrypto"))
+            return earlier++ > 0;
+    return false;
+}
+
 static bool has_new_callers(void)
 {
     static _Atomic uintptr_t seen[SLOTS];
     void *callers[CALLERS];
+    int count = backtrace(callers, CALLERS);
     uintptr_t chain = 0;
 
-    for (int i = backtrace(callers, CALLERS); i-- > 0;)
+    for (int i = 0; i < count; i++)
         chain = chain * 1000003 + (uintptr_t)callers[i];
     for (size_t slot = chain % SLOTS;; slot = (slot + 1) % SLOTS) {
         uintptr_t found = 0;
 
         if (atomic_compare_exchange_strong(&seen[slot], &found, chain) || found == chain)
-            return found == 0;
+            return found == 0 && !is_another_of_openssl(callers, count);
     }
 }
 

@@ -77,7 +77,7 @@ static void assert_ending(struct ending ending)
     ttops_child child;
 
     end = ending.end;
-    assert_ok(ttops_survey_new(&survey, &err), &err);
+    survey = ttops_survey_new();
 
     ttops_device *device = ttops_survey_add(survey, "test", "0");
     assert_ok(ttops_isolate_start(read_and_end, NULL, &child, &err), &err);

@@ -6,9 +6,7 @@ static ttops_survey *survey;
 
 static void set_up(void)
 {
-    ttops_error err;
-
-    assert_ok(ttops_survey_new(&survey, &err), &err);
+    survey = ttops_survey_new();
 }
 
 static void tear_down(void)

@@ -40,7 +40,7 @@ START_TEST(a_failed_read_is_explained)
     ttops_error err;
 
     clock_error = cases[_i].error;
-    assert_ok(ttops_survey_new(&survey, &err), &err);
+    survey = ttops_survey_new();
 
     ttops_device *device = ttops_survey_add(survey, TTOPS_TT_BACKEND, "chip");
     assert_ok(ttops_tt_read_sysfs(&(ttops_tt_slot){.in_class = true}, TTOPS_TT_EVERYTHING, &options, device, &err),
