@@ -117,7 +117,7 @@ RETURN CASE WHEN label ~* 'wormhole|\m(n150|n300|wh)\M' THEN 'wormhole'
             WHEN label ~* 'blackhole|\m(p[13][05]0[a-z]?|bh)\M' THEN 'blackhole'
             WHEN label ~* 'grayskull' THEN 'grayskull' END;
 
--- Null unless the metric is a number above zero. The bounds keep any ratio of two finite, as in sweep/results/record.c.
+-- Null unless the metric is a number above zero. The bounds keep any ratio of two finite, as in sweep/results/.
 CREATE FUNCTION duration_in(metrics jsonb, metric duration_metric) RETURNS double precision STABLE PARALLEL SAFE
 RETURN jsonb_path_query_first(metrics -> metric::text, 'strict $.double() ? (@ > 1e-30 && @ < 1e30)', silent => true)::double precision;
 

@@ -1,9 +1,10 @@
 /* Finds the result files in what a user names, and holds what they say. */
 #include "sweep/results/results.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
-#include <fts.h>
+#include <sys/stat.h>
 
 void ttops_result_set_keep(ttops_result_set *set, ttops_attempt *attempt)
 {
@@ -83,6 +84,7 @@ void ttops_result_set_free(ttops_result_set *set)
 typedef struct {
     ttops_result_set *set;
     const ttops_notices *notices;
+    ttops_intern folders; /* that have been searched, since links may lead back to one */
 } search;
 
 static bool is_named(const char *name, const char *pattern)
@@ -139,47 +141,50 @@ static ttops_status visit_member(void *ctx, const ttops_zip_member *member, ttop
     return read_found(ctx, opened, input, member->name, err);
 }
 
-static ttops_status visit_file(search *found, const FTSENT *entry, ttops_error *err)
+static ttops_status search_folder(search *found, const char *path, const struct stat *info, ttops_error *err);
+
+static ttops_status visit_entry(search *found, const char *path, const char *name, ttops_error *err)
 {
     ttops_input *input = NULL;
+    struct stat info;
 
-    if (entry->fts_info == FTS_DEFAULT || entry->fts_name[0] == '.')
-        return skip(found, entry->fts_path);
-    if (entry->fts_info == FTS_SLNONE)
-        return ttops_fail(err, TTOPS_INPUT, "%s is a link to nothing, and may have held results", entry->fts_path);
-    if ((may_hold_results(entry->fts_name) || is_named(entry->fts_name, UNMARKED)) && ttops_is_zip(entry->fts_path))
-        return ttops_zip_each(entry->fts_path, visit_member, found, err);
-    if (!may_hold_results(entry->fts_name))
-        return skip_unless_packed(found, entry->fts_name, entry->fts_path, err);
+    if (name[0] == '.')
+        return ttops_is_folder(path) ? TTOPS_OK : skip(found, path);
+    if (stat(path, &info) != 0)
+        return errno == ENOENT || errno == ELOOP
+                   ? ttops_fail(err, TTOPS_INPUT, "%s is a link to nothing, and may have held results", path)
+                   : ttops_fail_errno(err, TTOPS_IO, "cannot read '%s'", path);
+    if (!S_ISREG(info.st_mode))
+        return S_ISDIR(info.st_mode) ? search_folder(found, path, &info, err) : skip(found, path);
+    if ((may_hold_results(name) || is_named(name, UNMARKED)) && ttops_is_zip(path))
+        return ttops_zip_each(path, visit_member, found, err);
+    if (!may_hold_results(name))
+        return skip_unless_packed(found, name, path, err);
 
-    ttops_status opened = ttops_input_open(entry->fts_path, &input, err);
-    return read_found(found, opened, input, entry->fts_path, err);
+    ttops_status opened = ttops_input_open(path, &input, err);
+    return read_found(found, opened, input, path, err);
 }
 
-static int by_name(const FTSENT **left, const FTSENT **right)
+/* Not fts(3), which crashes when it runs out of memory. */
+static ttops_status search_folder(search *found, const char *path, const struct stat *info, ttops_error *err)
 {
-    return strcmp((*left)->fts_name, (*right)->fts_name);
-}
+    const uint64_t identity[] = {info->st_dev, info->st_ino};
+    size_t known = ttops_intern_count(&found->folders);
+    struct dirent **entries = NULL;
+    ttops_arena paths = {0};
 
-static ttops_status search_directory(search *found, const char *path, ttops_error *err)
-{
-    char *roots[] = {ttops_arena_text(&found->set->texts, path), NULL};
-    FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
-    ttops_status status = tree ? TTOPS_OK : ttops_fail_errno(err, TTOPS_IO, "cannot read '%s'", path);
-    FTSENT *entry = NULL;
+    if (ttops_intern_bytes(&found->folders, identity, sizeof identity) < known)
+        return TTOPS_OK;
 
-    while (status == TTOPS_OK && (entry = fts_read(tree)) != NULL) {
-        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR || entry->fts_info == FTS_NS)
-            status = ttops_fail(err, TTOPS_IO, "cannot read '%s': %s", entry->fts_path, strerror(entry->fts_errno));
-        else if (entry->fts_info == FTS_D && entry->fts_level > 0 && entry->fts_name[0] == '.')
-            (void)fts_set(tree, entry, FTS_SKIP);
-        else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP && entry->fts_info != FTS_DC)
-            status = visit_file(found, entry, err);
+    int count = scandir(path, &entries, NULL, alphasort);
+    ttops_status status = count >= 0 ? TTOPS_OK : ttops_fail_errno(err, TTOPS_IO, "cannot read '%s'", path);
+    for (int i = 0; i < count; i++) {
+        if (status == TTOPS_OK)
+            status = visit_entry(found, ttops_path_in(&paths, path, entries[i]->d_name), entries[i]->d_name, err);
+        free(entries[i]);
     }
-    if (status == TTOPS_OK && errno != 0) /* fts_read() clears it at the true end */
-        status = ttops_fail_errno(err, TTOPS_IO, "cannot read '%s'", path);
-    if (tree)
-        (void)fts_close(tree);
+    free((void *)entries);
+    ttops_arena_free(&paths);
     return status;
 }
 
@@ -189,9 +194,13 @@ ttops_status ttops_search_results(ttops_result_set *set, const char *path, const
     search found = {set, notices};
     ttops_input *input = NULL;
     bool is_other = false;
+    struct stat info;
 
-    if (strcmp(path, "-") != 0 && ttops_is_folder(path))
-        return search_directory(&found, path, err);
+    if (strcmp(path, "-") != 0 && stat(path, &info) == 0 && S_ISDIR(info.st_mode)) {
+        ttops_status status = search_folder(&found, path, &info, err);
+        ttops_intern_free(&found.folders);
+        return status;
+    }
     if (ttops_is_zip(path))
         return ttops_zip_each(path, visit_member, &found, err);
 

@@ -25,7 +25,7 @@ COMMANDS = {
     "load": ([["db", "init"]], ["load", DEMO, "--json"]),
     "reconstruct": (TRACED, ["reconstruct", "out/file"]),
     "verify": (TRACED, ["verify", DEMO]),
-    "load-results": (TRACED, ["load-results", "results", "--json"]),
+    "load-results": (TRACED, ["load-results", "results"]),
     "correlate": (SWEPT, ["correlate"]),
     "resolve-manifest": ([], ["resolve-manifest", FIXTURES / "manifest" / "registry.yaml"]),
 }

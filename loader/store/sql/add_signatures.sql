@@ -1,4 +1,4 @@
--- $1 definitions, as loader/store/signature.h describes them.
+-- $1 definitions, as loader/store/store.h describes them.
 WITH given AS (
     SELECT definition, sha256(convert_to(definition::text, 'UTF8')) AS digest, n
     FROM unnest($1::json[]) WITH ORDINALITY AS given (definition, n)

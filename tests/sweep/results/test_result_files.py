@@ -184,6 +184,13 @@ def test_a_link_to_a_shard_that_is_gone_is_refused(ttops):
     assert "out/shard is a link to nothing" in ttops("load-results", "out", status=BAD_INPUT).stderr
 
 
+def test_a_link_back_to_the_folder_is_followed_once(ttops):
+    Path("out").mkdir()
+    write("out/a.json", run(1, record("a")))
+    Path("out/again").symlink_to(".")
+    assert ttops("load-results", "out", "--json").json()["files"] == 1
+
+
 def test_a_whole_number_may_be_written_with_a_point(ttops):
     assert load_results(ttops, run(1, github_pipeline_id=42.0)).json()["sweep_runs"][0]["pipeline_id"] == "42"
 
