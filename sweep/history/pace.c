@@ -1,0 +1,157 @@
+/* How much of a run's timings is due to the runners and not to the code.
+ *
+ * A runner's shift is the middle one of its modules', so that a few slower operations do not move it. What all runners
+ * of a kind have in common is left in, unless it is no more than they often differ from one run to the next. */
+#include <math.h>
+
+#include "sweep/history/state.h"
+
+enum { UNRELATED_MODULES = 5, LEAST_TESTS = 3, PACE_MEMORY = 8, NOISE_MEMORY = 16 };
+
+static const double least_common_shift = 0.015;
+
+typedef struct {
+    uint32_t card, runner, module;
+    float shift;
+} sample;
+
+typedef TTOPS_LIST(sample) samples;
+
+static int by_place_and_shift(const void *left_item, const void *right_item)
+{
+    const sample *left = left_item;
+    const sample *right = right_item;
+    int order = TTOPS_ORDER(left->card, right->card);
+
+    if (order == 0)
+        order = TTOPS_ORDER(left->runner, right->runner);
+    if (order == 0)
+        order = TTOPS_ORDER(left->module, right->module);
+    return order != 0 ? order : TTOPS_ORDER(left->shift, right->shift);
+}
+
+/* How many samples from `first` on are of its place. */
+static size_t size_of_group(const samples *all, size_t first)
+{
+    const sample *head = &all->items[first];
+    size_t count = 1;
+
+    while (first + count < all->count && head[count].card == head->card && head[count].runner == head->runner && head[count].module == head->module)
+        count++;
+    return count;
+}
+
+/* Of two in the middle, the one nearer to no shift. */
+static float middle_of(const sample *sorted, size_t count)
+{
+    float lower = sorted[(count - 1) / 2].shift;
+    float upper = sorted[count / 2].shift;
+
+    return fabsf(lower) < fabsf(upper) ? lower : upper;
+}
+
+static samples sample_tests(const ttops_history *history)
+{
+    samples tests = {0};
+
+    for (uint32_t test = 0; test < history->nights.count; test++) {
+        const night *result = &history->nights.items[test];
+        const test_state *state = &history->tests.list.items[test];
+        const ttops_track *track = ttops_leading_track(history, test);
+
+        if (track)
+            ttops_list_push(&tests, (sample){state->card, result->runner, state->module, result->values[track->metric] - track->level});
+    }
+    ttops_list_sort(&tests, by_place_and_shift);
+    return tests;
+}
+
+/* A runner with few modules shows its pace only if others run those modules too. */
+static samples sample_runners(const samples *tests)
+{
+    pair_sums sharers = {0}; /* by card and module */
+    pair_sums shared = {0};  /* by runner: its tests in modules that others have */
+    samples modules = {0};
+    samples runners = {0};
+
+    for (size_t first = 0; first < tests->count; first += size_of_group(tests, first))
+        ttops_sum_at(&sharers, tests->items[first].card, tests->items[first].module)->count++;
+    for (size_t first = 0, count = 0; first < tests->count; first += count) {
+        const sample *head = &tests->items[first];
+
+        count = size_of_group(tests, first);
+        if (ttops_sum_at(&sharers, head->card, head->module)->count > 1)
+            ttops_sum_at(&shared, head->runner, 0)->count += (double)count;
+        ttops_list_push(&modules, (sample){head->card, head->runner, 0, middle_of(head, count)});
+    }
+    ttops_list_sort(&modules, by_place_and_shift);
+    for (size_t first = 0, count = 0; first < modules.count; first += count) {
+        const sample *head = &modules.items[first];
+
+        count = size_of_group(&modules, first);
+        if (count >= UNRELATED_MODULES || ttops_sum_at(&shared, head->runner, 0)->count >= LEAST_TESTS)
+            ttops_list_push(&runners, (sample){head->card, head->runner, 0, middle_of(head, count)});
+    }
+    ttops_sums_free(&sharers);
+    ttops_sums_free(&shared);
+    ttops_list_free(&modules);
+    return runners;
+}
+
+/* Sets kept[card] to the common shift that is left in, and *is_lone. */
+static void find_common_shifts(ttops_history *history, const samples *runners, float *kept, bool *is_lone)
+{
+    samples beyond = {0}; /* each runner's known pace */
+
+    for (size_t i = 0; i < runners->count; i++) {
+        const sample *runner = &runners->items[i];
+
+        ttops_list_push(&beyond, (sample){runner->card, .shift = runner->shift - history->runners.list.items[runner->runner].pace});
+    }
+    ttops_list_sort(&beyond, by_place_and_shift);
+    for (size_t first = 0, count = 0; first < beyond.count; first += count) {
+        pace_state *card = &history->cards.list.items[beyond.items[first].card];
+
+        count = size_of_group(&beyond, first);
+
+        float common = middle_of(&beyond.items[first], count);
+        double step = fmin(fabsf(common - card->pace), 3 * card->noise + least_common_shift);
+        if (fabsf(common) > fmax(least_common_shift, 4 * card->noise)) {
+            kept[beyond.items[first].card] = common;
+            *is_lone |= count == 1;
+        }
+        card->noise += (float)((step - card->noise) / fmin(++card->runs + TTOPS_ENOUGH_VALUES, NOISE_MEMORY));
+        card->pace = common;
+    }
+    ttops_list_free(&beyond);
+}
+
+void ttops_remove_pace(ttops_history *history, bool *is_lone)
+{
+    samples tests = sample_tests(history);
+    samples runners = sample_runners(&tests);
+    float *kept = ttops_alloc(history->cards.list.count, sizeof *kept);
+    float *removed = ttops_alloc(history->runners.list.count, sizeof *removed);
+
+    find_common_shifts(history, &runners, kept, is_lone);
+    for (size_t i = 0; i < history->runners.list.count; i++)
+        removed[i] = history->runners.list.items[i].pace;
+    for (size_t i = 0; i < runners.count; i++) {
+        const sample *measured = &runners.items[i];
+        pace_state *runner = &history->runners.list.items[measured->runner];
+        float own = measured->shift - history->cards.list.items[measured->card].pace;
+
+        removed[measured->runner] = measured->shift - kept[measured->card];
+        runner->pace += (own - runner->pace) / fminf((float)++runner->runs, PACE_MEMORY);
+    }
+    for (size_t test = 0; test < history->nights.count; test++) {
+        night *result = &history->nights.items[test];
+
+        for (size_t metric = 0; result->outcome == TTOPS_PASSED && metric < TTOPS_TIMINGS; metric++)
+            result->values[metric] -= removed[result->runner];
+    }
+    ttops_list_free(&tests);
+    ttops_list_free(&runners);
+    free(kept);
+    free(removed);
+}

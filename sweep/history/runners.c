@@ -1,0 +1,243 @@
+/* Tells the failures and gaps that are a runner's fault, and makes findings of them. */
+#include "sweep/history/state.h"
+
+enum {
+    UNRELATED_MODULES = 3,
+    RUNS_TO_MISS_A_TEST = 3,            /* so a lost shard is still missed after a weekend, and a retired test not for ever */
+    SECONDS_TO_SHRINK = 7 * 24 * 3600, /* runs that stay small for so long are no reruns */
+};
+
+/* A failure that the test did not have before. */
+static bool is_fresh(const ttops_history *history, size_t test)
+{
+    const night *result = &history->nights.items[test];
+    const test_state *state = &history->tests.list.items[test];
+
+    return is_real(result) && result->outcome == TTOPS_FAILED && state->last_pass > 0 &&
+           (state->fail_streak == 0 || state->error != result->error);
+}
+
+/* What one error did on one runner. */
+typedef struct {
+    uint32_t runner, error, card;
+    unsigned modules, modules_passing_elsewhere;
+    int64_t first;
+} outbreak;
+
+typedef struct {
+    TTOPS_LIST(outbreak) outbreaks;
+    pair_sums numbers; /* of the outbreaks, plus one, by runner and error */
+    pair_sums passes;  /* by module and card; `other` is the runner that had them, or -1 for several */
+    pair_sums runners; /* by runner: `other` is the time of its last pass */
+    pair_sums peers;   /* by card: its runners. By card and error: those of them that have an outbreak of it */
+    pair_sums modules; /* by outbreak and module */
+} survey;
+
+static void survey_runners(const ttops_history *history, survey *seen)
+{
+    for (size_t test = 0; test < history->nights.count; test++) {
+        const night *result = &history->nights.items[test];
+        const test_state *state = &history->tests.list.items[test];
+
+        if (result->outcome < TTOPS_PASSED)
+            continue;
+
+        sum *runner = ttops_sum_at(&seen->runners, result->runner, 0);
+        if (runner->count++ == 0)
+            ttops_sum_at(&seen->peers, state->card, TTOPS_NONE)->count++;
+        if (result->outcome == TTOPS_PASSED) {
+            sum *passes = ttops_sum_at(&seen->passes, state->module, state->card);
+
+            passes->other = passes->count++ == 0 || passes->other == result->runner ? (double)result->runner : -1;
+            if ((double)result->finished + 1 > runner->other)
+                runner->other = (double)result->finished + 1;
+        }
+    }
+}
+
+static void find_outbreaks(const ttops_history *history, survey *seen)
+{
+    for (size_t test = 0; test < history->nights.count; test++) {
+        const night *result = &history->nights.items[test];
+        const test_state *state = &history->tests.list.items[test];
+
+        if (!is_fresh(history, test))
+            continue;
+
+        sum *number = ttops_sum_at(&seen->numbers, result->runner, result->error);
+        if (number->count == 0) {
+            ttops_list_push(&seen->outbreaks, (outbreak){result->runner, result->error, state->card, .first = INT64_MAX});
+            number->count = (double)seen->outbreaks.count;
+            ttops_sum_at(&seen->peers, state->card, result->error)->count++;
+        }
+
+        outbreak *each = &seen->outbreaks.items[(size_t)number->count - 1];
+        each->first = result->finished < each->first ? result->finished : each->first;
+        if (ttops_sum_at(&seen->modules, (uint32_t)number->count, state->module)->count++ == 0) {
+            const sum *passes = ttops_sum_at(&seen->passes, state->module, state->card);
+
+            each->modules++;
+            each->modules_passing_elsewhere += passes->count > 0 && passes->other != result->runner;
+        }
+    }
+}
+
+/* A commit would break those operations on the other runners too, and would not stop a runner halfway. */
+static bool is_runners_fault(survey *seen, const outbreak *each)
+{
+    double peers = ttops_sum_at(&seen->peers, each->card, TTOPS_NONE)->count - 1;
+    double struck_peers = ttops_sum_at(&seen->peers, each->card, each->error)->count - 1;
+    bool has_stopped = ttops_sum_at(&seen->runners, each->runner, 0)->other <= (double)each->first;
+
+    return each->modules >= UNRELATED_MODULES && seen->runners.sums.count > 1 && 3 * struck_peers <= peers &&
+           (has_stopped || 2 * each->modules_passing_elsewhere > each->modules);
+}
+
+static void blame_sick_runners(ttops_history *history)
+{
+    survey seen = {0};
+
+    survey_runners(history, &seen);
+    find_outbreaks(history, &seen);
+    for (size_t i = 0; i < seen.outbreaks.count; i++) {
+        const outbreak *each = &seen.outbreaks.items[i];
+
+        ttops_sum_at(&seen.numbers, each->runner, each->error)->other = is_runners_fault(&seen, each);
+    }
+    for (size_t test = 0; seen.outbreaks.count > 0 && test < history->nights.count; test++) {
+        night *result = &history->nights.items[test];
+
+        if (is_real(result) && result->outcome == TTOPS_FAILED &&
+            ttops_sum_at(&seen.numbers, result->runner, result->error)->other > 0)
+            result->trouble = TTOPS_TROUBLE_RUNNER;
+    }
+    ttops_list_free(&seen.outbreaks);
+    ttops_sums_free(&seen.numbers);
+    ttops_sums_free(&seen.passes);
+    ttops_sums_free(&seen.runners);
+    ttops_sums_free(&seen.peers);
+    ttops_sums_free(&seen.modules);
+}
+
+/* A test that hangs again is at fault itself. Either way, what its runner then skipped is not. */
+static void blame_hangs(ttops_history *history)
+{
+    pair_sums hangs = {0};
+
+    for (size_t test = 0; test < history->nights.count; test++) {
+        night *result = &history->nights.items[test];
+        test_state *state = &history->tests.list.items[test];
+
+        if (result->trouble != TTOPS_TROUBLE_HANG)
+            continue;
+        ttops_sum_at(&hangs, result->runner, 0)->count++;
+        if (result->has_earlier_hang || state->last_hang > state->last_real ||
+            (state->fail_streak > 0 && state->error == result->error))
+            result->trouble = TTOPS_NO_TROUBLE;
+        else
+            state->last_hang = history->run;
+    }
+    for (size_t test = 0; hangs.sums.count > 0 && test < history->nights.count; test++) {
+        night *result = &history->nights.items[test];
+
+        if (result->outcome == TTOPS_SKIPPED && ttops_sum_at(&hangs, result->runner, 0)->count > 0)
+            result->trouble = TTOPS_TROUBLE_HANG;
+    }
+    ttops_sums_free(&hangs);
+}
+
+/* The place that says how runs of this kind have held the test, or else the one that was used longest ago. */
+static holder *holder_of(const ttops_history *history, test_state *state)
+{
+    holder *first = &state->holders[0];
+    holder *second = &state->holders[1];
+
+    if (first->run > 0 && first->kind == history->kind)
+        return first;
+    return (second->run > 0 && second->kind == history->kind) || second->run < first->run ? second : first;
+}
+
+static void note_gaps(ttops_history *history)
+{
+    const ttops_run_outline *run = outline_of(history, history->run);
+    kind_state *kind = &history->kinds.list.items[history->kind];
+    size_t expected = 0;
+    size_t present = 0;
+
+    for (size_t test = 0; test < history->nights.count; test++) {
+        night *result = &history->nights.items[test];
+        const holder *held = holder_of(history, &history->tests.list.items[test]);
+
+        result->is_expected = held->run > 0 && held->kind == history->kind && held->misses < RUNS_TO_MISS_A_TEST &&
+                              (outline_of(history, held->run)->cards & run->cards) != 0;
+        expected += result->is_expected;
+        present += result->outcome != TTOPS_ABSENT;
+    }
+
+    bool is_full = 2 * present >= expected;
+    if (is_full)
+        kind->last_full = run->started;
+    for (size_t test = 0; test < history->nights.count; test++) {
+        night *result = &history->nights.items[test];
+        holder *held = holder_of(history, &history->tests.list.items[test]);
+
+        if (is_real(result))
+            *held = (holder){history->kind, history->run};
+        else if (result->trouble == TTOPS_TROUBLE_HANG || result->trouble == TTOPS_TROUBLE_RUNNER)
+            result->is_expected = true;
+        else if (result->is_expected)
+            held->misses += is_full || run->started - kind->last_full > SECONDS_TO_SHRINK;
+        if (result->is_expected && result->outcome < TTOPS_PASSED && result->trouble == TTOPS_NO_TROUBLE)
+            result->trouble = result->outcome == TTOPS_ABSENT ? TTOPS_TROUBLE_LOST : TTOPS_TROUBLE_SKIPPED;
+    }
+}
+
+static uint64_t cause_of_trouble(const ttops_history *history, size_t test)
+{
+    const night *result = &history->nights.items[test];
+    bool is_of_one_runner = result->trouble == TTOPS_TROUBLE_HANG || result->trouble == TTOPS_TROUBLE_RUNNER;
+
+    return ttops_key_of_both(result->trouble, is_of_one_runner ? history->runners.list.items[result->runner].key
+                                                               : history->cards.list.items[history->tests.list.items[test].card].key);
+}
+
+/* Trouble goes on from the last run of this kind if it strikes some of the same tests in the same way. */
+static void list_trouble(ttops_history *history)
+{
+    ttops_intern causes = {0};
+    TTOPS_LIST(uint32_t) numbers = {0}; /* of the causes' findings */
+
+    for (size_t i = 0; i < history->members.count; i++) {
+        member *earlier = &history->members.items[i];
+        const finding *owner = &history->findings.items[earlier->finding];
+
+        if (owner->kind != TTOPS_INFRASTRUCTURE || owner->run_kind != history->kind)
+            continue;
+        earlier->is_over = true;
+        if (history->nights.items[earlier->test].trouble && cause_of_trouble(history, earlier->test) == owner->cause &&
+            ttops_intern_bytes(&causes, &owner->cause, sizeof owner->cause) == numbers.count)
+            ttops_list_push(&numbers, earlier->finding);
+    }
+    for (uint32_t test = 0; test < history->nights.count; test++) {
+        const night *result = &history->nights.items[test];
+
+        if (result->trouble == TTOPS_NO_TROUBLE)
+            continue;
+
+        uint64_t cause = cause_of_trouble(history, test);
+        uint32_t number = ttops_intern_bytes(&causes, &cause, sizeof cause);
+        if (number == numbers.count)
+            ttops_list_push(&numbers, ttops_open_finding(history, (finding){.cause = cause, .first_bad = history->run, .kind = TTOPS_INFRASTRUCTURE, .trouble = result->trouble}));
+        ttops_add_member(history, (member){numbers.items[number], test, .since = history->run, .shown = history->run, .is_expected = result->is_expected});
+    }
+    ttops_intern_free(&causes);
+    ttops_list_free(&numbers);
+}
+
+void ttops_judge_runners(ttops_history *history)
+{
+    blame_sick_runners(history);
+    blame_hangs(history);
+    note_gaps(history);
+    list_trouble(history);
+}
