@@ -10,7 +10,7 @@ static void add_member(ttops_buf *json, const char *before, const char *text)
 }
 
 /* JSON is printed as it goes too, a finding to a line, so that memory does not follow the file. */
-static void print_json_finding(void *ctx, const ttops_finding *finding)
+static void print_json_finding(void *ctx, const ttops_defect *finding)
 {
     const ttops_checker *checker = ctx;
     ttops_buf json = {0};
@@ -73,7 +73,7 @@ static void print_verdict(const ttops_checker *checker, size_t files)
 
 static ttops_status check_files(const cli_args *args, ttops_checker *checker, ttops_error *err)
 {
-    checker->receive = args->json ? print_json_finding : cli_print_finding;
+    checker->receive = args->json ? print_json_finding : cli_print_defect;
     checker->ctx = checker;
     if (args->json)
         begin_json();

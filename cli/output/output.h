@@ -32,8 +32,8 @@ void cli_print_raw(ttops_buf *text);
 /* Appends `text` as it is safe to show, and returns how many columns that takes. */
 size_t cli_add_visible(ttops_buf *out, const char *text);
 
-/* A ttops_finding_fn that needs no context. */
-void cli_print_finding(void *ctx, const ttops_finding *finding);
+/* A ttops_defect_fn that needs no context. */
+void cli_print_defect(void *ctx, const ttops_defect *finding);
 
 void cli_print_error(const ttops_error *err);
 ttops_status cli_finish_printing(ttops_error *err);

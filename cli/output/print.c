@@ -197,7 +197,7 @@ ttops_status cli_finish_printing(ttops_error *err)
     return ttops_fail_errno(err, TTOPS_IO, "cannot write to standard output");
 }
 
-void cli_print_finding(void *ctx, const ttops_finding *finding)
+void cli_print_defect(void *ctx, const ttops_defect *finding)
 {
     const char *rule = ttops_rule_name(finding->rule);
 

@@ -156,10 +156,10 @@ static ttops_status choose_manifest(load_job *job, ttops_error *err)
 }
 
 /* A finding dooms the load, whose standard output then stays empty. */
-static void print_finding(void *ctx, const ttops_finding *finding)
+static void print_finding(void *ctx, const ttops_defect *finding)
 {
     cli_print_to_stderr();
-    cli_print_finding(ctx, finding);
+    cli_print_defect(ctx, finding);
 }
 
 /* The refusal waits for the last file, so that the findings of all are listed. */

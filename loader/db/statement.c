@@ -94,8 +94,7 @@ ttops_status ttops_db_take_results(ttops_db *db, PGresult *first, const ttops_st
 
 static bool send_statement(ttops_db *db, const ttops_statement *statement)
 {
-    return PQsendQueryParams(db->connection, statement->sql, statement->count, NULL, statement->parameters, NULL, NULL,
-                             0);
+    return PQsendQueryParams(db->connection, statement->sql, statement->count, NULL, statement->parameters, NULL, NULL, statement->wants_binary);
 }
 
 ttops_status ttops_db_run(ttops_db *db, const ttops_statement *statements, size_t count, ttops_error *err)

@@ -33,14 +33,13 @@ static ttops_status check_comparable(const ttops_table *run, const ttops_table *
     return TTOPS_USAGE;
 }
 
-/* Of a pipeline's runs, the one of the same contents is meant if there is one. */
+/* Of a pipeline's runs, the one of the same contents is meant if there is one. Failing a pipeline, it is a branch. */
 static ttops_status find_named_baseline(correlator *state, const char *pipeline, ttops_error *err)
 {
     const ttops_table *run = &state->correlation->run;
     ttops_table *baseline = &state->correlation->baseline;
 
-    if (ttops_db_query(state->db, ttops_sql_find_sweep_run, baseline, err, pipeline,
-                       ttops_table_get(run, 0, "run_contents"), NULL) != TTOPS_OK)
+    if (ttops_db_query(state->db, ttops_sql_find_baseline, baseline, err, pipeline, state->run_id) != TTOPS_OK)
         return err->status;
     if (ttops_table_rows(baseline) == 0 &&
         ttops_find_sweep_run(state->db, (ttops_run_name){pipeline}, baseline, err) != TTOPS_OK)
@@ -113,9 +112,13 @@ ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *option
     correlator state = {db, correlation, ttops_table_get(&correlation->run, 0, "run_id")};
     ttops_status status =
         options->baseline ? find_named_baseline(&state, options->baseline, err) : find_earlier_runs(&state, err);
+    ttops_judging judging = {state.run_id, options->baseline ? ttops_table_get(&correlation->baseline, 0, "run_id") : NULL, strtod(correlation->slowdown, NULL), options->selection, options->is_narrowed, options->is_expected};
+
+    if (status == TTOPS_OK)
+        status = ttops_judge(db, &judging, &correlation->verdict, err);
     if (status == TTOPS_OK && correlation->for_report)
         status = ttops_db_query(db, ttops_sql_sweep_history, &correlation->history, err, state.run_id);
-    if (status == TTOPS_OK)
+    if (status == TTOPS_OK && !options->wants_only_verdict)
         status = read_sections(&state, options, err);
     ttops_arrays_free(&state.searched, 1);
     ttops_arrays_free(&state.expected, 1);

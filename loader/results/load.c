@@ -281,6 +281,8 @@ static ttops_status store_attempts(ttops_db *db, const char *run_id, ttops_resul
     *written += attempts->count;
     if (status == TTOPS_OK && attempts->count > 0)
         status = store_tests(db, attempts, err);
+    if (status == TTOPS_OK && attempts->count > 0)
+        status = ttops_db_query(db, ttops_sql_revise_sweep_run, NULL, err, run_id);
     for (size_t i = 0; status == TTOPS_OK && i < attempts->count; i++)
         status = copy_attempt(&copy, run_number, set, attempts->items[i], err);
     return ttops_copy_end(&copy, status, err);
@@ -504,5 +506,5 @@ ttops_status ttops_load_results(ttops_db *db, ttops_result_set *set, ttops_shard
     if (status == TTOPS_OK)
         status = ttops_db_run(db, describe, TTOPS_COUNT(describe), err);
     ttops_arrays_free(&load.run_ids, 1);
-    return status;
+    return status == TTOPS_OK ? ttops_keep_checkpoints(db, err) : status;
 }

@@ -2,7 +2,7 @@
 #ifndef TTOPS_LOADER_RESULTS_RESULTS_H
 #define TTOPS_LOADER_RESULTS_RESULTS_H
 
-#include "loader/read/read.h"
+#include "loader/verdicts/verdicts.h"
 #include "sweep/correlation/correlation.h"
 #include "sweep/results/results.h"
 
@@ -41,8 +41,10 @@ ttops_status ttops_delete_sweep_runs(ttops_db *db, const ttops_table *runs, ttop
 
 typedef struct {
     ttops_run_name run;
-    const char *baseline;             /* a pipeline id; NULL for each test's last result */
+    const char *baseline; /* a pipeline id or a branch; NULL for each test's history */
     const ttops_selection *selection; /* what coverage is a share of */
+    bool is_narrowed, is_expected; /* as in ttops_judging */
+    bool wants_only_verdict;
     int64_t most_untested;
 } ttops_correlate_options;
 

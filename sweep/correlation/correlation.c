@@ -107,6 +107,7 @@ void ttops_correlation_add_members(ttops_json_writer *out, const ttops_correlati
 {
     ttops_section end = correlation->for_report ? TTOPS_SECTIONS : TTOPS_SECTION_HEAT_MAP;
 
+    ttops_json_add_verdict(out, &correlation->verdict);
     ttops_json_add_row(out, "run", &correlation->run, 0);
     ttops_json_add_row(out, "baseline", &correlation->baseline, 0);
     ttops_json_add_raw(out, "slowdown_threshold", "%s", correlation->slowdown);
@@ -120,6 +121,7 @@ void ttops_correlation_add_members(ttops_json_writer *out, const ttops_correlati
 
 void ttops_correlation_free(ttops_correlation *correlation)
 {
+    ttops_verdict_free(&correlation->verdict);
     ttops_table_free(&correlation->run);
     ttops_table_free(&correlation->baseline);
     for (ttops_section section = 0; section < TTOPS_SECTIONS; section++)

@@ -2,7 +2,7 @@
 #ifndef TTOPS_SWEEP_CORRELATION_CORRELATION_H
 #define TTOPS_SWEEP_CORRELATION_CORRELATION_H
 
-#include "base/formats/formats.h"
+#include "sweep/verdict/verdict.h"
 
 typedef enum {
     TTOPS_SECTION_RESULTS,  /* one row */
@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     ttops_table run, baseline; /* the first row of each; the baseline may have none */
     char slowdown[32];         /* the threshold in percent, as a JSON number */
+    ttops_verdict verdict;
     ttops_table sections[TTOPS_SECTIONS];
     bool for_report;
     ttops_table history; /* for the report: the runs of its series up to this one */

@@ -27,7 +27,7 @@ static bool concerns_this_run(const ttops_history *history, const member *each)
 
 static ttops_symptom symptom_of(const ttops_history *history, const member *each)
 {
-    ttops_symptom symptom = {history->tests.list.items[each->test].key, each->shown, .is_expected = each->is_expected && !each->is_over};
+    ttops_symptom symptom = {history->tests.list.items[each->test].key, each->shown, .has_failed = history->nights.items[each->test].outcome == TTOPS_FAILED && each->shown == history->run, .is_expected = each->is_expected && !each->is_over};
 
     if (each->track != TTOPS_NONE) {
         const ttops_track *track = &history->tracks.items[each->track];

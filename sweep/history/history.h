@@ -104,6 +104,7 @@ typedef enum {
     TTOPS_TROUBLE_HANG,       /* one hung, and left the others unrun */
     TTOPS_TROUBLE_RUNNER,     /* the runner failed them all alike */
     TTOPS_TROUBLE_NO_PROFILE, /* the profiler gave nothing */
+    TTOPS_TROUBLE_UNTESTED,   /* they were expected, and have never had a result */
 } ttops_trouble;
 
 typedef struct {
@@ -111,6 +112,7 @@ typedef struct {
     uint32_t run;        /* the last in which it showed the finding */
     ttops_metric metric; /* of a slow-down, or of memory or accuracy */
     double before, now;  /* in the metric's unit, at a runner of the usual pace */
+    bool has_failed;     /* in this run */
     bool is_expected;    /* it has no real result in this run, and should have */
 } ttops_symptom;
 

@@ -120,12 +120,19 @@ typedef struct {
     bool is_lone;      /* every timing moved, and there is no other runner to say whether the code did it */
 } judgement;
 
-/* Memory and accuracy have no outliers to speak of, and a branch may get no second run. */
+static bool is_new_branch(const ttops_history *history)
+{
+    uint32_t run = history->run;
+
+    return outline_of(history, run)->is_on_branch && (run <= TTOPS_ENOUGH_VALUES || !outline_of(history, run - TTOPS_ENOUGH_VALUES)->is_on_branch);
+}
+
+/* Memory and accuracy have no outliers to speak of, and a new branch may get no second run. */
 static bool is_plain_at_once(const ttops_history *history, const ttops_track *track)
 {
     bool is_timing = track->metric < TTOPS_TIMINGS;
 
-    if (is_timing && (!outline_of(history, history->run)->is_on_branch || ttops_track_rise(track) <= history->young_slowdown))
+    if (is_timing && (!is_new_branch(history) || ttops_track_rise(track) <= history->young_slowdown))
         return false;
     return ttops_track_surprise(track) >= log(20.0 * (double)history->tracks.count);
 }
@@ -302,7 +309,7 @@ static void join(judgement *self, const rise *one, uint32_t number)
 static void pool_suspects(judgement *self)
 {
     ttops_history *history = self->history;
-    bool waits = self->is_lone && !outline_of(history, history->run)->is_on_branch;
+    bool waits = self->is_lone && !is_new_branch(history);
 
     for (size_t i = 0; i < self->rises.count; i++) {
         rise *one = &self->rises.items[i];

@@ -31,17 +31,17 @@ static bool measure_list(const ttops_json *list, int64_t least_extent, measure *
 }
 
 /* Returns the rank. */
-static int64_t check_shape(ttops_findings *found, ttops_rule rule, const ttops_json *object, const char *key)
+static int64_t check_shape(ttops_defects *found, ttops_rule rule, const ttops_json *object, const char *key)
 {
     measure shape = {.axes = UNKNOWN};
 
     if (!measure_list(ttops_json_get(object, key), 0, &shape))
-        ttops_findings_add_misfit(found, rule, object, key, "a list of extents such as [32, 64]");
+        ttops_defects_add_misfit(found, rule, object, key, "a list of extents such as [32, 64]");
     return shape.axes;
 }
 
 /* `example` is such as "Layout.TILE", in quotes; any name may follow the dot. */
-static void check_enum(ttops_findings *found, ttops_rule rule, const ttops_json *object, const char *key,
+static void check_enum(ttops_defects *found, ttops_rule rule, const ttops_json *object, const char *key,
                        const char *example)
 {
     const char *kind = strchr(example, '"') + 1;
@@ -49,10 +49,10 @@ static void check_enum(ttops_findings *found, ttops_rule rule, const ttops_json 
     const char *text = ttops_json_get_string(object, key);
 
     if (!text || strncmp(text, kind, size) != 0 || text[size] == '\0')
-        ttops_findings_add_misfit(found, rule, object, key, example);
+        ttops_defects_add_misfit(found, rule, object, key, example);
 }
 
-static void check_memory_config(ttops_findings *found, const ttops_json *config)
+static void check_memory_config(ttops_defects *found, const ttops_json *config)
 {
     const ttops_rule rule = TTOPS_RULE_MALFORMED_MEMORY_CONFIG;
     const ttops_json *shard_spec = ttops_json_get(config, "shard_spec");
@@ -63,11 +63,11 @@ static void check_memory_config(ttops_findings *found, const ttops_json *config)
         (void)check_shape(found, rule, shard_spec, "shape");
     /* A tracer keeps the string when it cannot parse it. */
     if (!ttops_json_is_unset(shard_spec) && shard_spec->type != TTOPS_JSON_OBJECT && !ttops_json_string(shard_spec))
-        ttops_findings_add_misfit(found, rule, config, "shard_spec", "an object or null");
+        ttops_defects_add_misfit(found, rule, config, "shard_spec", "an object or null");
 }
 
 /* Counts the items of a list of placements, and checks each shard against the rank. UNKNOWN if it is no such list. */
-static int64_t check_shards(ttops_findings *found, const ttops_json *placements, int64_t rank)
+static int64_t check_shards(ttops_defects *found, const ttops_json *placements, int64_t rank)
 {
     static const char shard[] = "'PlacementShard(";
     const char *text = ttops_placement_text(found->record->arena, placements);
@@ -84,14 +84,14 @@ static int64_t check_shards(ttops_findings *found, const ttops_json *placements,
         if (!ttops_parse_integer(digits, &dimension))
             return UNKNOWN;
         if (rank != UNKNOWN && (dimension < -rank || dimension >= rank))
-            ttops_findings_add(found, TTOPS_RULE_PLACEMENT_RANK, placements,
+            ttops_defects_add(found, TTOPS_RULE_PLACEMENT_RANK, placements,
                                "dimension %" PRId64 " is sharded, but the tensor has rank %" PRId64, dimension, rank);
     }
     return count > 0 ? count : UNKNOWN;
 }
 
 /* Gives no axes for a shape that is malformed, or that the tracer did not know and wrote as "[]". */
-static bool measure_mesh(ttops_findings *found, const ttops_json *written, measure *shape)
+static bool measure_mesh(ttops_defects *found, const ttops_json *written, measure *shape)
 {
     ttops_json list;
 
@@ -108,7 +108,7 @@ typedef struct {
 static const dialect converted = {"placement", "mesh_device_shape", true}; /* of `tensor_placement` */
 static const dialect raw = {"placements", "shape", false};                 /* of `mesh_device`, in older files */
 
-static void check_placement(ttops_findings *found, const ttops_json *object, const dialect *names, int64_t rank)
+static void check_placement(ttops_defects *found, const ttops_json *object, const dialect *names, int64_t rank)
 {
     const ttops_rule malformed = TTOPS_RULE_MALFORMED_PLACEMENT;
     const ttops_json *placements = ttops_json_get(object, names->placements);
@@ -118,42 +118,42 @@ static void check_placement(ttops_findings *found, const ttops_json *object, con
     measure mesh;
 
     if (count == UNKNOWN && names->has_fixed_form)
-        ttops_findings_add_misfit(found, malformed, object, names->placements,
+        ttops_defects_add_misfit(found, malformed, object, names->placements,
                                   "a list of PlacementShard(N) and PlacementReplicate");
     if (!measure_mesh(found, distributed, &distribution) && names->has_fixed_form)
-        ttops_findings_add_misfit(found, malformed, object, "distribution_shape", "a shape such as \"[2, 4]\"");
+        ttops_defects_add_misfit(found, malformed, object, "distribution_shape", "a shape such as \"[2, 4]\"");
     if (!measure_mesh(found, ttops_json_get(object, names->mesh), &mesh) && names->has_fixed_form)
-        ttops_findings_add_misfit(found, malformed, object, names->mesh, "a shape such as \"[2, 4]\"");
+        ttops_defects_add_misfit(found, malformed, object, names->mesh, "a shape such as \"[2, 4]\"");
 
     if (count != UNKNOWN && distribution.axes > 0 && count != distribution.axes)
-        ttops_findings_add(found, TTOPS_RULE_PLACEMENT_MESH, placements,
+        ttops_defects_add(found, TTOPS_RULE_PLACEMENT_MESH, placements,
                            "%" PRId64 " placement%s for a distribution_shape of rank %" PRId64, count,
                            ttops_plural((uint64_t)count), distribution.axes);
     /* Only the sizes must agree: [32] is a way to spread a tensor over a [4, 8] mesh. */
     if (mesh.axes > 0 && distribution.size > mesh.size)
-        ttops_findings_add(found, TTOPS_RULE_PLACEMENT_MESH, distributed,
+        ttops_defects_add(found, TTOPS_RULE_PLACEMENT_MESH, distributed,
                            "the tensor is spread over %" PRId64 " devices, but its mesh has %" PRId64,
                            distribution.size, mesh.size);
 }
 
-static void check_tensor_placement(ttops_findings *found, const ttops_json *holder, int64_t rank)
+static void check_tensor_placement(ttops_defects *found, const ttops_json *holder, int64_t rank)
 {
     const ttops_json *placement = ttops_json_get(holder, "tensor_placement");
 
     if (ttops_json_is(placement, TTOPS_JSON_OBJECT))
         check_placement(found, placement, &converted, rank);
     else if (!ttops_json_is_unset(placement))
-        ttops_findings_add_misfit(found, TTOPS_RULE_MALFORMED_PLACEMENT, holder, "tensor_placement", "an object");
+        ttops_defects_add_misfit(found, TTOPS_RULE_MALFORMED_PLACEMENT, holder, "tensor_placement", "an object");
 }
 
-static void check_tensor(ttops_findings *found, const ttops_json *tensor)
+static void check_tensor(ttops_defects *found, const ttops_json *tensor)
 {
     const ttops_rule rule = TTOPS_RULE_MALFORMED_TENSOR;
     const ttops_json *memory = ttops_json_get(tensor, "memory_config");
     int64_t rank = check_shape(found, rule, tensor, "original_shape");
 
     if (!ttops_is_tensor(tensor))
-        ttops_findings_add_misfit(found, rule, tensor, "type", "\"ttnn.Tensor\"");
+        ttops_defects_add_misfit(found, rule, tensor, "type", "\"ttnn.Tensor\"");
     check_enum(found, rule, tensor, "original_dtype", "a name such as \"DataType.BFLOAT16\"");
     check_enum(found, rule, tensor, "layout", "a name such as \"Layout.TILE\"");
     check_enum(found, rule, tensor, "storage_type", "a name such as \"StorageType.DEVICE\"");
@@ -162,27 +162,27 @@ static void check_tensor(ttops_findings *found, const ttops_json *tensor)
     if (ttops_json_is(memory, TTOPS_JSON_OBJECT))
         check_memory_config(found, memory);
     else if (!ttops_json_is_unset(memory) && !(ttops_json_string(memory) && strstr(memory->text, "MemoryConfig(")))
-        ttops_findings_add_misfit(found, TTOPS_RULE_MALFORMED_MEMORY_CONFIG, tensor, "memory_config", "an object");
+        ttops_defects_add_misfit(found, TTOPS_RULE_MALFORMED_MEMORY_CONFIG, tensor, "memory_config", "an object");
 
     check_tensor_placement(found, tensor, rank);
     check_placement(found, ttops_json_get(tensor, "mesh_device"), &raw, rank);
 }
 
-static void check_arguments(ttops_findings *found, const ttops_json *arguments);
+static void check_arguments(ttops_defects *found, const ttops_json *arguments);
 
-static void check_value(ttops_findings *found, const ttops_json *value)
+static void check_value(ttops_defects *found, const ttops_json *value)
 {
     const ttops_json *type = ttops_json_get(value, "type");
 
     if (ttops_v1_wraps(value, "Tensor") || ttops_v1_wraps(value, "MemoryConfig")) {
-        ttops_findings_add(found, TTOPS_RULE_OLD_TENSOR, value, "this %s is in the V1 format", value->items[0].key);
+        ttops_defects_add(found, TTOPS_RULE_OLD_TENSOR, value, "this %s is in the V1 format", value->items[0].key);
     } else if (ttops_json_is_string(type, "torch.Tensor")) {
         (void)check_shape(found, TTOPS_RULE_MALFORMED_TENSOR, value, "shape");
     } else if (ttops_is_tensor(value) ||
                (ttops_json_get(value, "original_shape") && ttops_json_get(value, "original_dtype"))) {
         check_tensor(found, value);
     } else if (ttops_json_get(value, "UnparsedElement")) {
-        ttops_findings_add(found, TTOPS_RULE_OLD_TENSOR, value, "a V1 tracer left this argument unparsed");
+        ttops_defects_add(found, TTOPS_RULE_OLD_TENSOR, value, "a V1 tracer left this argument unparsed");
     } else if (ttops_json_is_string(type, "ttnn.MemoryConfig") ||
                (ttops_json_get(value, "memory_layout") && ttops_json_get(value, "buffer_type"))) {
         check_memory_config(found, value);
@@ -192,7 +192,7 @@ static void check_value(ttops_findings *found, const ttops_json *value)
     }
 }
 
-static void check_arguments(ttops_findings *found, const ttops_json *arguments)
+static void check_arguments(ttops_defects *found, const ttops_json *arguments)
 {
     for (size_t i = 0; i < ttops_json_count(arguments); i++)
         if (ttops_json_is_container(&arguments->items[i]))
@@ -231,24 +231,24 @@ static const char *source_fault(ttops_arena *arena, const char *source)
     return tag && tag[strlen(marker)] == ']' ? "the HF_MODEL tag is empty" : NULL;
 }
 
-static void check_source(ttops_findings *found, const ttops_json *execution)
+static void check_source(ttops_defects *found, const ttops_json *execution)
 {
     const ttops_json *source = ttops_json_get(execution, "source");
     const char *fault = ttops_json_string(source) ? source_fault(found->record->arena, source->text) : NULL;
 
     if (ttops_json_is_unset(source))
-        ttops_findings_add(found, TTOPS_RULE_MISSING_SOURCE, execution,
+        ttops_defects_add(found, TTOPS_RULE_MISSING_SOURCE, execution,
                            "this execution has no source, so it counts for the model 'unknown'");
     else if (fault)
-        ttops_findings_add(found, TTOPS_RULE_SOURCE_FORMAT, source, "%s", fault);
+        ttops_defects_add(found, TTOPS_RULE_SOURCE_FORMAT, source, "%s", fault);
 }
 
-static void check_global_placement(ttops_findings *found, const ttops_json *machine)
+static void check_global_placement(ttops_defects *found, const ttops_json *machine)
 {
     const ttops_json *placements = ttops_json_get(machine, "tensor_placements");
 
     if (ttops_json_count(placements) > 0)
-        ttops_findings_add(found, TTOPS_RULE_GLOBAL_PLACEMENT, placements,
+        ttops_defects_add(found, TTOPS_RULE_GLOBAL_PLACEMENT, placements,
                            "placements in machine_info do not say which tensor they are for");
 }
 
@@ -263,7 +263,7 @@ static const char *describe(ttops_arena *arena, const ttops_platform *platform)
 }
 
 /* *first is the platform of the first execution whose hardware is known. */
-static void check_machine(ttops_findings *found, const ttops_json *execution, const ttops_json *default_machine,
+static void check_machine(ttops_defects *found, const ttops_json *execution, const ttops_json *default_machine,
                           ttops_platform *first)
 {
     ttops_arena *arena = found->record->arena;
@@ -280,18 +280,18 @@ static void check_machine(ttops_findings *found, const ttops_json *execution, co
 
     ttops_platform platform = ttops_platform_of(arena, &machine, TTOPS_RECIPE_CURRENT);
     if (platform.hardware.type == TTOPS_JSON_NULL)
-        ttops_findings_add(found, TTOPS_RULE_MISSING_MACHINE, place,
+        ttops_defects_add(found, TTOPS_RULE_MISSING_MACHINE, place,
                            "this execution has no %s, so its hardware is unknown",
                            ttops_json_count(&machine) > 0 ? "board_type" : "machine_info");
     else if (first->hardware.type == TTOPS_JSON_NULL)
         *first = platform;
     else if (!ttops_platform_equal(first, &platform))
-        ttops_findings_add(found, TTOPS_RULE_MIXED_HARDWARE, place,
+        ttops_defects_add(found, TTOPS_RULE_MIXED_HARDWARE, place,
                            "this execution ran on %s, but an earlier one on %s", describe(arena, &platform),
                            describe(arena, first));
 }
 
-static void check_executions(ttops_findings *found, const ttops_json *default_machine)
+static void check_executions(ttops_defects *found, const ttops_json *default_machine)
 {
     const ttops_json *executions = ttops_json_get(found->record->value, "executions");
     const ttops_json *v1_machines = ttops_json_get(found->record->value, "machine_info");
@@ -311,7 +311,7 @@ static void check_executions(ttops_findings *found, const ttops_json *default_ma
 
 /* Records. */
 
-static void check_metadata(ttops_findings *found)
+static void check_metadata(ttops_defects *found)
 {
     static const char *const keys[] = {"trace_uid", "tt_metal_sha"};
 
@@ -320,36 +320,36 @@ static void check_metadata(ttops_findings *found)
         ttops_error refusal = {0};
         if (ttops_record_text(found->record, found->record->value, keys[i], TTOPS_MAX_NAME, &text, &refusal) !=
             TTOPS_OK)
-            (void)ttops_findings_add_refusal(found, &refusal);
+            (void)ttops_defects_add_refusal(found, &refusal);
     }
 }
 
 /* What must be there, and V1's lists. */
-static void check_outline(ttops_findings *found, const ttops_json *config)
+static void check_outline(ttops_defects *found, const ttops_json *config)
 {
     const ttops_json *arguments = ttops_json_get(config, "arguments");
     const ttops_json *executions = ttops_json_get(config, "executions");
 
     if (config->type == TTOPS_JSON_ARRAY)
-        ttops_findings_add(found, TTOPS_RULE_ARGUMENTS_LIST, NULL, "the configuration is a bare list, as in V1");
+        ttops_defects_add(found, TTOPS_RULE_ARGUMENTS_LIST, NULL, "the configuration is a bare list, as in V1");
     if (config->type != TTOPS_JSON_OBJECT)
         return;
     if (!arguments)
-        ttops_findings_add(found, TTOPS_RULE_MISSING_ARGUMENTS, NULL, "\"arguments\" is missing");
+        ttops_defects_add(found, TTOPS_RULE_MISSING_ARGUMENTS, NULL, "\"arguments\" is missing");
     else if (arguments->type == TTOPS_JSON_ARRAY)
-        ttops_findings_add(found, TTOPS_RULE_ARGUMENTS_LIST, arguments, "the arguments are a list, as in V1");
+        ttops_defects_add(found, TTOPS_RULE_ARGUMENTS_LIST, arguments, "the arguments are a list, as in V1");
     if (!executions || (executions->type == TTOPS_JSON_ARRAY && executions->size == 0))
-        ttops_findings_add(found, TTOPS_RULE_MISSING_EXECUTIONS, executions, "\"executions\" is %s",
+        ttops_defects_add(found, TTOPS_RULE_MISSING_EXECUTIONS, executions, "\"executions\" is %s",
                            executions ? "empty" : "missing");
 }
 
 /* The limit is for one key, but a sum for each would make memory follow the file. No real file comes near it. */
-static void check_counts(ttops_checker *checker, ttops_findings *found, const ttops_config *config)
+static void check_counts(ttops_checker *checker, ttops_defects *found, const ttops_config *config)
 {
     for (size_t i = 0; i < config->execution_count && checker->total_count <= TTOPS_MAX_COUNT; i++) {
         checker->total_count += config->executions[i].count;
         if (checker->total_count > TTOPS_MAX_COUNT)
-            ttops_findings_add(found, TTOPS_RULE_HUGE_COUNTS, config->executions[i].written,
+            ttops_defects_add(found, TTOPS_RULE_HUGE_COUNTS, config->executions[i].written,
                                "the counts so far add up to more than %" PRId64, TTOPS_MAX_COUNT);
     }
 }
@@ -386,10 +386,10 @@ static bool has_unknown_hash(const ttops_record *record, ttops_hasher *hasher)
     return ttops_recognise_hash(hasher, record->arena, &call, recorded) == TTOPS_RECIPE_UNKNOWN;
 }
 
-static void check_configuration(ttops_checker *checker, ttops_findings *found)
+static void check_configuration(ttops_checker *checker, ttops_defects *found)
 {
     const ttops_json *written = found->record->value;
-    const ttops_fault_sink refusals = {ttops_findings_add_refusal, found};
+    const ttops_fault_sink refusals = {ttops_defects_add_refusal, found};
     ttops_config config;
 
     checker->configurations++;
@@ -403,11 +403,11 @@ static void check_configuration(ttops_checker *checker, ttops_findings *found)
     if (loadable && config.recorded_recipe != TTOPS_RECIPE_UNKNOWN)
         return;
     if ((loadable && config.v1) || has_unknown_hash(found->record, &checker->hasher))
-        ttops_findings_add(found, TTOPS_RULE_UNKNOWN_HASH, ttops_json_get(written, "config_hash"),
+        ttops_defects_add(found, TTOPS_RULE_UNKNOWN_HASH, ttops_json_get(written, "config_hash"),
                            "no recipe from G1 to G5 gives this hash for the configuration");
 }
 
-static void deliver(ttops_checker *checker, const ttops_finding *finding)
+static void deliver(ttops_checker *checker, const ttops_defect *finding)
 {
     checker->findings++;
     checker->by_rule[finding->rule]++;
@@ -423,13 +423,13 @@ void ttops_check_begin(ttops_checker *checker, const char *path)
 ttops_status ttops_check_record(void *ctx, const ttops_record *record, ttops_error *err)
 {
     ttops_checker *checker = ctx;
-    ttops_findings found = {checker->file, record};
+    ttops_defects found = {checker->file, record};
 
     if (record->operation)
         check_configuration(checker, &found);
     else
         check_metadata(&found);
-    ttops_findings_sort(&found);
+    ttops_defects_sort(&found);
     for (size_t i = 0; i < found.list.count; i++)
         deliver(checker, &found.list.items[i]);
     ttops_list_free(&found.list);
@@ -445,7 +445,7 @@ ttops_status ttops_check_file(ttops_checker *checker, const char *path, const tt
         return status;
 
     ttops_arena arena = {0};
-    ttops_finding finding = ttops_finding_of_error(&arena, TTOPS_RULE_UNREADABLE, checker->file, err);
+    ttops_defect finding = ttops_defect_of_error(&arena, TTOPS_RULE_UNREADABLE, checker->file, err);
     deliver(checker, &finding);
     ttops_arena_free(&arena);
     return TTOPS_OK;

@@ -36,14 +36,14 @@ typedef struct {
     ttops_position position; /* zero when the problem has no place, as with a file that does not exist */
     const char *path;        /* may be empty */
     const char *cause, *remedy;
-} ttops_finding;
+} ttops_defect;
 
 /* `finding` is borrowed until the call returns. */
-typedef void ttops_finding_fn(void *ctx, const ttops_finding *finding);
+typedef void ttops_defect_fn(void *ctx, const ttops_defect *finding);
 
 /* Set the first three members and zero the rest. */
 typedef struct {
-    ttops_finding_fn *receive;
+    ttops_defect_fn *receive;
     void *ctx;
     const ttops_json *default_machine; /* as in ttops_read_options */
 

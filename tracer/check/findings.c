@@ -62,7 +62,7 @@ static bool take_number(const char **text, uint64_t *number)
 }
 
 /* Reads "FILE:LINE:COLUMN: " into the finding, and returns what follows it. */
-static const char *take_position(ttops_finding *finding, const char *text)
+static const char *take_position(ttops_defect *finding, const char *text)
 {
     ttops_position position;
 
@@ -93,9 +93,9 @@ static size_t path_size(const char *text)
     return 0;
 }
 
-ttops_finding ttops_finding_of_error(ttops_arena *arena, ttops_rule rule, const char *file, const ttops_error *err)
+ttops_defect ttops_defect_of_error(ttops_arena *arena, ttops_rule rule, const char *file, const ttops_error *err)
 {
-    ttops_finding finding = {.rule = rule, .file = file};
+    ttops_defect finding = {.rule = rule, .file = file};
     const char *rest = take_position(&finding, err->message);
     size_t size = finding.position.line > 0 ? path_size(rest) : 0;
 
@@ -105,12 +105,12 @@ ttops_finding ttops_finding_of_error(ttops_arena *arena, ttops_rule rule, const 
     return finding;
 }
 
-static bool is_full(const ttops_findings *found)
+static bool is_full(const ttops_defects *found)
 {
     return found->list.count > MOST_IN_A_RECORD;
 }
 
-static void keep(ttops_findings *found, ttops_finding finding)
+static void keep(ttops_defects *found, ttops_defect finding)
 {
     if (is_full(found))
         return;
@@ -122,9 +122,9 @@ static void keep(ttops_findings *found, ttops_finding finding)
     ttops_list_push(&found->list, finding);
 }
 
-void ttops_findings_add(ttops_findings *found, ttops_rule rule, const ttops_json *value, const char *format, ...)
+void ttops_defects_add(ttops_defects *found, ttops_rule rule, const ttops_json *value, const char *format, ...)
 {
-    ttops_finding finding = {.rule = rule, .file = found->file, .remedy = rules[rule].remedy};
+    ttops_defect finding = {.rule = rule, .file = found->file, .remedy = rules[rule].remedy};
     ttops_arena *arena = found->record->arena;
     ttops_buf text = {0};
     va_list arguments;
@@ -144,31 +144,31 @@ void ttops_findings_add(ttops_findings *found, ttops_rule rule, const ttops_json
     keep(found, finding);
 }
 
-void ttops_findings_add_misfit(ttops_findings *found, ttops_rule rule, const ttops_json *object, const char *key,
+void ttops_defects_add_misfit(ttops_defects *found, ttops_rule rule, const ttops_json *object, const char *key,
                                const char *expected)
 {
     enum { LONGEST_SHOWN = 80 };
     const ttops_json *member = ttops_json_get(object, key);
 
     if (member)
-        ttops_findings_add(found, rule, member, "expected %s, found %s", expected,
+        ttops_defects_add(found, rule, member, "expected %s, found %s", expected,
                            ttops_shown(found->record->arena, member, LONGEST_SHOWN));
     else
-        ttops_findings_add(found, rule, object, "\"%s\" is missing", key);
+        ttops_defects_add(found, rule, object, "\"%s\" is missing", key);
 }
 
-bool ttops_findings_add_refusal(void *ctx, const ttops_error *refusal)
+bool ttops_defects_add_refusal(void *ctx, const ttops_error *refusal)
 {
-    ttops_findings *found = ctx;
+    ttops_defects *found = ctx;
 
-    keep(found, ttops_finding_of_error(found->record->arena, TTOPS_RULE_INVALID_VALUE, found->file, refusal));
+    keep(found, ttops_defect_of_error(found->record->arena, TTOPS_RULE_INVALID_VALUE, found->file, refusal));
     return !is_full(found);
 }
 
 static int by_place(const void *left, const void *right)
 {
-    const ttops_finding *first = left;
-    const ttops_finding *second = right;
+    const ttops_defect *first = left;
+    const ttops_defect *second = right;
 
     if (first->position.line != second->position.line)
         return TTOPS_ORDER(first->position.line, second->position.line);
@@ -178,7 +178,7 @@ static int by_place(const void *left, const void *right)
                                        : ttops_text_order(first->cause, second->cause);
 }
 
-void ttops_findings_sort(ttops_findings *found)
+void ttops_defects_sort(ttops_defects *found)
 {
     ttops_list_sort(&found->list, by_place);
 }

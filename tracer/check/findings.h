@@ -5,24 +5,24 @@
 #include "tracer/check/check.h"
 
 /* The finding that a failure to read `file` amounts to. Its texts are in `arena`. */
-ttops_finding ttops_finding_of_error(ttops_arena *arena, ttops_rule rule, const char *file, const ttops_error *err);
+ttops_defect ttops_defect_of_error(ttops_arena *arena, ttops_rule rule, const char *file, const ttops_error *err);
 
 /* Those of one record. Their texts are in its arena. */
 typedef struct {
     const char *file;
     const ttops_record *record;
-    TTOPS_LIST(ttops_finding) list;
-} ttops_findings;
+    TTOPS_LIST(ttops_defect) list;
+} ttops_defects;
 
 /* `value` is part of the record; NULL is the record itself. */
-void ttops_findings_add(ttops_findings *found, ttops_rule rule, const ttops_json *value, const char *format, ...)
+void ttops_defects_add(ttops_defects *found, ttops_rule rule, const ttops_json *value, const char *format, ...)
     TTOPS_PRINTF(4, 5);
 /* That the member `key` of `object` is missing, or else is not `expected`. */
-void ttops_findings_add_misfit(ttops_findings *found, ttops_rule rule, const ttops_json *object, const char *key,
+void ttops_defects_add_misfit(ttops_defects *found, ttops_rule rule, const ttops_json *object, const char *key,
                                const char *expected);
 /* What `load` said when it refused part of the record. It is the `receive` of a ttops_fault_sink. */
-bool ttops_findings_add_refusal(void *ctx, const ttops_error *refusal);
+bool ttops_defects_add_refusal(void *ctx, const ttops_error *refusal);
 /* Into the order of the file. */
-void ttops_findings_sort(ttops_findings *found);
+void ttops_defects_sort(ttops_defects *found);
 
 #endif

@@ -1,13 +1,6 @@
 -- The runs that the run $1 continues, in the order in which a test's last result is sought: on its own branch before the
 -- default one, in runs of its contents before others, and the latest first. The first is the baseline.
 -- A pull request is tested merged, so it looks to the default branch first, however often it is pushed.
-WITH default_branch AS (
-    SELECT line FROM sweep_run_order
-    WHERE line IS NOT NULL AND NOT is_replay AND NOT is_pull_request
-    GROUP BY line
-    ORDER BY line = 'main' DESC, line = 'master' DESC, count(*) DESC, min(position)
-    LIMIT 1
-)
 SELECT r.run_id, NOT this_run.is_pull_request AND (
 \ir parts/same_series.sql
        ) AS is_expected_again
@@ -16,7 +9,7 @@ JOIN sweep_run_order r ON r.position < this_run.position AND
 \ir parts/comparable_runs.sql
 WHERE this_run.run_id = $1::integer
   AND CASE WHEN r.is_replay THEN r.run_contents = this_run.run_contents
-           ELSE r.line IS NOT DISTINCT FROM this_run.line OR r.line = (TABLE default_branch) END
+           ELSE r.line IS NOT DISTINCT FROM this_run.line OR r.line = (TABLE default_line) END
   -- Ordering by the key keeps this to one index probe for each run.
   AND (SELECT true FROM sweep_attempt WHERE run_id = r.run_id AND is_last AND outcome <> 'skipped' ORDER BY test_id LIMIT 1)
 -- Runs of no known branch may be of any, so they come after those of the default branch.

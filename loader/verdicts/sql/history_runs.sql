@@ -1,0 +1,24 @@
+-- The runs whose results make the history of the run $1, in order and ending with it; or only $2 and it.
+-- A branch continues the default one from where it began. A pull request is tested merged, so each push begins anew.
+WITH this_run AS (
+    SELECT * FROM sweep_run_order WHERE run_id = $1::integer
+), own AS (
+    SELECT r.run_id, r.position
+    FROM sweep_run_order r, this_run t
+    WHERE r.position <= t.position AND r.is_replay = t.is_replay
+      AND CASE WHEN t.is_pull_request OR $2::integer IS NOT NULL THEN r.run_id = t.run_id
+               WHEN t.is_replay THEN r.run_contents = t.run_contents
+               ELSE r.line IS NOT DISTINCT FROM t.line END
+), inherited AS (
+    SELECT r.run_id FROM sweep_run_order r, this_run t
+    WHERE $2 IS NULL AND NOT r.is_replay AND NOT t.is_replay
+      AND r.line = (TABLE default_line) AND r.position < (SELECT min(position) FROM own)
+)
+SELECT r.run_id, (SELECT revision FROM sweep_run WHERE run_id = r.run_id),  r.pipeline_id, r.git_sha, r.started_at::date AS day,
+       extract(epoch FROM r.started_at)::bigint AS started, array_to_string(r.card_types, E'\n') AS cards,
+       CASE WHEN r.is_pull_request THEN r.line ELSE r.pipeline_id END AS name,
+       CASE WHEN $2 IS NOT NULL OR r.is_replay THEN '' ELSE concat(r.line, E'\n', r.run_contents) END AS kind,
+       r.run_id IN (SELECT run_id FROM own) AND EXISTS (TABLE inherited) AS is_on_branch
+FROM sweep_run_order r
+WHERE r.run_id IN (SELECT run_id FROM own UNION ALL TABLE inherited UNION ALL SELECT $2)
+ORDER BY r.run_id = $1, r.position

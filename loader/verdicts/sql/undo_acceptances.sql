@@ -1,0 +1,1 @@
+DELETE FROM finding_acceptance WHERE finding_id = ANY ($1::text[])

@@ -1,0 +1,33 @@
+/* Judging a stored run by the history of its tests, and accepting findings. Call each function inside a transaction. */
+#ifndef TTOPS_LOADER_VERDICTS_VERDICTS_H
+#define TTOPS_LOADER_VERDICTS_VERDICTS_H
+
+#include "loader/read/read.h"
+#include "sweep/verdict/verdict.h"
+
+enum { TTOPS_DEFAULT_SLOWDOWN = 15 };
+
+typedef struct {
+    const char *run_id;
+    const char *baseline_id; /* the one earlier run to go by; NULL for the whole history */
+    double slowdown;         /* in percent */
+    const ttops_selection *selection;
+    bool is_narrowed; /* only the selected configurations are of interest */
+    bool is_expected; /* the run was meant to hold them, and no others */
+} ttops_judging;
+
+/* It writes nothing. Free the verdict whatever the outcome. */
+ttops_status ttops_judge(ttops_db *db, const ttops_judging *judging, ttops_verdict *verdict, ttops_error *err);
+
+/* Saves what the older runs come to, where that spares the next verdicts enough. Call it after changing sweep runs. */
+ttops_status ttops_keep_checkpoints(ttops_db *db, ttops_error *err);
+
+typedef TTOPS_LIST(const ttops_finding *) ttops_chosen_findings;
+
+/* `reason` and `until`, a date, may be NULL. */
+ttops_status ttops_accept(ttops_db *db, const ttops_chosen_findings *findings, const char *reason, const char *until, ttops_error *err);
+/* The rows of sql/acceptances.sql. */
+ttops_status ttops_list_acceptances(ttops_db *db, ttops_table *acceptances, ttops_error *err);
+ttops_status ttops_undo_acceptances(ttops_db *db, const char *const *ids, size_t count, ttops_error *err);
+
+#endif

@@ -1,0 +1,103 @@
+/* The verdict on a sweep run, and the findings behind it, in the words and names that people see. */
+#ifndef TTOPS_SWEEP_VERDICT_VERDICT_H
+#define TTOPS_SWEEP_VERDICT_VERDICT_H
+
+#include "base/formats/formats.h"
+#include "sweep/history/history.h"
+
+typedef struct {
+    char text[6];
+} ttops_finding_id;
+
+/* It begins with a letter that is no hex digit, so it is never taken for the start of a hash. */
+ttops_finding_id ttops_finding_id_of(uint64_t key);
+bool ttops_is_finding_id(const char *text);
+
+typedef enum { TTOPS_NEW, TTOPS_OPEN, TTOPS_ACCEPTED, TTOPS_FIXED } ttops_finding_state;
+
+typedef struct {
+    const char *name;
+    int64_t executions;
+    double time_lost_ns;
+} ttops_model_cost;
+
+typedef struct {
+    const char *name, *suite, *card;
+    const char *hash; /* the current one, else as reported; NULL if it has none */
+} ttops_test_name;
+
+typedef TTOPS_LIST(const char *) ttops_names;
+
+/* A text is NULL where it is not known or does not apply. */
+typedef struct {
+    ttops_finding_id id;
+    ttops_finding_kind kind;
+    ttops_finding_state state;
+    bool is_missed; /* tests that were expected have no real result because of it */
+    bool fails_now; /* one of its tests failed in this run */
+
+    size_t tests;
+    ttops_names hashes, operations; /* sorted */
+    ttops_test_name example;
+    const char *where;
+    size_t selects_affected, affected, selects_healthy, healthy; /* configurations */
+
+    const char *last_good_sha, *first_bad_sha, *last_good_run, *first_run;
+
+    const char *error;  /* of the example, whole */
+    ttops_trouble trouble;
+    const char *runner; /* of infrastructure: its host, else its card */
+    const char *metric; /* with the levels of the middle test, which is the example */
+    double before, now, size;
+    bool is_drift;
+
+    TTOPS_LIST(ttops_model_cost) models; /* the costliest first */
+    int64_t executions;
+    double time_lost_ns;
+
+    const char *reason, *until; /* of its acceptance */
+} ttops_finding;
+
+typedef enum { TTOPS_REGRESSED, TTOPS_INCOMPLETE, TTOPS_FAILING, TTOPS_CLEAN } ttops_verdict_kind;
+
+/* Start from {0}. */
+typedef struct {
+    ttops_verdict_kind kind;
+    TTOPS_LIST(ttops_finding) findings; /* those that count first, and of them the costliest */
+    size_t inherited;                   /* regressions that the default branch had first, which are not listed */
+    size_t passed, compared;            /* tests */
+    bool has_earlier_run;
+    ttops_arena arena;
+} ttops_verdict;
+
+const char *ttops_verdict_name(ttops_verdict_kind kind);
+const char *ttops_finding_kind_name(ttops_finding_kind kind);
+const char *ttops_finding_state_name(ttops_finding_state state);
+
+/* Whether it is new or open, and keeps the verdict from being clean. */
+bool ttops_finding_counts(const ttops_finding *finding);
+const ttops_finding *ttops_find_finding(const ttops_verdict *verdict, const char *id); /* or NULL */
+size_t ttops_count_regressions(const ttops_verdict *verdict, ttops_finding_state state);
+/* Why the run could not be judged: nothing passed, or nothing was compared. NULL if it could. */
+const char *ttops_verdict_blindness(const ttops_verdict *verdict);
+
+/* Ranks the findings, and gives the verdict. */
+void ttops_verdict_conclude(ttops_verdict *verdict);
+
+/* These append part of a line, which may hold users' text and is not yet made safe. */
+
+/* Such as "regressed: 1 new, 2 open (1 runner fault and 19 flaky tests do not count)". */
+void ttops_verdict_headline(ttops_buf *out, const ttops_verdict *verdict);
+/* What happened: the start of the error, the change of the metric, or the trouble. */
+void ttops_finding_gist(ttops_buf *out, const ttops_finding *finding);
+/* A value of a metric, in a unit that suits it. Without a known unit it is taken for nanoseconds. */
+void ttops_add_quantity(ttops_buf *out, double value, const char *metric);
+
+void ttops_json_add_finding(ttops_json_writer *out, const char *key, const ttops_finding *finding);
+/* The members "verdict", "headline", "inherited" and "findings". */
+void ttops_json_add_verdict(ttops_json_writer *out, const ttops_verdict *verdict);
+
+void ttops_finding_free(ttops_finding *finding);
+void ttops_verdict_free(ttops_verdict *verdict);
+
+#endif

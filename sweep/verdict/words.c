@@ -1,0 +1,141 @@
+/* A verdict and its findings, in a line each. */
+#include <math.h>
+
+#include "sweep/verdict/verdict.h"
+
+typedef struct {
+    size_t count;
+    const char *one, *several;
+} amount;
+
+/* Such as "1 runner fault and 19 flaky tests". Returns how many things that is. */
+static size_t add_amounts(ttops_buf *out, const amount *amounts, size_t count, const char *last_joint)
+{
+    size_t left = 0;
+    size_t total = 0;
+
+    for (size_t i = 0; i < count; i++)
+        left += amounts[i].count > 0;
+    for (size_t i = 0; i < count; i++) {
+        if (amounts[i].count == 0)
+            continue;
+        ttops_buf_printf(out, "%s%zu %s", total == 0 ? "" : left == 1 ? last_joint : ", ", amounts[i].count,
+                         amounts[i].count == 1 || !amounts[i].several ? amounts[i].one : amounts[i].several);
+        total += amounts[i].count;
+        left--;
+    }
+    return total;
+}
+
+void ttops_verdict_headline(ttops_buf *out, const ttops_verdict *verdict)
+{
+    enum { MISSED = TTOPS_FIXED, FAILED };
+    enum { FAULTS, UNPASSED, FLAKY, ACCEPTED, INHERITED };
+    amount counting[] = {{ttops_count_regressions(verdict, TTOPS_NEW), "new"},
+                         {ttops_count_regressions(verdict, TTOPS_OPEN), "open"},
+                         {ttops_count_regressions(verdict, TTOPS_FIXED), "fixed"},
+                         [MISSED] = {0, "test has no result", "tests have no result"},
+                         [FAILED] = {0, "test has never passed", "tests have never passed"}};
+    amount aside[] = {{0, "runner fault", "runner faults"},
+                      {0, "test that never passed", "tests that never passed"},
+                      {0, "flaky test", "flaky tests"},
+                      {0, "accepted finding", "accepted findings"},
+                      [INHERITED] = {verdict->inherited, "regression of the default branch", "regressions of the default branch"}};
+    const char *blindness = ttops_verdict_blindness(verdict);
+    ttops_buf rest = {0};
+
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        const ttops_finding *each = &verdict->findings.items[i];
+        bool counts = ttops_finding_counts(each);
+
+        if (each->state == TTOPS_ACCEPTED)
+            aside[ACCEPTED].count++;
+        else if (each->state == TTOPS_FIXED || ttops_is_regression(each->kind))
+            continue;
+        else if (each->kind == TTOPS_INFRASTRUCTURE && counts)
+            counting[MISSED].count += each->tests;
+        else if (each->kind == TTOPS_INFRASTRUCTURE)
+            aside[FAULTS].count++;
+        else if (each->kind == TTOPS_NEVER_PASSED)
+            (counts && verdict->kind == TTOPS_FAILING ? &counting[FAILED] : &aside[UNPASSED])->count += each->tests;
+        else
+            aside[FLAKY].count += each->tests;
+    }
+
+    ttops_buf_printf(out, "%s: ", ttops_verdict_name(verdict->kind));
+    if (add_amounts(out, counting, TTOPS_COUNT(counting), ", ") > 0 && blindness)
+        ttops_buf_add_text(out, "; ");
+    if (blindness)
+        ttops_buf_add_text(out, blindness);
+    else if (ttops_ends_with(ttops_buf_text(out), ": "))
+        ttops_buf_printf(out, "%zu test%s compared", verdict->compared, ttops_plural(verdict->compared));
+
+    size_t others = add_amounts(&rest, aside, TTOPS_COUNT(aside), " and ");
+    if (others > 0)
+        ttops_buf_printf(out, " (%s %s not count)", ttops_buf_text(&rest), others == 1 ? "does" : "do");
+    ttops_buf_free(&rest);
+}
+
+static void add_error(ttops_buf *out, const char *error)
+{
+    const char *backtrace = strstr(error, "\nbacktrace:");
+    char *start = ttops_allocated(strndup(error, backtrace ? (size_t)(backtrace - error) : SIZE_MAX));
+    double pcc = 0;
+
+    if (ttops_read_pcc(error, &pcc))
+        ttops_buf_printf(out, "not accurate enough: PCC %.6g", pcc);
+    else
+        ttops_add_readable_cell(out, TTOPS_COLUMN_ERROR, start);
+    free(start);
+}
+
+void ttops_add_quantity(ttops_buf *out, double value, const char *metric)
+{
+    static const char *const times[] = {"ns", "us", "ms", "s"};
+    static const char *const sizes[] = {"B", "KiB", "MiB", "GiB"};
+    bool is_size = ttops_ends_with(metric, "_bytes");
+    double base = is_size ? 1024 : 1000;
+    size_t unit = ttops_ends_with(metric, "_ms") ? 2 : 0;
+
+    for (; fabs(value) >= base && unit + 1 < TTOPS_COUNT(times); unit++)
+        value /= base;
+    ttops_buf_printf(out, "%.*f %s", fabs(value) >= 100 ? 0 : fabs(value) >= 10 ? 1 : 2, value, (is_size ? sizes : times)[unit]);
+}
+
+static void add_change(ttops_buf *out, const ttops_finding *finding)
+{
+    if (finding->kind == TTOPS_ACCURACY) {
+        ttops_buf_printf(out, "PCC %s from %.6g to %.6g", finding->is_drift ? "drifted" : "fell", finding->before, finding->now);
+        return;
+    }
+    ttops_buf_printf(out, "%.0f%% %s%s: from ", 100 * (finding->now / finding->before - 1),
+                     finding->kind == TTOPS_SLOWDOWN ? "slower" : "more L1 memory", finding->is_drift ? ", by a drift" : "");
+    ttops_add_quantity(out, finding->before, finding->metric);
+    ttops_buf_add_text(out, " to ");
+    ttops_add_quantity(out, finding->now, finding->metric);
+}
+
+void ttops_finding_gist(ttops_buf *out, const ttops_finding *finding)
+{
+    static const char *const troubles[] = {
+        [TTOPS_TROUBLE_LOST] = "no results, as from a lost or killed shard,",
+        [TTOPS_TROUBLE_SKIPPED] = "skipped, though they used to run,",
+        [TTOPS_TROUBLE_HANG] = "a hang, and what it left unrun,",
+        [TTOPS_TROUBLE_RUNNER] = "failed alike",
+        [TTOPS_TROUBLE_NO_PROFILE] = "no profiler data",
+    };
+
+    if (finding->metric) {
+        add_change(out, finding);
+    } else if (finding->kind != TTOPS_INFRASTRUCTURE) {
+        add_error(out, finding->error ? finding->error : "failed");
+    } else if (finding->trouble == TTOPS_TROUBLE_UNTESTED) {
+        ttops_buf_add_text(out, "expected, but no sweep has run them");
+    } else {
+        ttops_buf_printf(out, "%s on %s", troubles[finding->trouble], finding->runner ? finding->runner : "an unnamed runner");
+        if (finding->trouble == TTOPS_TROUBLE_RUNNER && finding->error) {
+            ttops_buf_add_text(out, ": ");
+            add_error(out, finding->error);
+        }
+    }
+}
