@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
-#include "base/bytes.h"
 #include "base/error.h"
 
 typedef struct {
@@ -40,7 +40,8 @@ static inline char *ttops_arena_copy(ttops_arena *arena, const void *bytes, size
 {
     char *copy = ttops_arena_alloc(arena, size + 1);
 
-    ttops_copy_bytes(copy, bytes, size);
+    if (size > 0)
+        memcpy(copy, bytes, size);
     copy[size] = '\0';
     return copy;
 }

@@ -7,7 +7,6 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "base/bytes.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -31,7 +30,8 @@ static inline void ttops_buf_add(ttops_buf *buf, const void *bytes, size_t size)
     char *end = ttops_buf_reserve(buf, size);
 
     buf->size += size;
-    ttops_copy_bytes(end, bytes, size);
+    if (size > 0)
+        memcpy(end, bytes, size);
 }
 
 static inline void ttops_buf_add_char(ttops_buf *buf, char byte)

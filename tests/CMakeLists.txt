@@ -74,6 +74,6 @@ endif()
 # The distribution's pytest is installed for the distribution's Python, which need not be the first on PATH.
 set(TTOPS_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, pytest-xdist and psycopg2")
 add_test(NAME end-to-end
-         COMMAND ${TTOPS_PYTHON} -m pytest -q --numprocesses=auto --maxprocesses=4 --junitxml=${results}/end-to-end.xml
+         COMMAND ${TTOPS_PYTHON} -m pytest -q --numprocesses=4 --junitxml=${results}/end-to-end.xml
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(end-to-end PROPERTIES ENVIRONMENT TTOPS_BINARY=${PROJECT_BINARY_DIR}/ttops)

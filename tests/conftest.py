@@ -13,15 +13,22 @@ from support.postgres import Server
 from support.runner import Runner
 
 FOREIGN_VARIABLES = ("TTNN_OPS_DATABASE_URL", "NEON_CONNECTION_STRING", "PG", "GITHUB_", "XDG_")
-DATABASE_ONLY = (
-    "faults/",
-    "loader/results/test_baselines",
-    "loader/runs/test_runs",
-    "loader/store/test_carried_runs",
-    "loader/store/test_inferred_mesh",
-    "loader/store/test_merging",
-    "packaging/",
-    "schema/",
+# Of the tests that need a database, those that run under the sanitizers too. The rest add SQL, and little C.
+SANITIZED = (
+    "base/",
+    "cli/output/",
+    "cli/sweeps/",
+    "loader/db/",
+    "loader/read/",
+    "loader/results/test_correlate",
+    "loader/results/test_load_results",
+    "loader/runs/test_import",
+    "loader/store/test_load.",
+    "loader/verdicts/",
+    "queries/",
+    "sweep/",
+    "test_docs",
+    "tracer/",
 )
 
 
@@ -33,15 +40,17 @@ def pytest_configure():
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
-def tests_sql_or_timing(item):
-    """Such tests take long, and run little C that others do not."""
-    return item.path.relative_to(Path(__file__).parent).as_posix().startswith(DATABASE_ONLY)
+def tests_the_database(item):
+    path = item.path.relative_to(Path(__file__).parent).as_posix()
+    return path.startswith(("faults/", "loader/cluster/", "packaging/")) or (
+        "server" in item.fixturenames and not path.startswith(SANITIZED)
+    )
 
 
 def pytest_collection_modifyitems(items):
     if BINARY.is_file() and b"__asan_init" in BINARY.read_bytes():
         for item in items:
-            if item.get_closest_marker("plain_build") or "browser" in item.fixturenames or tests_sql_or_timing(item):
+            if item.get_closest_marker("plain_build") or "browser" in item.fixturenames or tests_the_database(item):
                 item.add_marker(pytest.mark.skip(reason="slow, so it is left to the build without sanitizers"))
 
 

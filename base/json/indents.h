@@ -1,5 +1,6 @@
 /* The spaces that begin each line of a text, taken out of it and remembered so that columns stay right.
- * They are half of a trace's bytes, and yajl takes longer over a space than over a letter. Start from {0}. */
+ * They are half of a trace's bytes, and yajl takes longer over a space than over a letter:
+ * without this, `ttops hash` takes a fifth longer. Start from {0}. */
 #ifndef TTOPS_BASE_JSON_INDENTS_H
 #define TTOPS_BASE_JSON_INDENTS_H
 

@@ -60,7 +60,7 @@ static inline void write_string(ttops_buf *out, const char *text, size_t size, b
         char *next = ttops_buf_reserve(out, size + 2);
         out->size += size + 2;
         next[0] = '"';
-        ttops_copy_bytes(next + 1, text, size);
+        memcpy(next + 1, text, size);
         next[size + 1] = '"';
     }
 }

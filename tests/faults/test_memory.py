@@ -1,6 +1,6 @@
 """Whichever allocation fails, in ttops or in a library, the result is the right one or a clean error.
 
-Each chain of callers is failed once. With FAIL_REPEATS=1 in the environment every allocation is, which takes far longer.
+Each chain of callers is failed once. With FAIL_REPEATS=1 in the environment every allocation is, more slowly.
 """
 
 import gzip

@@ -39,7 +39,7 @@ static ttops_status check_result(void *ctx, const ttops_result *result, ttops_er
 
 void fuzz(ttops_span input)
 {
-    ttops_result_file file;
+    ttops_result_file file = {0};
     ttops_error err;
     ttops_input *opened = NULL;
     size_t seen = 0;
