@@ -32,6 +32,7 @@ typedef struct {
     const char *trace_id; /* in place of a manifest */
     const char *manifest, *scope, *models_filter;
     ttops_filter filter;
+    const char *where;
     const char *expected;
     double cover; /* negative unless it is given */
     bool untested, failing;

@@ -20,6 +20,8 @@ const cli_option cli_filter_options[] = {
     {"mesh", "SHAPE", "only this mesh, such as 2x4", CLI_TEXT(&cli_chosen.filter.mesh)},
     {"hash", "HASHES", "only these configurations, by current or previous hash or a prefix",
      CLI_LIST(&cli_chosen.filter.hashes)},
+    {"where", "CONDITION", "only the configurations for which this holds, such as 'arg0.shape[-1] > 4096'",
+     CLI_TEXT(&cli_chosen.where)},
     {0},
 };
 
@@ -100,6 +102,7 @@ ttops_status cli_select(const cli_args *args, const cli_choice *choice, ttops_db
         return ttops_fail(err, TTOPS_USAGE, "--run, --contents and --branch go with --untested or --failing");
     if (select_runs(args, choice, db, selection, err) != TTOPS_OK ||
         ttops_select(db, &choice->filter, selection, err) != TTOPS_OK ||
+        (choice->where && ttops_narrow_to_condition(db, choice->where, selection, err) != TTOPS_OK) ||
         (choice->expected && ttops_narrow_to_trace(db, choice->expected, selection, err) != TTOPS_OK) ||
         (choice->cover >= 0 && ttops_narrow_to_cover(db, choice->cover, selection, err) != TTOPS_OK))
         return err->status;

@@ -4,6 +4,7 @@
 #include "cli/output/output.h"
 #include "cli/replay/view.h"
 #include "replay/results.h"
+#include "tracer/condition/condition.h"
 
 enum { MOST_REPEATS = 100000 };
 
@@ -49,31 +50,81 @@ static const cli_option options[] = {
 
 static ttops_status refuse_filters(const cli_args *args, ttops_error *err)
 {
-    const cli_option *filter = cli_any_given(args, filter_options);
+    cli_option_list filters = cli_visible_options(filter_options);
 
-    if (!filter)
+    for (size_t i = 0; i < filters.count; i++) {
+        const cli_option *filter = filters.items[i];
+        if (strcmp(filter->name, "where") == 0 || !cli_any_given(args, (const cli_option[]){*filter, {0}}))
+            continue;
+        ttops_error_set(err, TTOPS_USAGE, "--%s selects from the database, so it does not go with a file",
+                        filter->name);
+        ttops_error_hint(err, "select with --where, or store the file with 'ttops load' and replay without it");
+        return TTOPS_USAGE;
+    }
+    return TTOPS_OK;
+}
+
+typedef struct {
+    ttops_workload *workload;
+    ttops_condition *condition; /* or NULL */
+    ttops_subject subject;
+} file_reader;
+
+static ttops_status each_entry(const ttops_corpus *corpus, ttops_entry_fn *receive, void *ctx, ttops_error *err)
+{
+    ttops_entry entry = {0};
+    ttops_buf body = {0};
+    ttops_status status = TTOPS_OK;
+
+    for (uint32_t config = 0; status == TTOPS_OK && config < corpus->configs.count; config++) {
+        status = ttops_corpus_entry(corpus, config, &entry, &body, err);
+        if (status == TTOPS_OK)
+            status = receive(ctx, &entry, err);
+    }
+    ttops_buf_free(&body);
+    ttops_entry_free(&entry);
+    return status;
+}
+
+static ttops_status learn_entry(void *ctx, const ttops_entry *entry, ttops_error *err)
+{
+    file_reader *reader = ctx;
+
+    if (ttops_subject_of_entry(&reader->subject, entry, err) != TTOPS_OK)
+        return err->status;
+    ttops_condition_learn(reader->condition, &reader->subject);
+    return TTOPS_OK;
+}
+
+static ttops_status add_entry(void *ctx, const ttops_entry *entry, ttops_error *err)
+{
+    file_reader *reader = ctx;
+
+    if (reader->condition && ttops_subject_of_entry(&reader->subject, entry, err) != TTOPS_OK)
+        return err->status;
+    if (reader->condition && !ttops_condition_holds(reader->condition, &reader->subject))
         return TTOPS_OK;
-    ttops_error_set(err, TTOPS_USAGE, "--%s selects from the database, so it does not go with a file", filter->name);
-    ttops_error_hint(err, "store the file with 'ttops load', and replay without it");
-    return TTOPS_USAGE;
+    return ttops_workload_add(reader->workload, entry, err);
 }
 
 static ttops_status read_file(const cli_args *args, ttops_workload *workload, ttops_error *err)
 {
     ttops_corpus corpus = {0};
-    ttops_entry entry = {0};
-    ttops_buf body = {0};
+    file_reader reader = {.workload = workload};
     ttops_status status = refuse_filters(args, err);
 
+    if (status == TTOPS_OK && cli_chosen.where)
+        status = ttops_condition_parse(cli_chosen.where, &reader.condition, err);
     if (status == TTOPS_OK)
         status = cli_read_corpus(args->operands, 1, NULL, &corpus, err);
-    for (uint32_t config = 0; status == TTOPS_OK && config < corpus.configs.count; config++) {
-        status = ttops_corpus_entry(&corpus, config, &entry, &body, err);
-        if (status == TTOPS_OK)
-            status = ttops_workload_add(workload, &entry, err);
-    }
-    ttops_buf_free(&body);
-    ttops_entry_free(&entry);
+    if (status == TTOPS_OK && reader.condition)
+        status = each_entry(&corpus, learn_entry, &reader, err);
+    if (status == TTOPS_OK && reader.condition)
+        status = ttops_condition_check(reader.condition, err);
+    if (status == TTOPS_OK)
+        status = each_entry(&corpus, add_entry, &reader, err);
+    ttops_subject_free(&reader.subject);
+    ttops_condition_free(reader.condition);
     ttops_corpus_free(&corpus);
     return status;
 }
@@ -108,7 +159,7 @@ static ttops_status read_workload(const cli_args *args, ttops_workload *workload
         return err->status;
     if (workload->calls.count == 0)
         ttops_notify(&cli_notices, TTOPS_WARNING, "the %s has no matmul or linear",
-                     args->count > 0 ? "trace" : "selection");
+                     args->count > 0 && !cli_chosen.where ? "trace" : "selection");
     ttops_workload_finish(workload);
     return TTOPS_OK;
 }
@@ -220,8 +271,9 @@ const cli_command cli_replay = {
     .name = "replay",
     .operands = "[FILE]",
     .summary = "Run traced matmuls as INT8 GEMMs, check the answers and time them",
-    .details = "Without FILE it replays the database, or what the filters select of it. A wrong answer exits 1. "
-               "-o writes sweep results for 'ttops load-results'.",
+    .details =
+        "Without FILE it replays the database, or what the filters select of it; --where also selects from FILE. A wrong answer exits 1. "
+        "-o writes sweep results for 'ttops load-results'.",
     .example = "ttops replay trace.json --backend coral --template templates/ -o results.json",
     .max_operands = 1,
     .uses_database = true,

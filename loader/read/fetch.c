@@ -1,5 +1,4 @@
-#include "loader/read/read.h"
-
+#include "loader/read/subjects.h"
 #include "ttops_sql.h"
 
 /* The columns of export_configurations.sql and export_sources.sql. */
@@ -27,16 +26,6 @@ ttops_status ttops_fetch_prepare(ttops_fetch *fetch, ttops_error *err)
     return status;
 }
 
-/* Takes the next number off an array literal such as {{1,0,2},{3,0,4}}. */
-static bool next_number(const char **text, int64_t *number)
-{
-    ttops_span digits = {*text + strspn(*text, "{},"), 0};
-
-    digits.size = strcspn(digits.data, "{},");
-    *text = digits.data + digits.size;
-    return ttops_parse_integer(digits, number);
-}
-
 static ttops_status read_executions(row_reader *reader, const char *triples, ttops_error *err)
 {
     const ttops_fetch *fetch = reader->fetch;
@@ -46,7 +35,8 @@ static ttops_status read_executions(row_reader *reader, const char *triples, tto
     int64_t count = 0;
 
     entry->counted.count = 0;
-    while (next_number(&triples, &source_id) && next_number(&triples, &machine) && next_number(&triples, &count)) {
+    while (ttops_next_number(&triples, &source_id) && ttops_next_number(&triples, &machine) &&
+           ttops_next_number(&triples, &count)) {
         uint32_t source = ttops_lookup_find(&fetch->sources, source_id);
         if (source == TTOPS_NONE)
             return ttops_fail(err, TTOPS_DATABASE, "%s is damaged: an execution of %s refers to a row that is gone",

@@ -38,6 +38,9 @@ ttops_status ttops_check_names(ttops_db *db, const ttops_filter *filter, ttops_e
  * `models_filter` may be NULL. */
 ttops_status ttops_select_manifest(ttops_db *db, const char *manifest_path, const char *scope,
                                    const char *models_filter, ttops_selection *selection, ttops_error *err);
+/* Keeps the configurations for which a condition holds; docs/conditions.md has the language. `model` and `executions`
+ * see only the selected run sources. A mistake in it, or a name that exists nowhere, is a usage error. */
+ttops_status ttops_narrow_to_condition(ttops_db *db, const char *text, ttops_selection *selection, ttops_error *err);
 /* Copies the literal. */
 void ttops_selection_set(ttops_selection *selection, ttops_selector selector, const char *array);
 void ttops_selection_free(ttops_selection *selection);
@@ -45,6 +48,21 @@ void ttops_selection_free(ttops_selection *selection);
 /* The configurations that a current hash, a previous one or an unambiguous prefix stands for: id, config_hash.
  * There are several only for a previous hash that left out the mesh. */
 ttops_status ttops_find_hash(ttops_db *db, const char *hash, ttops_table *found, ttops_error *err);
+
+/* Finding the condition that tells some configurations from the healthy ones of the same operations. */
+
+typedef struct {
+    const int64_t *affected; /* ids of configurations */
+    size_t affected_count;
+    bool (*is_healthy)(const void *ctx, int64_t configuration); /* those that are neither say nothing */
+    const void *ctx;
+    /* Filled in. */
+    const char *condition;                               /* NULL if none tells them apart */
+    size_t affected_selected, healthy_selected, healthy; /* the last: of the same operations */
+} ttops_explanation;
+
+/* Reads each configuration once for all of them. The conditions are put in `arena`. */
+ttops_status ttops_explain(ttops_db *db, ttops_explanation *each, size_t count, ttops_arena *arena, ttops_error *err);
 
 /* Streaming the selected configurations as entries, by operation and hash. */
 

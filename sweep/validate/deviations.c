@@ -233,9 +233,10 @@ static ttops_json_edit compared_rule(ttops_arena *arena, const ttops_json *value
     return TTOPS_JSON_REPLACE;
 }
 
-ttops_json ttops_compared_form(ttops_arena *arena, const char *operation, const ttops_json *arguments)
+ttops_json ttops_compared_form(ttops_arena *arena, const char *operation, const ttops_json *arguments,
+                               const ttops_json *other)
 {
-    ttops_json form = ttops_arguments_by_position(arena, operation, arguments);
+    ttops_json form = ttops_arguments_by_position(arena, operation, arguments, other);
 
     form = ttops_without_addresses(arena, &form);
     return ttops_json_rewrite(arena, &form, compared_rule, NULL);
@@ -406,8 +407,8 @@ static void add_difference(void *ctx, const char *path, const ttops_json *master
 void ttops_diff_arguments(ttops_deviations *found, ttops_arena *arena, const char *operation, const ttops_json *master,
                           const ttops_json *sweep)
 {
-    ttops_json claimed = ttops_compared_form(arena, operation, master);
-    ttops_json ran = ttops_compared_form(arena, operation, sweep);
+    ttops_json claimed = ttops_compared_form(arena, operation, master, sweep);
+    ttops_json ran = ttops_compared_form(arena, operation, sweep, master);
 
     (void)ttops_json_diff(&found->path, &claimed, &ran, add_difference, found);
 }

@@ -4,8 +4,10 @@
 
 #include "sweep/validate/validate.h"
 
-/* Stored arguments without what varies between runs of one call, and in one spelling where ttnn has several. */
-ttops_json ttops_compared_form(ttops_arena *arena, const char *operation, const ttops_json *arguments);
+/* Stored arguments without what varies between runs of one call, and in one spelling where ttnn has several.
+ * `other` are those that they are to be compared with, or NULL. */
+ttops_json ttops_compared_form(ttops_arena *arena, const char *operation, const ttops_json *arguments,
+                               const ttops_json *other);
 
 /* The JSON text of `value`, which lasts as long as `found`; NULL for NULL. */
 const char *ttops_deviations_spell(ttops_deviations *found, const ttops_json *value);

@@ -27,7 +27,7 @@ static ttops_element element_of(ttops_deviations *texts, const char *path, const
 static uint32_t number_call(ttops_master *master, const ttops_config *config)
 {
     const ttops_record *record = config->record;
-    ttops_json form = ttops_compared_form(record->arena, record->operation, config->arguments);
+    ttops_json form = ttops_compared_form(record->arena, record->operation, config->arguments, NULL);
 
     (void)ttops_json_spell(&master->body, &form, TTOPS_JSON_COMPACT);
     ttops_buf_add_text(&master->body, record->operation);

@@ -219,13 +219,35 @@ enum { TTOPS_MAX_NAME = 500, TTOPS_MAX_SOURCE = 2000 };
 /* Whether a user who typed `wanted` means `operation`: ttnn::add, ttnn.add and add are alike. The schema's function of
  * the same name follows the same rule. */
 bool ttops_operation_matches(const char *operation, const char *wanted);
+/* Its name without those namespaces: the all_gather of ttnn::experimental::all_gather. */
+const char *ttops_operation_base(const char *operation);
 /* Records that `place`, whose operations are `known`, has none like `wanted`, and suggests one. Returns TTOPS_INPUT. */
 ttops_status ttops_fail_unknown_operation(const char *place, const char *wanted, const ttops_intern *known,
                                           ttops_error *err);
 
-/* `arguments` with each known name replaced by its key as a positional argument, unless that key is taken. Hashes tell
- * the two apart; this is for what should not. */
-ttops_json ttops_arguments_by_position(ttops_arena *arena, const char *operation, const ttops_json *arguments);
+/* Another key for an argument: its name if it was passed by position, and the other way round. */
+typedef struct {
+    const char *key; /* which the arguments do not have */
+    const ttops_json *argument;
+    bool is_position;
+    bool is_upstream; /* a position that upstream's validator knows */
+} ttops_alias;
+
+typedef struct {
+    ttops_alias items[12];
+    size_t count;
+} ttops_aliases;
+
+/* By the overloads that fit the call best. */
+ttops_aliases ttops_aliases_of(const char *operation, const ttops_json *arguments);
+/* Whether some overload takes `name` by position too. */
+bool ttops_is_parameter(const char *operation, const char *name);
+/* Adds the base name of every operation whose parameters are known, and their names and positions. */
+void ttops_list_parameters(ttops_intern *operations, ttops_intern *keys);
+/* `arguments` with a name replaced by its position where upstream's validator does so, or `other`, which may be NULL,
+ * has that position. Hashes tell the two apart; this is for what should not. */
+ttops_json ttops_arguments_by_position(ttops_arena *arena, const char *operation, const ttops_json *arguments,
+                                       const ttops_json *other);
 
 /* What a `source` such as "models/demo.py [HF_MODEL:org/name]" says, derived as upstream derives it. */
 typedef struct {

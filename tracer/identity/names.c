@@ -19,10 +19,19 @@ static bool skip_alike(const char **name, const char *prefix)
     return true;
 }
 
+/* Of two that begin alike, the longer comes later. */
+static const char *const namespaces[] = {"", "ttnn.", "ttnn.experimental.", "ttnn.transformer.", "experimental."};
+
+const char *ttops_operation_base(const char *operation)
+{
+    for (size_t i = TTOPS_COUNT(namespaces); i > 0; i--)
+        if (skip_alike(&operation, namespaces[i - 1]))
+            break;
+    return operation;
+}
+
 bool ttops_operation_matches(const char *operation, const char *wanted)
 {
-    static const char *const namespaces[] = {"", "ttnn.", "ttnn.experimental.", "ttnn.transformer.", "experimental."};
-
     for (size_t i = 0; i < TTOPS_COUNT(namespaces); i++) {
         const char *rest = operation;
         if (skip_alike(&rest, namespaces[i]) && skip_alike(&rest, wanted) && *rest == '\0')

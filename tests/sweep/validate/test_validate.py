@@ -285,6 +285,9 @@ def test_placements_are_alike_only_if_they_replicate_on_as_many_devices(ttops, c
         ("ttnn::scatter", {"arg0": 0, "arg1": 1}, {"input": 0, "index": 1}, []),
         ("ttnn.experimental.paged_fill_cache", {"page_table": 1}, {"arg2": 2}, ["arg2"]),
         ("ttnn.reshape", {"arg1": 1, "shape": 2}, {"arg1": 2}, ["arg1", "shape"]),
+        ("ttnn.softmax", {"arg0": 0, "dim": -1}, {"input_tensor": 0, "arg1": -1}, []),
+        ("ttnn.softmax", {"arg0": 0, "dim": -1}, {"arg0": 0, "dim": 1}, ["dim"]),
+        ("ttnn.zeros_like", {"arg0": 0}, {"arg0": 0, "dtype": "DataType.BFLOAT16"}, []),
         ("ttnn.add", {"shape": 1}, {"arg1": 1}, ["arg1", "shape"]),
     ],
 )

@@ -1,0 +1,111 @@
+/* Narrowing a selection to a condition. The client applies it, so none of its text reaches the server. */
+#include "loader/read/subjects.h"
+
+typedef struct {
+    ttops_subjects subjects;
+    ttops_condition *condition;
+    ttops_array hashes;
+    bool has_dropped;
+} narrowing;
+
+static void learn_names(const ttops_subjects *subjects, ttops_condition *condition)
+{
+    const ttops_table *operations = &subjects->operations.rows;
+
+    for (size_t row = 0; row < ttops_table_rows(operations); row++)
+        ttops_condition_learn(condition, &(ttops_subject){.operation = ttops_table_get(operations, row, "name")});
+    for (size_t i = 0; i < subjects->hardware_values.count; i++)
+        ttops_condition_learn(condition, &(ttops_subject){.hardware = subjects->hardware_values.items[i]});
+    ttops_condition_learn(condition,
+                          &(ttops_subject){.models = {subjects->model_names.items, subjects->model_names.count}});
+}
+
+static void narrow_operations(const narrowing *work, ttops_selection *selection)
+{
+    const ttops_table *operations = &work->subjects.operations.rows;
+    ttops_array ids = {0};
+    bool has_dropped = false;
+
+    for (size_t row = 0; row < ttops_table_rows(operations); row++) {
+        if (!ttops_condition_admits(work->condition, ttops_table_get(operations, row, "name")))
+            has_dropped = true;
+        else if (ttops_table_is_true(operations, row, "is_selected"))
+            ttops_array_add(&ids, ttops_table_get(operations, row, "id"));
+    }
+    if (has_dropped)
+        ttops_selection_set(selection, TTOPS_BY_OPERATION, ttops_array_text(&ids));
+    ttops_arrays_free(&ids, 1);
+}
+
+static ttops_status learn(void *ctx, const ttops_stored *stored, ttops_error *err)
+{
+    narrowing *work = ctx;
+
+    if (!ttops_condition_has_doubts(work->condition))
+        return TTOPS_OK;
+    if (ttops_subjects_read(&work->subjects, stored, err) != TTOPS_OK)
+        return err->status;
+    ttops_condition_learn(work->condition, &work->subjects.subject);
+    return TTOPS_OK;
+}
+
+static ttops_status apply(void *ctx, const ttops_stored *stored, ttops_error *err)
+{
+    narrowing *work = ctx;
+
+    if (ttops_subjects_read(&work->subjects, stored, err) != TTOPS_OK)
+        return err->status;
+    if (ttops_condition_has_doubts(work->condition))
+        ttops_condition_learn(work->condition, &work->subjects.subject);
+    if (ttops_condition_holds(work->condition, &work->subjects.subject))
+        ttops_array_add(&work->hashes, stored->hash);
+    else
+        work->has_dropped = true;
+    return TTOPS_OK;
+}
+
+static bool is_everything(const ttops_selection *selection)
+{
+    for (size_t i = 0; i < TTOPS_COUNT(selection->arrays); i++)
+        if (selection->arrays[i])
+            return false;
+    return true;
+}
+
+static ttops_status narrow(narrowing *work, ttops_selection *selection, ttops_error *err)
+{
+    const ttops_condition *condition = work->condition;
+    bool wants_arguments = ttops_condition_mentions(condition, TTOPS_FIELD_ARGUMENT) ||
+                           ttops_condition_mentions(condition, TTOPS_FIELD_ANY);
+    bool wants_models = ttops_condition_mentions(condition, TTOPS_FIELD_MODEL) ||
+                        ttops_condition_mentions(condition, TTOPS_FIELD_EXECUTIONS);
+
+    if (ttops_subjects_prepare(&work->subjects, selection, err) != TTOPS_OK)
+        return err->status;
+    learn_names(&work->subjects, work->condition);
+    if (ttops_condition_check_names(condition, err) != TTOPS_OK)
+        return err->status;
+    narrow_operations(work, selection);
+    if (ttops_subjects_each(&work->subjects, selection, wants_arguments, wants_models, apply, work, err) != TTOPS_OK)
+        return err->status;
+    /* What the selection lacks may exist elsewhere. */
+    if (ttops_condition_has_doubts(condition) && !is_everything(selection) &&
+        ttops_subjects_each(&work->subjects, &(ttops_selection){0}, true, false, learn, work, err) != TTOPS_OK)
+        return err->status;
+    if (work->has_dropped)
+        ttops_selection_set(selection, TTOPS_BY_HASH, ttops_array_text(&work->hashes));
+    return ttops_condition_check(condition, err);
+}
+
+ttops_status ttops_narrow_to_condition(ttops_db *db, const char *text, ttops_selection *selection, ttops_error *err)
+{
+    narrowing work = {.subjects = {.db = db}};
+    ttops_status status = ttops_condition_parse(text, &work.condition, err);
+
+    if (status == TTOPS_OK)
+        status = narrow(&work, selection, err);
+    ttops_arrays_free(&work.hashes, 1);
+    ttops_condition_free(work.condition);
+    ttops_subjects_free(&work.subjects);
+    return status;
+}
