@@ -6,7 +6,8 @@ extern const cli_command cli_show, cli_query, cli_db;
 extern const cli_command cli_list_traces, cli_list_variants, cli_reconstruct_trace, cli_delete_trace,
     cli_set_model_name;
 extern const cli_command cli_resolve_manifest, cli_reconstruct_manifest, cli_import;
-extern const cli_command cli_load_results, cli_correlate, cli_report, cli_validate, cli_delete_run, cli_prune;
+extern const cli_command cli_load_results, cli_correlate, cli_accept, cli_report, cli_validate, cli_delete_run,
+    cli_prune;
 extern const cli_command cli_check, cli_merge, cli_diff, cli_upgrade, cli_hash, cli_duplicates, cli_find_lines;
 extern const cli_command cli_trace, cli_probe, cli_replay;
 
@@ -31,6 +32,7 @@ const cli_listing cli_commands[] = {
 
     {&cli_load_results, "Sweeps"},
     {&cli_correlate},
+    {&cli_accept},
     {&cli_report},
     {&cli_validate},
     {&cli_delete_run},

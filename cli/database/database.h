@@ -44,13 +44,24 @@ typedef struct {
 /* What these groups say. A command whose operands say more amends a copy. */
 extern cli_choice cli_chosen;
 extern const cli_option cli_operation_option[], cli_filter_options[], cli_scope_options[], cli_models_filter_option[];
-extern const cli_option cli_workload_options[], cli_next_sweep_options[], cli_correlation_options[];
+extern const cli_option cli_workload_options[], cli_next_sweep_options[], cli_expected_option[], cli_run_options[];
 
 /* Call inside a transaction. */
 ttops_status cli_select(const cli_args *args, const cli_choice *choice, ttops_db *db, ttops_selection *selection,
                         ttops_error *err);
+
+/* Judging a sweep run. */
+
+extern const cli_option cli_judging_options[],
+    cli_correlation_options[]; /* the second has all that bear on a verdict */
+
 /* Correlates as cli_correlation_options say. Free the correlation whatever the outcome. */
 ttops_status cli_read_correlation(const cli_args *args, bool for_report, int64_t most_untested,
                                   ttops_correlation *correlation, ttops_error *err);
+/* The same inside a transaction, but only the run, the baseline and the verdict. */
+ttops_status cli_judge(const cli_args *args, const cli_choice *choice, ttops_db *db, ttops_correlation *correlation,
+                       ttops_error *err);
+ttops_status cli_find_finding(const ttops_correlation *correlation, const char *id, const ttops_finding **finding,
+                              ttops_error *err);
 
 #endif

@@ -2,9 +2,7 @@
 #include "cli/database/database.h"
 #include "loader/runs/runs.h"
 
-enum { MOST_SLOWDOWN = 1000000 };
-
-cli_choice cli_chosen = {.cover = -1, .slowdown = 15};
+cli_choice cli_chosen = {.cover = -1, .slowdown = TTOPS_DEFAULT_SLOWDOWN};
 
 const cli_option cli_operation_option[] = {
     {"op", "NAMES", "only these operations; ttnn::add, ttnn.add and add are alike",
@@ -37,12 +35,12 @@ const cli_option cli_models_filter_option[] = {
     {0},
 };
 
-static const cli_option expected_option[] = {
+const cli_option cli_expected_option[] = {
     {"expected", "FILE", "only the configurations of this trace", CLI_TEXT(&cli_chosen.expected), .is_input = true},
     {0},
 };
 
-static const cli_option run_options[] = {
+const cli_option cli_run_options[] = {
     {"run", "RUN", "the sweep run's pipeline id; by default the latest", CLI_TEXT(&cli_chosen.run.pipeline)},
     {"contents", "TEXT", "what the sweep run covers, such as 'lead models'; with the pipeline id, it names the run",
      CLI_TEXT(&cli_chosen.run.contents)},
@@ -53,7 +51,7 @@ static const cli_option run_options[] = {
 const cli_option cli_workload_options[] = {
     {.group = cli_filter_options},
     {.group = cli_scope_options},
-    {.group = expected_option},
+    {.group = cli_expected_option},
     {"cover", "PERCENT", "only the fewest configurations that account for this share of each model's executions",
      CLI_PERCENT(&cli_chosen.cover, 100)},
     {0},
@@ -64,18 +62,7 @@ const cli_option cli_next_sweep_options[] = {
     {"untested", NULL, "only the configurations that were skipped or never run in the sweep run",
      CLI_FLAG(&cli_chosen.untested)},
     {"failing", NULL, "only the configurations that failed in the sweep run", CLI_FLAG(&cli_chosen.failing)},
-    {.group = run_options},
-    {0},
-};
-
-const cli_option cli_correlation_options[] = {
-    {.group = run_options},
-    {"baseline", "RUN", "the one run to compare with; by default each test's last result, in whichever run",
-     CLI_TEXT(&cli_chosen.baseline)},
-    {"slowdown", "PERCENT", "how much longer a test must take to count as slower; by default 15",
-     CLI_PERCENT(&cli_chosen.slowdown, MOST_SLOWDOWN)},
-    {.group = cli_scope_options},
-    {.group = expected_option},
+    {.group = cli_run_options},
     {0},
 };
 
@@ -108,24 +95,4 @@ ttops_status cli_select(const cli_args *args, const cli_choice *choice, ttops_db
         return err->status;
     return by_outcome ? ttops_narrow_to_outcome(db, choice->run, choice->untested, choice->failing, selection, err)
                       : TTOPS_OK;
-}
-
-ttops_status cli_read_correlation(const cli_args *args, bool for_report, int64_t most_untested,
-                                  ttops_correlation *correlation, ttops_error *err)
-{
-    ttops_selection selection = {0};
-    ttops_correlate_options options = {cli_chosen.run, cli_chosen.baseline, &selection, most_untested};
-    ttops_db *db = NULL;
-    ttops_status status = cli_begin(args, TTOPS_DB_READ, &db, err);
-
-    ttops_correlation_init(correlation, cli_chosen.slowdown, for_report);
-    if (status == TTOPS_OK)
-        status = select_runs(args, &cli_chosen, db, &selection, err);
-    if (status == TTOPS_OK && cli_chosen.expected)
-        status = ttops_narrow_to_trace(db, cli_chosen.expected, &selection, err);
-    if (status == TTOPS_OK)
-        status = ttops_correlate(db, &options, correlation, err);
-    ttops_selection_free(&selection);
-    ttops_db_close(db);
-    return status;
 }

@@ -8,18 +8,21 @@ enum { DEFAULT_LIMIT = 10 };
 
 static struct {
     const char *section;
-    double min_coverage;
+    double min_coverage, min_pass_rate;
     int64_t limit;
-    bool fail_on_regression;
-} given = {.min_coverage = -1, .limit = -1}; /* negative unless given */
+    bool fail_on_regression, fail_on_new;
+} given = {.min_coverage = -1, .min_pass_rate = -1, .limit = -1}; /* negative unless given */
 
 static const cli_option options[] = {
     {.group = cli_correlation_options},
     {"min-coverage", "PERCENT", "exit 1 if a smaller share of the configurations ran",
      CLI_PERCENT(&given.min_coverage, 100)},
-    {"fail-on-regression", NULL,
-     "exit 1 if a test that passed now fails, is slower or is missing, or if nothing was compared",
+    {"fail-on-regression", NULL, "exit 1 while a regression is neither fixed nor accepted, or if the run is incomplete",
      CLI_FLAG(&given.fail_on_regression)},
+    {"fail-on-new", NULL, "exit 1 if this run is the first to show a regression, or if nothing was compared",
+     CLI_FLAG(&given.fail_on_new)},
+    {"min-pass-rate", "PERCENT", "exit 1 if a smaller share of the tests that ran passed, for whatever reason",
+     CLI_PERCENT(&given.min_pass_rate, 100)},
     {"limit", "N",
      "how many rows of each list to show; by default 10. In JSON and CSV it cuts only the untested, and has no default",
      CLI_INTEGER(&given.limit, 0, INT64_MAX)},
@@ -32,12 +35,12 @@ static const cli_option options[] = {
 typedef struct {
     const char *name; /* of its option */
     bool passed;
-    char verdict[160];
+    char verdict[400];
 } gate_result;
 
 typedef struct {
     const ttops_correlation *correlation;
-    gate_result gates[2];
+    gate_result gates[4];
     size_t gate_count;
     size_t limit; /* of rows in each list */
     bool as_markdown;
@@ -311,19 +314,25 @@ static gate_result judge_coverage(const ttops_correlation *correlation, double l
     return gate;
 }
 
-/* A gate that could not look does not pass. */
-static gate_result judge_regressions(const ttops_correlation *correlation)
+static gate_result judge_pass_rate(const ttops_correlation *correlation, double least)
 {
-    size_t count = ttops_correlation_regressions(correlation);
-    bool has_compared = result_count(correlation, "compared") > 0;
-    gate_result gate = {.name = "fail-on-regression", .passed = count == 0 && has_compared};
+    int64_t passed = result_count(correlation, "passed");
+    int64_t ran = passed + result_count(correlation, "failed");
+    gate_result gate = {"min-pass-rate", passed * 1000000 >= llround(least * 10000) * ran};
 
-    if (count > 0 || has_compared)
-        (void)snprintf(gate.verdict, sizeof gate.verdict, "%zu regression%s", count, ttops_plural(count));
-    else
-        (void)snprintf(gate.verdict, sizeof gate.verdict, "nothing was compared, since %s",
-                       ttops_table_rows(&correlation->baseline) > 0 ? "no test that ran has an earlier result"
-                                                                    : "there is no earlier run");
+    (void)snprintf(gate.verdict, sizeof gate.verdict, "%lld of %lld tests passed, and at least %g%% must",
+                   (long long)passed, (long long)ran, least);
+    return gate;
+}
+
+static gate_result judge_verdict(const ttops_verdict *verdict, const char *name, bool passed)
+{
+    gate_result gate = {name, passed};
+    ttops_buf headline = {0};
+
+    ttops_verdict_headline(&headline, verdict);
+    (void)snprintf(gate.verdict, sizeof gate.verdict, "%s", ttops_buf_text(&headline));
+    ttops_buf_free(&headline);
     return gate;
 }
 
@@ -362,7 +371,16 @@ static ttops_status judge_and_print(const cli_args *args, correlation_view *view
         view->gates[view->gate_count++] =
             unless_nothing_passed(correlation, judge_coverage(correlation, given.min_coverage));
     if (given.fail_on_regression)
-        view->gates[view->gate_count++] = unless_nothing_passed(correlation, judge_regressions(correlation));
+        view->gates[view->gate_count++] =
+            judge_verdict(&correlation->verdict, "fail-on-regression", correlation->verdict.kind > TTOPS_INCOMPLETE);
+    if (given.fail_on_new)
+        view->gates[view->gate_count++] =
+            judge_verdict(&correlation->verdict, "fail-on-new",
+                          ttops_count_regressions(&correlation->verdict, TTOPS_NEW) == 0 &&
+                              !ttops_verdict_blindness(&correlation->verdict));
+    if (given.min_pass_rate >= 0)
+        view->gates[view->gate_count++] =
+            unless_nothing_passed(correlation, judge_pass_rate(correlation, given.min_pass_rate));
 
     if (args->json)
         print_json(view);

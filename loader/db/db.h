@@ -57,7 +57,7 @@ typedef struct {
     ttops_table *rows; /* an empty table that receives the result, or NULL */
     int count;
     const char *parameters[TTOPS_MAX_PARAMETERS]; /* NULL is null */
-    bool wants_binary; /* for a result of text and bytea alone */
+    bool wants_binary;                            /* for a result of text and bytea alone */
 } ttops_statement;
 
 /* One that has parameters, which this counts. */

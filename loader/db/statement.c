@@ -94,7 +94,8 @@ ttops_status ttops_db_take_results(ttops_db *db, PGresult *first, const ttops_st
 
 static bool send_statement(ttops_db *db, const ttops_statement *statement)
 {
-    return PQsendQueryParams(db->connection, statement->sql, statement->count, NULL, statement->parameters, NULL, NULL, statement->wants_binary);
+    return PQsendQueryParams(db->connection, statement->sql, statement->count, NULL, statement->parameters, NULL, NULL,
+                             statement->wants_binary);
 }
 
 ttops_status ttops_db_run(ttops_db *db, const ttops_statement *statements, size_t count, ttops_error *err)

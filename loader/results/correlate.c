@@ -112,7 +112,12 @@ ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *option
     correlator state = {db, correlation, ttops_table_get(&correlation->run, 0, "run_id")};
     ttops_status status =
         options->baseline ? find_named_baseline(&state, options->baseline, err) : find_earlier_runs(&state, err);
-    ttops_judging judging = {state.run_id, options->baseline ? ttops_table_get(&correlation->baseline, 0, "run_id") : NULL, strtod(correlation->slowdown, NULL), options->selection, options->is_narrowed, options->is_expected};
+    ttops_judging judging = {state.run_id,
+                             options->baseline ? ttops_table_get(&correlation->baseline, 0, "run_id") : NULL,
+                             strtod(correlation->slowdown, NULL),
+                             options->selection,
+                             options->is_narrowed,
+                             options->is_expected};
 
     if (status == TTOPS_OK)
         status = ttops_judge(db, &judging, &correlation->verdict, err);

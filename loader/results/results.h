@@ -41,9 +41,9 @@ ttops_status ttops_delete_sweep_runs(ttops_db *db, const ttops_table *runs, ttop
 
 typedef struct {
     ttops_run_name run;
-    const char *baseline; /* a pipeline id or a branch; NULL for each test's history */
+    const char *baseline;             /* a pipeline id or a branch; NULL for each test's history */
     const ttops_selection *selection; /* what coverage is a share of */
-    bool is_narrowed, is_expected; /* as in ttops_judging */
+    bool is_narrowed, is_expected;    /* as in ttops_judging */
     bool wants_only_verdict;
     int64_t most_untested;
 } ttops_correlate_options;

@@ -71,7 +71,8 @@ ttops_status ttops_delete_sweep_runs(ttops_db *db, const ttops_table *runs, ttop
         return err->status;
 
     ttops_array ids = ttops_array_of_column(runs, "run_id");
-    if (ttops_db_send_arrays(db, ttops_sql_delete_sweep_runs, NULL, &ids, 1, err) != TTOPS_OK || ttops_db_script(db, ttops_sql_delete_unused_tests, NULL, err) != TTOPS_OK)
+    if (ttops_db_send_arrays(db, ttops_sql_delete_sweep_runs, NULL, &ids, 1, err) != TTOPS_OK ||
+        ttops_db_script(db, ttops_sql_delete_unused_tests, NULL, err) != TTOPS_OK)
         return err->status;
     return ttops_keep_checkpoints(db, err);
 }

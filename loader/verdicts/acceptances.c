@@ -1,7 +1,8 @@
 #include "loader/verdicts/verdicts.h"
 #include "ttops_sql.h"
 
-ttops_status ttops_accept(ttops_db *db, const ttops_chosen_findings *findings, const char *reason, const char *until, ttops_error *err)
+ttops_status ttops_accept(ttops_db *db, const ttops_chosen_findings *findings, const char *reason, const char *until,
+                          ttops_error *err)
 {
     enum { IDS, KINDS, SUMMARIES, SIZES, ARRAYS };
     ttops_array arrays[ARRAYS] = {{{0}}};
@@ -22,8 +23,9 @@ ttops_status ttops_accept(ttops_db *db, const ttops_chosen_findings *findings, c
         ttops_array_add(&arrays[SIZES], each->metric ? ttops_buf_text(&text) : NULL);
     }
 
-    ttops_status status = ttops_db_query(db, ttops_sql_accept, NULL, err, ttops_array_text(&arrays[IDS]), ttops_array_text(&arrays[KINDS]),
-                                         ttops_array_text(&arrays[SUMMARIES]), ttops_array_text(&arrays[SIZES]), reason, until);
+    ttops_status status = ttops_db_query(db, ttops_sql_accept, NULL, err, ttops_array_text(&arrays[IDS]),
+                                         ttops_array_text(&arrays[KINDS]), ttops_array_text(&arrays[SUMMARIES]),
+                                         ttops_array_text(&arrays[SIZES]), reason, until);
     ttops_arrays_free(arrays, ARRAYS);
     ttops_buf_free(&text);
     return status;

@@ -12,9 +12,10 @@ enum {
 
 static ttops_run_outline outline_of(const ttops_table *runs, size_t row)
 {
-    ttops_run_outline run = {ttops_key(ttops_table_get(runs, row, "name")), ttops_key(ttops_table_get(runs, row, "kind")),
-                             ttops_key(ttops_table_get(runs, row, "git_sha")), 0, ttops_table_get_integer(runs, row, "started"),
-                             ttops_table_is_true(runs, row, "is_on_branch")};
+    ttops_run_outline run = {
+        ttops_key(ttops_table_get(runs, row, "name")),    ttops_key(ttops_table_get(runs, row, "kind")),
+        ttops_key(ttops_table_get(runs, row, "git_sha")), 0,
+        ttops_table_get_integer(runs, row, "started"),    ttops_table_is_true(runs, row, "is_on_branch")};
     ttops_span cards = ttops_span_of(ttops_table_get(runs, row, "cards"));
 
     for (ttops_span card; ttops_span_split(&cards, '\n', &card);)
@@ -30,7 +31,9 @@ static ttops_status observe(void *ctx, const ttops_row *row, ttops_error *err)
     const char *outcome = ttops_row_text(row, OUTCOME);
     ttops_observation attempt = {
         .host = ttops_key(ttops_row_text(row, HOST)),
-        .outcome = strcmp(outcome, "passed") == 0 ? TTOPS_PASSED : strcmp(outcome, "failed") == 0 ? TTOPS_FAILED : TTOPS_SKIPPED,
+        .outcome = strcmp(outcome, "passed") == 0   ? TTOPS_PASSED
+                   : strcmp(outcome, "failed") == 0 ? TTOPS_FAILED
+                                                    : TTOPS_SKIPPED,
         .is_last = ttops_row_is_true(row, IS_LAST),
         .finished = ttops_row_integer(row, FINISHED),
         .status = ttops_row_text(row, STATUS),
@@ -38,7 +41,8 @@ static ttops_status observe(void *ctx, const ttops_row *row, ttops_error *err)
     };
 
     if (!test)
-        return ttops_fail(err, TTOPS_DATABASE, "a result is of the sweep test %s, which is not stored", ttops_row_text(row, TEST));
+        return ttops_fail(err, TTOPS_DATABASE, "a result is of the sweep test %s, which is not stored",
+                          ttops_row_text(row, TEST));
     ttops_describe_test(chronicle, test, &attempt);
     for (int metric = 0; metric < TTOPS_METRIC_PCC; metric++) {
         const char *text = ttops_row_text(row, METRICS + metric);
@@ -61,7 +65,9 @@ static ttops_status read_runs(ttops_chronicle *chronicle, size_t count, ttops_er
         ttops_array_add(&names, ttops_metric_name(metric));
     for (size_t row = ttops_history_runs(chronicle->history); status == TTOPS_OK && row < count; row++) {
         ttops_run_outline run = outline_of(&chronicle->runs, row);
-        ttops_statement attempts = TTOPS_STATEMENT(ttops_sql_history_attempts, NULL, ttops_table_get(&chronicle->runs, row, "run_id"), ttops_array_text(&names));
+        ttops_statement attempts =
+            TTOPS_STATEMENT(ttops_sql_history_attempts, NULL, ttops_table_get(&chronicle->runs, row, "run_id"),
+                            ttops_array_text(&names));
 
         ttops_history_begin_run(chronicle->history, &run);
         status = ttops_db_each_row(chronicle->db, &attempts, observe, chronicle, err);
@@ -97,7 +103,10 @@ static size_t runs_that_fit(const ttops_table *checkpoints, size_t row, const tt
 {
     size_t count = (size_t)ttops_table_get_integer(checkpoints, row, "runs");
 
-    return count < ttops_table_rows(runs) && ttops_table_get_integer(checkpoints, row, "runs_digest") == digest_of_runs(runs, count, slowdown) ? count : 0;
+    return count < ttops_table_rows(runs) &&
+                   ttops_table_get_integer(checkpoints, row, "runs_digest") == digest_of_runs(runs, count, slowdown)
+               ? count
+               : 0;
 }
 
 static ttops_status fail_damaged(ttops_error *err)
@@ -109,22 +118,28 @@ static ttops_status fail_damaged(ttops_error *err)
 
 static ttops_status restore_piece(void *ctx, const ttops_row *row, ttops_error *err)
 {
-    return ttops_history_restore(ctx, (size_t)ttops_row_integer(row, 0), ttops_row_span(row, 1)) ? TTOPS_OK : fail_damaged(err);
+    return ttops_history_restore(ctx, (size_t)ttops_row_integer(row, 0), ttops_row_span(row, 1)) ? TTOPS_OK
+                                                                                                 : fail_damaged(err);
 }
 
-static ttops_status restore(ttops_chronicle *chronicle, const ttops_table *checkpoints, double slowdown, ttops_error *err)
+static ttops_status restore(ttops_chronicle *chronicle, const ttops_table *checkpoints, double slowdown,
+                            ttops_error *err)
 {
     chronicle->history = ttops_history_new(slowdown);
     for (size_t row = 0; row < ttops_table_rows(checkpoints); row++) {
         size_t runs = runs_that_fit(checkpoints, row, &chronicle->runs, slowdown);
-        ttops_statement pieces = TTOPS_STATEMENT(ttops_sql_checkpoint_pieces, NULL, ttops_table_get(checkpoints, row, "checkpoint_id"));
+        ttops_statement pieces =
+            TTOPS_STATEMENT(ttops_sql_checkpoint_pieces, NULL, ttops_table_get(checkpoints, row, "checkpoint_id"));
 
-        if (runs == 0 || ttops_table_get_integer(checkpoints, row, "tests_digest") != digest_of_tests(chronicle, ttops_table_get_integer(checkpoints, row, "last_test_id")))
+        if (runs == 0 || ttops_table_get_integer(checkpoints, row, "tests_digest") !=
+                             digest_of_tests(chronicle, ttops_table_get_integer(checkpoints, row, "last_test_id")))
             continue;
         pieces.wants_binary = true;
         if (ttops_db_each_row(chronicle->db, &pieces, restore_piece, chronicle->history, err) != TTOPS_OK)
             return err->status;
-        return ttops_history_end_restoring(chronicle->history) && ttops_history_runs(chronicle->history) == runs ? TTOPS_OK : fail_damaged(err);
+        return ttops_history_end_restoring(chronicle->history) && ttops_history_runs(chronicle->history) == runs
+                   ? TTOPS_OK
+                   : fail_damaged(err);
     }
     return TTOPS_OK;
 }
@@ -133,11 +148,13 @@ static ttops_status save(const ttops_chronicle *chronicle, const char *line, tto
 {
     size_t runs = ttops_history_runs(chronicle->history);
     int64_t last_test = chronicle->tests.count > 0 ? chronicle->tests.items[chronicle->tests.count - 1].id : 0;
-    const ttops_digits numbers[] = {ttops_digits_of((int64_t)runs), ttops_digits_of(digest_of_runs(&chronicle->runs, runs, TTOPS_DEFAULT_SLOWDOWN)),
+    const ttops_digits numbers[] = {ttops_digits_of((int64_t)runs),
+                                    ttops_digits_of(digest_of_runs(&chronicle->runs, runs, TTOPS_DEFAULT_SLOWDOWN)),
                                     ttops_digits_of(last_test), ttops_digits_of(digest_of_tests(chronicle, last_test))};
     ttops_copy copy = {chronicle->db, ttops_sql_copy_pieces};
     ttops_table added = {0};
-    ttops_status status = ttops_db_query(chronicle->db, ttops_sql_add_checkpoint, &added, err, line, numbers[0].text, numbers[1].text, numbers[2].text, numbers[3].text);
+    ttops_status status = ttops_db_query(chronicle->db, ttops_sql_add_checkpoint, &added, err, line, numbers[0].text,
+                                         numbers[1].text, numbers[2].text, numbers[3].text);
 
     for (size_t part = 0; part < TTOPS_HISTORY_PARTS; part++) {
         ttops_span bytes = ttops_history_part(chronicle->history, part);
@@ -154,14 +171,18 @@ static ttops_status save(const ttops_chronicle *chronicle, const char *line, tto
     return ttops_copy_end(&copy, status, err);
 }
 
-static ttops_status list_runs(ttops_chronicle *chronicle, const char *run_id, const char *baseline_id, ttops_table *checkpoints, ttops_error *err)
+static ttops_status list_runs(ttops_chronicle *chronicle, const char *run_id, const char *baseline_id,
+                              ttops_table *checkpoints, ttops_error *err)
 {
-    const ttops_statement statements[] = {TTOPS_STATEMENT(ttops_sql_history_runs, &chronicle->runs, run_id, baseline_id), {ttops_sql_checkpoints, checkpoints}};
+    const ttops_statement statements[] = {
+        TTOPS_STATEMENT(ttops_sql_history_runs, &chronicle->runs, run_id, baseline_id),
+        {ttops_sql_checkpoints, checkpoints}};
 
     return ttops_db_run(chronicle->db, statements, TTOPS_COUNT(statements), err);
 }
 
-static ttops_status read_history(ttops_chronicle *chronicle, const ttops_table *checkpoints, size_t runs, double slowdown, ttops_error *err)
+static ttops_status read_history(ttops_chronicle *chronicle, const ttops_table *checkpoints, size_t runs,
+                                 double slowdown, ttops_error *err)
 {
     if (ttops_read_tests(chronicle, err) != TTOPS_OK || restore(chronicle, checkpoints, slowdown, err) != TTOPS_OK)
         return err->status;

@@ -16,11 +16,11 @@ typedef struct {
     ttops_verdict *verdict;
     ttops_chronicle chronicle;
     ttops_causes causes;
-    TTOPS_LIST(const ttops_cause *) sources;           /* numbered as the findings; NULL if it has none */
+    TTOPS_LIST(const ttops_cause *) sources; /* numbered as the findings; NULL if it has none */
     TTOPS_LIST(const ttops_stored_test *) by_key, by_configuration;
-    ttops_intern selected;                             /* ids of configurations, if there is a selection */
+    ttops_intern selected; /* ids of configurations, if there is a selection */
     TTOPS_LIST(stake) stakes;
-    ttops_array examples[3];                           /* the parameters of sql/finding_examples.sql */
+    ttops_array examples[3]; /* the parameters of sql/finding_examples.sql */
 } judge;
 
 static int test_by_key(const void *left, const void *right)
@@ -30,7 +30,8 @@ static int test_by_key(const void *left, const void *right)
 
 static int test_by_configuration(const void *left, const void *right)
 {
-    return TTOPS_ORDER((*(const ttops_stored_test *const *)left)->configuration, (*(const ttops_stored_test *const *)right)->configuration);
+    return TTOPS_ORDER((*(const ttops_stored_test *const *)left)->configuration,
+                       (*(const ttops_stored_test *const *)right)->configuration);
 }
 
 /* The tests in a sorted list that compare equal to `wanted`. */
@@ -39,9 +40,11 @@ typedef struct {
     size_t count;
 } test_range;
 
-static test_range equal_range(const ttops_stored_test *const *sorted, size_t count, const ttops_stored_test *wanted, int (*compare)(const void *, const void *))
+static test_range equal_range(const ttops_stored_test *const *sorted, size_t count, const ttops_stored_test *wanted,
+                              int (*compare)(const void *, const void *))
 {
-    const ttops_stored_test *const *first = count > 0 ? bsearch((const void *)&wanted, (const void *)sorted, count, sizeof *sorted, compare) : NULL;
+    const ttops_stored_test *const *first =
+        count > 0 ? bsearch((const void *)&wanted, (const void *)sorted, count, sizeof *sorted, compare) : NULL;
     const ttops_stored_test *const *end = first;
 
     while (first && first > sorted && compare((const void *)&wanted, (const void *)(first - 1)) == 0)
@@ -58,7 +61,8 @@ static test_range tests_with_key(const judge *self, uint64_t key)
 
 static test_range tests_of_configuration(const judge *self, int64_t id)
 {
-    return equal_range(self->by_configuration.items, self->by_configuration.count, &(ttops_stored_test){.configuration = id}, test_by_configuration);
+    return equal_range(self->by_configuration.items, self->by_configuration.count,
+                       &(ttops_stored_test){.configuration = id}, test_by_configuration);
 }
 
 static void index_tests(judge *self)
@@ -111,7 +115,8 @@ static int by_freshness(const void *left_item, const void *right_item)
 {
     const ttops_symptom *left = left_item;
     const ttops_symptom *right = right_item;
-    int order = left->has_failed != right->has_failed ? TTOPS_ORDER(right->has_failed, left->has_failed) : TTOPS_ORDER(right->run, left->run);
+    int order = left->has_failed != right->has_failed ? TTOPS_ORDER(right->has_failed, left->has_failed)
+                                                      : TTOPS_ORDER(right->run, left->run);
 
     return order != 0 ? order : TTOPS_ORDER(left->test, right->test);
 }
@@ -128,8 +133,10 @@ static void choose_example(judge *self, ttops_cause *cause, ttops_finding *findi
     const ttops_stored_test *test = stored.items[0];
     const char *card = ttops_table_get(suites, test->suite, "card_type");
 
-    finding->example = (ttops_test_name){kept(self, ttops_table_get(suites, test->suite, "full_test_name")), kept(self, ttops_table_get(suites, test->suite, "suite")),
-                                         kept(self, card ? card : ttops_table_get(suites, test->suite, "runner_card")), test->has_hash ? kept(self, test->hash) : NULL};
+    finding->example = (ttops_test_name){kept(self, ttops_table_get(suites, test->suite, "full_test_name")),
+                                         kept(self, ttops_table_get(suites, test->suite, "suite")),
+                                         kept(self, card ? card : ttops_table_get(suites, test->suite, "runner_card")),
+                                         test->has_hash ? kept(self, test->hash) : NULL};
     if (is_rise) {
         finding->metric = ttops_metric_name(example->metric);
         finding->before = example->before;
@@ -178,8 +185,10 @@ static void gather_tests(judge *self, ttops_cause *cause, ttops_finding *finding
         if (test->has_hash)
             ttops_list_push(&finding->hashes, test->hash);
         if (test->configuration != 0)
-            ttops_list_push(&self->stakes, (stake){test->configuration, (uint32_t)self->verdict->findings.count,
-                                                   cause->kind == TTOPS_SLOWDOWN ? (symptom.now - symptom.before) * (is_in_ms ? 1e6 : 1) : 0});
+            ttops_list_push(
+                &self->stakes,
+                (stake){test->configuration, (uint32_t)self->verdict->findings.count,
+                        cause->kind == TTOPS_SLOWDOWN ? (symptom.now - symptom.before) * (is_in_ms ? 1e6 : 1) : 0});
     }
     cause->symptoms.count = count;
 }
@@ -195,8 +204,14 @@ static void list_finding(judge *self, ttops_finding *finding, const ttops_cause 
 
 static void add_finding(judge *self, ttops_cause *cause)
 {
-    ttops_finding finding = {ttops_finding_id_of(cause->key), cause->kind, cause->is_fixed ? TTOPS_FIXED : cause->is_new ? TTOPS_NEW : TTOPS_OPEN,
-                             .trouble = cause->trouble, .size = cause->size, .is_drift = cause->is_drift};
+    ttops_finding finding = {ttops_finding_id_of(cause->key),
+                             cause->kind,
+                             cause->is_fixed ? TTOPS_FIXED
+                             : cause->is_new ? TTOPS_NEW
+                                             : TTOPS_OPEN,
+                             .trouble = cause->trouble,
+                             .size = cause->size,
+                             .is_drift = cause->is_drift};
     size_t stakes = self->stakes.count;
 
     gather_tests(self, cause, &finding);
@@ -250,7 +265,8 @@ static ttops_status note_gap(void *ctx, const ttops_row *row, ttops_error *err)
         has_ever_run |= standing.has_ever_run;
     }
     if (ttops_intern_find(&found->explained, &id, sizeof id) == TTOPS_NONE) {
-        ttops_list_push(&found->unrun[has_ever_run].hashes, ttops_arena_text(&found->self->chronicle.hashes, ttops_row_text(row, 1)));
+        ttops_list_push(&found->unrun[has_ever_run].hashes,
+                        ttops_arena_text(&found->self->chronicle.hashes, ttops_row_text(row, 1)));
         ttops_list_push(&found->stakes, (stake){id, has_ever_run});
     }
     return TTOPS_OK;
@@ -258,7 +274,10 @@ static ttops_status note_gap(void *ctx, const ttops_row *row, ttops_error *err)
 
 static ttops_status each_selected(const judge *self, ttops_row_fn *receive, void *ctx, ttops_error *err)
 {
-    return ttops_db_each_row(self->chronicle.db, &TTOPS_STATEMENT(ttops_sql_selected_configurations, NULL, TTOPS_SELECTED(self->judging->selection)), receive, ctx, err);
+    return ttops_db_each_row(
+        self->chronicle.db,
+        &TTOPS_STATEMENT(ttops_sql_selected_configurations, NULL, TTOPS_SELECTED(self->judging->selection)), receive,
+        ctx, err);
 }
 
 /* Expected configurations that the history had no reason to miss. Those that no sweep has run keep one id, so that a
@@ -275,13 +294,19 @@ static ttops_status add_gaps(judge *self, ttops_error *err)
 
     ttops_status status = each_selected(self, note_gap, &found, err);
     for (uint32_t has_run = 0; has_run < TTOPS_COUNT(found.unrun); has_run++) {
-        ttops_finding finding = {ttops_finding_id_of(ttops_key_of_both(ttops_key("expected"), has_run ? ttops_key(pipeline) : 0)), TTOPS_INFRASTRUCTURE,
-                                 has_run ? TTOPS_NEW : TTOPS_OPEN, .is_missed = true, .hashes = found.unrun[has_run].hashes, .first_run = has_run ? pipeline : NULL,
-                                 .trouble = has_run ? TTOPS_TROUBLE_LOST : TTOPS_TROUBLE_UNTESTED};
+        ttops_finding finding = {
+            ttops_finding_id_of(ttops_key_of_both(ttops_key("expected"), has_run ? ttops_key(pipeline) : 0)),
+            TTOPS_INFRASTRUCTURE,
+            has_run ? TTOPS_NEW : TTOPS_OPEN,
+            .is_missed = true,
+            .hashes = found.unrun[has_run].hashes,
+            .first_run = has_run ? pipeline : NULL,
+            .trouble = has_run ? TTOPS_TROUBLE_LOST : TTOPS_TROUBLE_UNTESTED};
 
         for (size_t i = 0; i < found.stakes.count; i++)
             if (found.stakes.items[i].finding == has_run)
-                ttops_list_push(&self->stakes, (stake){found.stakes.items[i].configuration, (uint32_t)self->verdict->findings.count});
+                ttops_list_push(&self->stakes,
+                                (stake){found.stakes.items[i].configuration, (uint32_t)self->verdict->findings.count});
         finding.tests = finding.hashes.count;
         if (finding.tests > 0)
             list_finding(self, &finding, NULL);
@@ -297,7 +322,8 @@ static void count_tests(judge *self)
         const ttops_stored_test *test = self->by_key.items[i];
         ttops_standing standing = ttops_history_standing(self->chronicle.history, test->key);
 
-        if ((i > 0 && self->by_key.items[i - 1]->key == test->key) || (self->judging->is_narrowed && !is_selected(self, test)))
+        if ((i > 0 && self->by_key.items[i - 1]->key == test->key) ||
+            (self->judging->is_narrowed && !is_selected(self, test)))
             continue;
         self->verdict->passed += standing.is_passing;
         self->verdict->compared += standing.was_compared;
@@ -310,7 +336,8 @@ static void count_tests(judge *self)
 static ttops_status add_examples(judge *self, ttops_error *err)
 {
     ttops_table rows = {0};
-    ttops_status status = ttops_db_send_arrays(self->chronicle.db, ttops_sql_finding_examples, &rows, self->examples, TTOPS_COUNT(self->examples), err);
+    ttops_status status = ttops_db_send_arrays(self->chronicle.db, ttops_sql_finding_examples, &rows, self->examples,
+                                               TTOPS_COUNT(self->examples), err);
 
     for (size_t row = 0; row < ttops_table_rows(&rows); row++) {
         ttops_finding *finding = &self->verdict->findings.items[ttops_table_get_integer(&rows, row, "id")];
@@ -333,7 +360,8 @@ static int by_configuration_and_finding(const void *left_item, const void *right
 {
     const stake *left = left_item;
     const stake *right = right_item;
-    int order = left->configuration != right->configuration ? by_configuration(left, right) : TTOPS_ORDER(left->finding, right->finding);
+    int order = left->configuration != right->configuration ? by_configuration(left, right)
+                                                            : TTOPS_ORDER(left->finding, right->finding);
 
     return order != 0 ? order : TTOPS_ORDER(right->time_lost_ns, left->time_lost_ns);
 }
@@ -373,8 +401,10 @@ static ttops_status add_cost(void *ctx, const ttops_row *row, ttops_error *err)
 
     while (each && each > self->stakes.items && each[-1].configuration == wanted.configuration)
         each--;
-    for (; each && each < self->stakes.items + self->stakes.count && each->configuration == wanted.configuration; each++)
-        charge(self, each, ttops_row_text(row, OPERATION), ttops_row_text(row, MODEL), ttops_row_integer(row, EXECUTIONS));
+    for (; each && each < self->stakes.items + self->stakes.count && each->configuration == wanted.configuration;
+         each++)
+        charge(self, each, ttops_row_text(row, OPERATION), ttops_row_text(row, MODEL),
+               ttops_row_integer(row, EXECUTIONS));
     return TTOPS_OK;
 }
 
@@ -382,7 +412,8 @@ static int by_cost(const void *left_item, const void *right_item)
 {
     const ttops_model_cost *left = left_item;
     const ttops_model_cost *right = right_item;
-    int order = left->time_lost_ns != right->time_lost_ns ? TTOPS_ORDER(right->time_lost_ns, left->time_lost_ns) : TTOPS_ORDER(right->executions, left->executions);
+    int order = left->time_lost_ns != right->time_lost_ns ? TTOPS_ORDER(right->time_lost_ns, left->time_lost_ns)
+                                                          : TTOPS_ORDER(right->executions, left->executions);
 
     return order != 0 ? order : strcmp(left->name, right->name);
 }
@@ -407,7 +438,8 @@ static ttops_status add_costs(judge *self, ttops_error *err)
     }
     self->stakes.count = count;
 
-    ttops_statement costs = TTOPS_STATEMENT(ttops_sql_finding_costs, NULL, TTOPS_SELECTED(selection), ttops_array_text(&ids));
+    ttops_statement costs =
+        TTOPS_STATEMENT(ttops_sql_finding_costs, NULL, TTOPS_SELECTED(selection), ttops_array_text(&ids));
     ttops_status status = count > 0 ? ttops_db_each_row(self->chronicle.db, &costs, add_cost, self, err) : TTOPS_OK;
     for (size_t i = 0; i < self->verdict->findings.count; i++) {
         ttops_list_sort(&self->verdict->findings.items[i].models, by_cost);
@@ -449,7 +481,8 @@ static ttops_status add_conditions(judge *self, ttops_error *err)
 
         *asked = (question){self, self->sources.items[i], &self->verdict->findings.items[i], asked->affected};
         if (asked->finding->kind != TTOPS_INFRASTRUCTURE && asked->affected.count > 0)
-            ttops_list_push(&answers, (ttops_explanation){asked->affected.items, asked->affected.count, is_healthy, asked});
+            ttops_list_push(&answers,
+                            (ttops_explanation){asked->affected.items, asked->affected.count, is_healthy, asked});
     }
 
     ttops_status status = ttops_explain(self->chronicle.db, answers.items, answers.count, &self->verdict->arena, err);
@@ -482,7 +515,8 @@ static ttops_status add_acceptances(judge *self, ttops_error *err)
         const char *until = ttops_table_get(&rows, row, "until");
         const char *size = ttops_table_get(&rows, row, "size");
 
-        if (!finding || finding->state == TTOPS_FIXED || (until && strcmp(day, until) > 0) || (size && finding->size > strtod(size, NULL) + further_drift))
+        if (!finding || finding->state == TTOPS_FIXED || (until && strcmp(day, until) > 0) ||
+            (size && finding->size > strtod(size, NULL) + further_drift))
             continue;
         finding->state = TTOPS_ACCEPTED;
         finding->reason = kept(self, ttops_table_get(&rows, row, "reason"));
@@ -497,7 +531,8 @@ static ttops_status find_all(judge *self, ttops_error *err)
     const ttops_judging *judging = self->judging;
 
     if (ttops_chronicle_read(&self->chronicle, judging, err) != TTOPS_OK ||
-        ((judging->is_narrowed || judging->is_expected) && each_selected(self, note_selected, &self->selected, err) != TTOPS_OK))
+        ((judging->is_narrowed || judging->is_expected) &&
+         each_selected(self, note_selected, &self->selected, err) != TTOPS_OK))
         return err->status;
     index_tests(self);
     count_tests(self);
@@ -505,7 +540,8 @@ static ttops_status find_all(judge *self, ttops_error *err)
     for (size_t i = 0; i < self->causes.count; i++)
         add_finding(self, &self->causes.items[i]);
     if ((judging->is_expected && add_gaps(self, err) != TTOPS_OK) || add_examples(self, err) != TTOPS_OK ||
-        add_costs(self, err) != TTOPS_OK || add_conditions(self, err) != TTOPS_OK || add_acceptances(self, err) != TTOPS_OK)
+        add_costs(self, err) != TTOPS_OK || add_conditions(self, err) != TTOPS_OK ||
+        add_acceptances(self, err) != TTOPS_OK)
         return err->status;
     ttops_verdict_conclude(self->verdict);
     return TTOPS_OK;

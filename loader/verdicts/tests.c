@@ -33,8 +33,10 @@ static ttops_status add_test(void *ctx, const ttops_row *row, ttops_error *err)
     if (suite == TTOPS_NONE)
         return ttops_fail(err, TTOPS_DATABASE, "the sweep test %s has no suite", ttops_row_text(row, ID));
     ttops_list_push(&chronicle->tests,
-                    (ttops_stored_test){ttops_key_of_both(chronicle->labels.items[suite].labels[NAME], ttops_key(hash)), ttops_row_integer(row, CONFIGURATION), hash,
-                                        (uint32_t)ttops_row_integer(row, ID), suite, ttops_row_is_true(row, HAS_HASH), ttops_row_is_true(row, IS_RETIRED)});
+                    (ttops_stored_test){ttops_key_of_both(chronicle->labels.items[suite].labels[NAME], ttops_key(hash)),
+                                        ttops_row_integer(row, CONFIGURATION), hash,
+                                        (uint32_t)ttops_row_integer(row, ID), suite, ttops_row_is_true(row, HAS_HASH),
+                                        ttops_row_is_true(row, IS_RETIRED)});
     return TTOPS_OK;
 }
 
@@ -53,11 +55,13 @@ static size_t labels_in_common(const ttops_stored_suite *own, const ttops_stored
 
 static uint64_t key_of_labels(const ttops_stored_suite *suite)
 {
-    return ttops_key_of_both(suite->labels[SUITE], ttops_key_of_both(suite->labels[CARD_TYPE], suite->labels[RUNNER_CARD]));
+    return ttops_key_of_both(suite->labels[SUITE],
+                             ttops_key_of_both(suite->labels[CARD_TYPE], suite->labels[RUNNER_CARD]));
 }
 
 /* Of the tests of one name and hash, the suite of the one that says most and agrees with `own`. */
-static uint32_t fullest_suite(const ttops_chronicle *chronicle, const ttops_stored_test *kin, size_t count, uint32_t own)
+static uint32_t fullest_suite(const ttops_chronicle *chronicle, const ttops_stored_test *kin, size_t count,
+                              uint32_t own)
 {
     const ttops_stored_suite *suites = chronicle->labels.items;
     uint32_t best = own;
@@ -85,7 +89,8 @@ static int by_id(const void *left, const void *right)
 ttops_status ttops_read_tests(ttops_chronicle *chronicle, ttops_error *err)
 {
     if (read_suites(chronicle, err) != TTOPS_OK ||
-        ttops_db_each_row(chronicle->db, &(ttops_statement){ttops_sql_history_tests}, add_test, chronicle, err) != TTOPS_OK)
+        ttops_db_each_row(chronicle->db, &(ttops_statement){ttops_sql_history_tests}, add_test, chronicle, err) !=
+            TTOPS_OK)
         return err->status;
 
     ttops_list_sort(&chronicle->tests, by_key);
@@ -107,7 +112,9 @@ const ttops_stored_test *ttops_test_with_id(const ttops_chronicle *chronicle, in
 {
     const ttops_stored_test wanted = {.id = (uint32_t)id};
 
-    return chronicle->tests.count > 0 ? bsearch(&wanted, chronicle->tests.items, chronicle->tests.count, sizeof wanted, by_id) : NULL;
+    return chronicle->tests.count > 0
+               ? bsearch(&wanted, chronicle->tests.items, chronicle->tests.count, sizeof wanted, by_id)
+               : NULL;
 }
 
 void ttops_describe_test(const ttops_chronicle *chronicle, const ttops_stored_test *test, ttops_observation *attempt)

@@ -25,7 +25,8 @@ ttops_status ttops_keep_checkpoints(ttops_db *db, ttops_error *err);
 typedef TTOPS_LIST(const ttops_finding *) ttops_chosen_findings;
 
 /* `reason` and `until`, a date, may be NULL. */
-ttops_status ttops_accept(ttops_db *db, const ttops_chosen_findings *findings, const char *reason, const char *until, ttops_error *err);
+ttops_status ttops_accept(ttops_db *db, const ttops_chosen_findings *findings, const char *reason, const char *until,
+                          ttops_error *err);
 /* The rows of sql/acceptances.sql. */
 ttops_status ttops_list_acceptances(ttops_db *db, ttops_table *acceptances, ttops_error *err);
 ttops_status ttops_undo_acceptances(ttops_db *db, const char *const *ids, size_t count, ttops_error *err);

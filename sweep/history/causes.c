@@ -27,12 +27,16 @@ static bool concerns_this_run(const ttops_history *history, const member *each)
 
 static ttops_symptom symptom_of(const ttops_history *history, const member *each)
 {
-    ttops_symptom symptom = {history->tests.list.items[each->test].key, each->shown, .has_failed = history->nights.items[each->test].outcome == TTOPS_FAILED && each->shown == history->run, .is_expected = each->is_expected && !each->is_over};
+    ttops_symptom symptom = {history->tests.list.items[each->test].key, each->shown,
+                             .has_failed = history->nights.items[each->test].outcome == TTOPS_FAILED &&
+                                           each->shown == history->run,
+                             .is_expected = each->is_expected && !each->is_over};
 
     if (each->track != TTOPS_NONE) {
         const ttops_track *track = &history->tracks.items[each->track];
         /* A drift has gone on since its level was last set. */
-        bool goes_on = history->findings.items[each->finding].is_drift && !each->is_over && track->streak > 0 && track->is_up;
+        bool goes_on =
+            history->findings.items[each->finding].is_drift && !each->is_over && track->streak > 0 && track->is_up;
 
         symptom.metric = track->metric;
         symptom.before = ttops_unscaled(symptom.metric, each->before);
@@ -59,8 +63,9 @@ ttops_causes ttops_history_causes(const ttops_history *history)
     for (size_t i = 0; i < history->findings.count; i++) {
         const finding *each = &history->findings.items[i];
 
-        ttops_list_push(&causes, (ttops_cause){each->key, each->kind, each->trouble, each->found == history->run, each->ended > 0,
-                                               each->kind != TTOPS_FLAKY && each->first_bad < fork, each->is_drift, each->last_good, each->first_bad, .size = each->size});
+        ttops_list_push(&causes, (ttops_cause){each->key, each->kind, each->trouble, each->found == history->run,
+                                               each->ended > 0, each->kind != TTOPS_FLAKY && each->first_bad < fork,
+                                               each->is_drift, each->last_good, each->first_bad, .size = each->size});
     }
     for (size_t i = 0; i < history->members.count; i++) {
         const member *each = &history->members.items[i];
@@ -100,7 +105,8 @@ ttops_standing ttops_history_standing(const ttops_history *history, uint64_t key
         return (ttops_standing){0};
 
     const night *result = &history->nights.items[test];
-    return (ttops_standing){is_real(result), result->was_compared, history->tests.list.items[test].last_real > 0, result->outcome == TTOPS_PASSED};
+    return (ttops_standing){is_real(result), result->was_compared, history->tests.list.items[test].last_real > 0,
+                            result->outcome == TTOPS_PASSED};
 }
 
 bool ttops_history_is_healthy(const ttops_history *history, const ttops_cause *cause, uint64_t key)
@@ -117,7 +123,8 @@ bool ttops_history_is_healthy(const ttops_history *history, const ttops_cause *c
         const ttops_track *track = &history->tracks.items[i];
         bool is_rising = track->streak > 0 && track->is_up && ttops_track_rise(track) > fmin(cause->size / 3, 0.01);
 
-        if (ttops_kind_of_metric(track->metric) == cause->kind && track->last_run >= cause->first_bad && track->count > 1)
+        if (ttops_kind_of_metric(track->metric) == cause->kind && track->last_run >= cause->first_bad &&
+            track->count > 1)
             return 4 * ttops_track_spread(track) < cause->size && !is_rising;
     }
     return false;

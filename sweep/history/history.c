@@ -47,10 +47,11 @@ typedef struct {
 
 static part part_of(ttops_history *history, size_t number)
 {
-    const part parts[TTOPS_HISTORY_PARTS] = {
-        {PART(history->runs)},        {KEYED_PART(history->tests)}, {KEYED_PART(history->errors)},  {KEYED_PART(history->runners)},
-        {KEYED_PART(history->cards)}, {KEYED_PART(history->kinds)}, {KEYED_PART(history->modules)}, {PART(history->tracks)},
-        {PART(history->findings)},    {PART(history->members)}};
+    const part parts[TTOPS_HISTORY_PARTS] = {{PART(history->runs)},          {KEYED_PART(history->tests)},
+                                             {KEYED_PART(history->errors)},  {KEYED_PART(history->runners)},
+                                             {KEYED_PART(history->cards)},   {KEYED_PART(history->kinds)},
+                                             {KEYED_PART(history->modules)}, {PART(history->tracks)},
+                                             {PART(history->findings)},      {PART(history->members)}};
 
     return parts[number];
 }
@@ -62,7 +63,8 @@ static uint32_t number_in(part records, uint64_t key)
 
     if (number == records.list->count) {
         records.list->items = ttops_list_room(records.list->items, number, &records.list->capacity, records.item_size);
-        memcpy(memset(records.list->items + records.list->count++ * records.item_size, 0, records.item_size), &key, sizeof key);
+        memcpy(memset(records.list->items + records.list->count++ * records.item_size, 0, records.item_size), &key,
+               sizeof key);
     }
     return number;
 }
@@ -102,7 +104,8 @@ uint32_t ttops_open_finding(ttops_history *history, finding opened)
     bool has_beginning = opened.kind <= TTOPS_INFRASTRUCTURE;
     uint32_t named_after = opened.kind == TTOPS_FAILURE ? opened.first_bad : history->run;
 
-    opened.key = ttops_key_of_both(ttops_key_of_both(opened.kind, opened.cause), has_beginning ? outline_of(history, named_after)->name : 0);
+    opened.key = ttops_key_of_both(ttops_key_of_both(opened.kind, opened.cause),
+                                   has_beginning ? outline_of(history, named_after)->name : 0);
     opened.run_kind = history->kind;
     opened.found = history->run;
     ttops_list_push(&history->findings, opened);
@@ -111,7 +114,8 @@ uint32_t ttops_open_finding(ttops_history *history, finding opened)
 
 void ttops_add_member(ttops_history *history, member added)
 {
-    if (history->findings.items[added.finding].kind == TTOPS_FAILURE || !ttops_is_regression(history->findings.items[added.finding].kind))
+    if (history->findings.items[added.finding].kind == TTOPS_FAILURE ||
+        !ttops_is_regression(history->findings.items[added.finding].kind))
         added.track = TTOPS_NONE;
     ttops_list_push(&history->members, added);
 }
@@ -132,7 +136,8 @@ static void forget_what_has_ended(ttops_history *history)
         member each = history->members.items[i];
 
         each.finding = renumbered[each.finding];
-        if (each.finding != TTOPS_NONE && (!each.is_over || ttops_is_regression(history->findings.items[each.finding].kind)))
+        if (each.finding != TTOPS_NONE &&
+            (!each.is_over || ttops_is_regression(history->findings.items[each.finding].kind)))
             history->members.items[members++] = each;
     }
     history->findings.count = findings;
@@ -181,11 +186,13 @@ void ttops_history_observe(ttops_history *history, const ttops_observation *atte
     if (!attempt->is_last) {
         result->has_earlier_pass |= attempt->outcome == TTOPS_PASSED;
         result->has_earlier_hang |= found.trouble == TTOPS_TROUBLE_HANG;
-        if (is_own_failure && (result->failures == 1 || found.key < history->errors.list.items[result->retried_error].key)) {
+        if (is_own_failure &&
+            (result->failures == 1 || found.key < history->errors.list.items[result->retried_error].key)) {
             result->retried_error = error;
             result->retried_severity = (float)found.severity;
         }
-    } else if (attempt->outcome > result->outcome || (attempt->outcome == result->outcome && attempt->finished > result->finished)) {
+    } else if (attempt->outcome > result->outcome ||
+               (attempt->outcome == result->outcome && attempt->finished > result->finished)) {
         /* A test has two last attempts if the run names it by two hashes. */
         result->outcome = (uint8_t)attempt->outcome;
         result->finished = attempt->finished;
@@ -194,7 +201,8 @@ void ttops_history_observe(ttops_history *history, const ttops_observation *atte
         result->severity = (float)found.severity;
         result->trouble = (uint8_t)found.trouble;
         for (ttops_metric metric = 0; metric < TTOPS_METRICS; metric++)
-            result->values[metric] = isnan(attempt->metrics[metric]) ? NAN : (float)ttops_scaled(metric, attempt->metrics[metric]);
+            result->values[metric] =
+                isnan(attempt->metrics[metric]) ? NAN : (float)ttops_scaled(metric, attempt->metrics[metric]);
     }
 }
 
@@ -214,7 +222,8 @@ void ttops_history_end_run(ttops_history *history)
 
 uint64_t ttops_history_format(void)
 {
-    const uint64_t layout[] = {METHOD_VERSION, sizeof(ttops_run_outline), sizeof(test_state), sizeof(ttops_track), sizeof(finding), sizeof(member)};
+    const uint64_t layout[] = {METHOD_VERSION,      sizeof(ttops_run_outline), sizeof(test_state),
+                               sizeof(ttops_track), sizeof(finding),           sizeof(member)};
 
     return XXH3_64bits(layout, sizeof layout); /* of the bytes, so that their order counts */
 }
@@ -249,7 +258,8 @@ bool ttops_history_end_restoring(ttops_history *history)
         is_whole &= records.list->count % records.item_size == 0;
         records.list->capacity = records.list->count /= records.item_size;
         for (size_t i = 0; records.index && i < records.list->count; i++)
-            is_whole &= ttops_intern_bytes(records.index, records.list->items + i * records.item_size, sizeof(uint64_t)) == i;
+            is_whole &=
+                ttops_intern_bytes(records.index, records.list->items + i * records.item_size, sizeof(uint64_t)) == i;
     }
     return is_whole;
 }

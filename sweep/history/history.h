@@ -136,8 +136,8 @@ void ttops_causes_free(ttops_causes *causes);
 
 /* What is known of a test after the last run. */
 typedef struct {
-    bool has_result;     /* a real one, in that run */
-    bool was_compared;   /* and in an earlier one */
+    bool has_result;   /* a real one, in that run */
+    bool was_compared; /* and in an earlier one */
     bool has_ever_run;
     bool is_passing;
 } ttops_standing;

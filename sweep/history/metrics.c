@@ -4,9 +4,9 @@
 #include "sweep/history/state.h"
 
 enum {
-    CLEAR = 6,         /* standard deviations: one value shows whether a test has a rise of that size */
-    WIDE = 4,          /* so many modules at once have one cause, whatever the sizes */
-    ONSET_DOUBT = 3,   /* runs, for a rise that was not abrupt */
+    CLEAR = 6,       /* standard deviations: one value shows whether a test has a rise of that size */
+    WIDE = 4,        /* so many modules at once have one cause, whatever the sizes */
+    ONSET_DOUBT = 3, /* runs, for a rise that was not abrupt */
     BRIEF = 2,
     RATE_MEMORY = 20,
 };
@@ -16,11 +16,17 @@ static const double least_suspect_rate = 0.002;
 
 const char *ttops_metric_name(ttops_metric metric)
 {
-    static const char *const names[TTOPS_METRICS] = {
-        "device_DEVICE KERNEL DURATION [ns]", "device_DEVICE KERNEL DURATION [ns]_cached",
-        "device_DEVICE FW DURATION [ns]", "device_DEVICE FW DURATION [ns]_cached", "e2e_perf_ms", "e2e_perf_cached_ms",
-        "peak_l1_memory_per_core_bytes", "peak_l1_buffers_per_core_bytes", "peak_l1_memory_aggregate_bytes",
-        "peak_l1_memory_device_bytes", "pcc"};
+    static const char *const names[TTOPS_METRICS] = {"device_DEVICE KERNEL DURATION [ns]",
+                                                     "device_DEVICE KERNEL DURATION [ns]_cached",
+                                                     "device_DEVICE FW DURATION [ns]",
+                                                     "device_DEVICE FW DURATION [ns]_cached",
+                                                     "e2e_perf_ms",
+                                                     "e2e_perf_cached_ms",
+                                                     "peak_l1_memory_per_core_bytes",
+                                                     "peak_l1_buffers_per_core_bytes",
+                                                     "peak_l1_memory_aggregate_bytes",
+                                                     "peak_l1_memory_device_bytes",
+                                                     "pcc"};
 
     return names[metric];
 }
@@ -124,7 +130,8 @@ static bool is_new_branch(const ttops_history *history)
 {
     uint32_t run = history->run;
 
-    return outline_of(history, run)->is_on_branch && (run <= TTOPS_ENOUGH_VALUES || !outline_of(history, run - TTOPS_ENOUGH_VALUES)->is_on_branch);
+    return outline_of(history, run)->is_on_branch &&
+           (run <= TTOPS_ENOUGH_VALUES || !outline_of(history, run - TTOPS_ENOUGH_VALUES)->is_on_branch);
 }
 
 /* Memory and accuracy have no outliers to speak of, and a new branch may get no second run. */
@@ -160,9 +167,11 @@ static void feed_tracks(judgement *self, uint32_t test, const ttops_track_rules 
 
         ttops_signal signal = ttops_track_add(track, values[track->metric], history->run, &rules[kind]);
         if (is_judged && signal != TTOPS_STEADY)
-            ttops_list_push(&self->rises, (rise){history->modules.list.items[state->module].key, state->key, test, i, state->module, TTOPS_NONE,
-                                                 track->last_good, track->first_bad, (float)ttops_track_rise(track), (float)ttops_track_spread(track), (uint8_t)kind, track->metric,
-                                                 signal == TTOPS_RISEN || is_plain_at_once(history, track), track->is_abrupt});
+            ttops_list_push(&self->rises,
+                            (rise){history->modules.list.items[state->module].key, state->key, test, i, state->module,
+                                   TTOPS_NONE, track->last_good, track->first_bad, (float)ttops_track_rise(track),
+                                   (float)ttops_track_spread(track), (uint8_t)kind, track->metric,
+                                   signal == TTOPS_RISEN || is_plain_at_once(history, track), track->is_abrupt});
         else if (signal == TTOPS_RISEN)
             ttops_track_settle(track);
     }
@@ -185,12 +194,14 @@ static void review_member(ttops_history *history, member *each, const ttops_trac
     double spread = ttops_track_spread(track);
     double slack = ttops_track_is_young(track) ? rules->young_change : fmax(3 * spread, rules->least_change * 2 / 3);
     /* A level of a few values may itself have been the outlier. */
-    double doubt = (each->before_count < TTOPS_ENOUGH_VALUES ? 5 : 2) * spread * sqrt(1.0 / each->before_count + 1.0 / track->level_count);
+    double doubt = (each->before_count < TTOPS_ENOUGH_VALUES ? 5 : 2) * spread *
+                   sqrt(1.0 / each->before_count + 1.0 / track->level_count);
 
     if (is_clear(track, size) && track->last - each->before < fmin(slack, fmax(size / 2, rules->least_change / 2))) {
         ttops_track_return(track, each->before, each->before_count, history->run - each->since <= BRIEF);
         each->is_over = true;
-    } else if (!ttops_track_is_young(track) && size < fmax(doubt, fmin(rules->least_change, rules->young_change) * 2 / 3)) {
+    } else if (!ttops_track_is_young(track) &&
+               size < fmax(doubt, fmin(rules->least_change, rules->young_change) * 2 / 3)) {
         each->is_over = true;
     } else {
         each->shown = history->run;
@@ -215,7 +226,8 @@ static void review_members(judgement *self, const ttops_track_rules rules[])
         if (track->last_run == history->run)
             review_member(history, each, &rules[ttops_kind_of_metric(track->metric)]);
         if (was_clear)
-            *(each->is_over ? &ttops_sum_at(&clear, each->finding, 0)->other : &ttops_sum_at(&clear, each->finding, 0)->count) += 1;
+            *(each->is_over ? &ttops_sum_at(&clear, each->finding, 0)->other
+                            : &ttops_sum_at(&clear, each->finding, 0)->count) += 1;
     }
     for (size_t i = 0; i < history->members.count; i++) {
         member *each = &history->members.items[i];
@@ -257,7 +269,8 @@ static bool could_be_part_of(judgement *self, const rise *one, uint32_t number)
     bool is_plain_step = one->is_abrupt && one->size > CLEAR * one->spread;
 
     if (other->kind != one->kind || ttops_sum_at(&self->modules, number, TTOPS_NONE)->count == 0 ||
-        (ttops_sum_at(&self->modules, number, one->module)->count == 0 && ttops_sum_at(&self->modules, number, TTOPS_NONE)->count < WIDE))
+        (ttops_sum_at(&self->modules, number, one->module)->count == 0 &&
+         ttops_sum_at(&self->modules, number, TTOPS_NONE)->count < WIDE))
         return false;
     if (ttops_sum_at(&self->members, number, one->track)->count > 0)
         return !is_plain_step;
@@ -278,7 +291,8 @@ static uint32_t finding_for(judgement *self, const rise *one)
         if (!could_be_part_of(self, one, i))
             continue;
 
-        double distance = ttops_sum_at(&self->members, i, one->track)->count > 0 ? -(double)findings[i].moved : fabsf(one->size - findings[i].size);
+        double distance = ttops_sum_at(&self->members, i, one->track)->count > 0 ? -(double)findings[i].moved
+                                                                                 : fabsf(one->size - findings[i].size);
         if (best == TTOPS_NONE || distance < least || (distance == least && findings[i].key < findings[best].key)) {
             best = i;
             least = distance;
@@ -292,7 +306,8 @@ static void join(judgement *self, const rise *one, uint32_t number)
     ttops_history *history = self->history;
     ttops_track *track = &history->tracks.items[one->track];
     size_t earlier = (size_t)ttops_sum_at(&self->members, number, one->track)->count;
-    member joined = {number, one->test, one->track, history->run, history->run, track->level, .before_count = track->level_count};
+    member joined = {
+        number, one->test, one->track, history->run, history->run, track->level, .before_count = track->level_count};
 
     ttops_track_settle(track);
     joined.after = track->level;
@@ -315,7 +330,8 @@ static void pool_suspects(judgement *self)
         rise *one = &self->rises.items[i];
 
         one->finding = finding_for(self, one);
-        if (one->finding == TTOPS_NONE && !ttops_track_is_young(&history->tracks.items[one->track]) && !(waits && one->first_bad == history->run))
+        if (one->finding == TTOPS_NONE && !ttops_track_is_young(&history->tracks.items[one->track]) &&
+            !(waits && one->first_bad == history->run))
             ttops_sum_at(&self->judged, one->module, 0)->other++;
     }
     for (size_t i = 0; i < self->rises.count; i++) {
@@ -324,16 +340,19 @@ static void pool_suspects(judgement *self)
         double rate = fmax(history->modules.list.items[one->module].suspect_rate, least_suspect_rate);
 
         if (one->finding != TTOPS_NONE) /* it missed the run in which the others rose */
-            one->is_sure |= one->is_abrupt && one->last_good < history->findings.items[one->finding].first_bad && one->first_bad == history->run;
+            one->is_sure |= one->is_abrupt && one->last_good < history->findings.items[one->finding].first_bad &&
+                            one->first_bad == history->run;
         else
-            one->is_sure |= ttops_is_burst((unsigned)judged.other, rate * judged.count, (double)history->modules.list.count);
+            one->is_sure |=
+                ttops_is_burst((unsigned)judged.other, rate * judged.count, (double)history->modules.list.count);
     }
     for (uint32_t module = 0; module < history->modules.list.count; module++) {
         sum judged = *ttops_sum_at(&self->judged, module, 0);
         float *rate = &history->modules.list.items[module].suspect_rate;
 
         if (judged.count > 0)
-            *rate += (float)((fmin(judged.other / judged.count, 8 * fmax(*rate, least_suspect_rate)) - *rate) / RATE_MEMORY);
+            *rate +=
+                (float)((fmin(judged.other / judged.count, 8 * fmax(*rate, least_suspect_rate)) - *rate) / RATE_MEMORY);
     }
 }
 
@@ -389,13 +408,15 @@ static finding sum_up(const judgement *self, const rise *group, size_t count)
 static uint32_t finding_like(judgement *self, const finding *summed, bool is_wide)
 {
     const finding *findings = self->history->findings.items;
-    const rise as_rise = {.last_good = summed->last_good, .first_bad = summed->first_bad, .is_abrupt = !summed->is_drift};
+    const rise as_rise = {
+        .last_good = summed->last_good, .first_bad = summed->first_bad, .is_abrupt = !summed->is_drift};
     uint32_t best = TTOPS_NONE;
 
     for (uint32_t i = 0; i < self->history->findings.count; i++) {
         const finding *other = &findings[i];
 
-        if (other->kind != summed->kind || other->is_drift != summed->is_drift || !could_have_begun_together(&as_rise, other) ||
+        if (other->kind != summed->kind || other->is_drift != summed->is_drift ||
+            !could_have_begun_together(&as_rise, other) ||
             (other->found < self->history->run && ttops_sum_at(&self->modules, i, TTOPS_NONE)->count == 0))
             continue;
 
@@ -420,7 +441,8 @@ static void open_findings(judgement *self)
         count = size_of_group(&rises[first], self->rises.count - first);
 
         finding summed = sum_up(self, &rises[first], count);
-        uint32_t number = finding_like(self, &summed, ttops_sum_at(&modules, summed.kind, summed.first_bad)->count >= WIDE);
+        uint32_t number =
+            finding_like(self, &summed, ttops_sum_at(&modules, summed.kind, summed.first_bad)->count >= WIDE);
         if (number == TTOPS_NONE)
             number = ttops_open_finding(self->history, summed);
         for (size_t i = 0; i < count; i++)

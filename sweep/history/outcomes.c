@@ -4,8 +4,8 @@
 #include "sweep/history/state.h"
 
 enum {
-    LONGEST_EPISODE = 2,  /* failures in a row, for a test that is not known to be flaky */
-    FLAKY_MEMORY = 40,    /* results of a test, or runs for an error */
+    LONGEST_EPISODE = 2, /* failures in a row, for a test that is not known to be flaky */
+    FLAKY_MEMORY = 40,   /* results of a test, or runs for an error */
     MOST_PATIENCE = 10,
     RATE_MEMORY = 10,
 };
@@ -20,14 +20,15 @@ static bool is_flaky_error(const ttops_history *history, uint32_t number, double
 {
     const error_state *error = &history->errors.list.items[number];
 
-    return error->last_flake > 0 && history->run - error->last_flake <= FLAKY_MEMORY && severity <= 3 * error->worst_flake;
+    return error->last_flake > 0 && history->run - error->last_flake <= FLAKY_MEMORY &&
+           severity <= 3 * error->worst_flake;
 }
 
 /* One episode may have been a break that was taken back, unless flaky tests give its error. */
 static bool is_flaky(const ttops_history *history, const test_state *state)
 {
-    return remembers_flakes(state) &&
-           (state->has_flipped || state->episodes > 1 || is_flaky_error(history, state->flaky_error, state->flaky_severity));
+    return remembers_flakes(state) && (state->has_flipped || state->episodes > 1 ||
+                                       is_flaky_error(history, state->flaky_error, state->flaky_severity));
 }
 
 /* It errs on the high side, since a few episodes say little. */
@@ -81,7 +82,8 @@ static void take_pass(ttops_history *history, test_state *state, night *result)
     /* A break says nothing of how flaky the test is otherwise. */
     bool is_alike = !is_flaky(history, state) || state->flaky_error == state->error;
 
-    if (state->fail_streak > 0 && (has_flipped || (is_alike && (state->is_excused || state->fail_streak <= LONGEST_EPISODE)))) {
+    if (state->fail_streak > 0 &&
+        (has_flipped || (is_alike && (state->is_excused || state->fail_streak <= LONGEST_EPISODE)))) {
         state->last_flake = state->last_real;
         note_episode(state, state->error, state->fail_streak, has_flipped);
     }
@@ -102,7 +104,8 @@ static void take_failure(ttops_history *history, test_state *state, night *resul
 
     if (is_usual && result->member != TTOPS_NONE && !is_flaky_error(history, state->error, state->severity))
         leave_failure(history, result); /* what broke it is mended, and this is one of its flakes */
-    if (state->fail_streak == 0 || (result->member == TTOPS_NONE && state->last_pass > 0 && state->error != result->error)) {
+    if (state->fail_streak == 0 ||
+        (result->member == TTOPS_NONE && state->last_pass > 0 && state->error != result->error)) {
         state->first_fail = state->last_hang > state->last_real ? state->last_hang : history->run;
         state->fail_streak = 0;
     }
@@ -159,7 +162,8 @@ static bool is_in_burst(const ttops_history *history, tally *counted, uint32_t e
     sum failures = *ttops_sum_at(&counted->failures, error, scope);
     double rate = fmax(history->errors.list.items[error].rate, least_rate);
 
-    return ttops_is_burst((unsigned)failures.count, failures.other + rate * ttops_sum_at(&counted->ran, scope, 0)->count,
+    return ttops_is_burst((unsigned)failures.count,
+                          failures.other + rate * ttops_sum_at(&counted->ran, scope, 0)->count,
                           (double)history->modules.list.count);
 }
 
@@ -169,7 +173,8 @@ static bool is_excused(const ttops_history *history, tally *counted, const test_
     static const double chance_of_a_false_alarm = 0.005;
     double patience = 1;
 
-    if (!is_flaky_error(history, state->error, state->severity) || is_in_burst(history, counted, state->error, state->module))
+    if (!is_flaky_error(history, state->error, state->severity) ||
+        is_in_burst(history, counted, state->error, state->module))
         return false;
     if (is_flaky(history, state))
         patience = log(chance_of_a_false_alarm / (double)counted->flaky_tests) / log(chance_of_failing(state));
@@ -190,12 +195,14 @@ static void join_failure(ttops_history *history, uint32_t test)
     for (uint32_t i = 0; i < history->findings.count; i++) {
         const finding *each = &history->findings.items[i];
 
-        if (each->kind == TTOPS_FAILURE && each->cause == cause && each->last_good < first_bad && state->last_pass < each->first_bad &&
+        if (each->kind == TTOPS_FAILURE && each->cause == cause && each->last_good < first_bad &&
+            state->last_pass < each->first_bad &&
             (best == TTOPS_NONE || each->first_bad > history->findings.items[best].first_bad))
             best = i;
     }
     if (best == TTOPS_NONE)
-        best = ttops_open_finding(history, (finding){.cause = cause, .first_bad = state->first_fail, .kind = TTOPS_FAILURE});
+        best = ttops_open_finding(history,
+                                  (finding){.cause = cause, .first_bad = state->first_fail, .kind = TTOPS_FAILURE});
 
     finding *joined = &history->findings.items[best];
     if (state->last_pass > joined->last_good)
@@ -229,7 +236,8 @@ static void learn_rates(ttops_history *history, tally *counted)
         error_state *error = &history->errors.list.items[number];
         sum failures = *ttops_sum_at(&counted->failures, number, TTOPS_NONE);
 
-        error->rate += (float)((fmax(failures.count - failures.other, 0) / ran - error->rate) / fmin(++error->runs, RATE_MEMORY));
+        error->rate +=
+            (float)((fmax(failures.count - failures.other, 0) / ran - error->rate) / fmin(++error->runs, RATE_MEMORY));
     }
 }
 
@@ -288,8 +296,11 @@ static void list_standing_findings(ttops_history *history)
 
         sum *number = ttops_sum_at(&numbers, kind, error);
         if (number->count == 0)
-            number->count = 1 + ttops_open_finding(history, (finding){.cause = history->errors.list.items[error].key, .first_bad = history->run, .kind = kind});
-        ttops_add_member(history, (member){(uint32_t)number->count - 1, test, .since = state->first_fail, .shown = is_failing ? state->last_real : state->last_flake});
+            number->count = 1 + ttops_open_finding(history, (finding){.cause = history->errors.list.items[error].key,
+                                                                      .first_bad = history->run,
+                                                                      .kind = kind});
+        ttops_add_member(history, (member){(uint32_t)number->count - 1, test, .since = state->first_fail,
+                                           .shown = is_failing ? state->last_real : state->last_flake});
     }
     ttops_sums_free(&numbers);
 }

@@ -36,7 +36,8 @@ static size_t size_of_group(const samples *all, size_t first)
     const sample *head = &all->items[first];
     size_t count = 1;
 
-    while (first + count < all->count && head[count].card == head->card && head[count].runner == head->runner && head[count].module == head->module)
+    while (first + count < all->count && head[count].card == head->card && head[count].runner == head->runner &&
+           head[count].module == head->module)
         count++;
     return count;
 }
@@ -60,7 +61,8 @@ static samples sample_tests(const ttops_history *history)
         const ttops_track *track = ttops_leading_track(history, test);
 
         if (track)
-            ttops_list_push(&tests, (sample){state->card, result->runner, state->module, result->values[track->metric] - track->level});
+            ttops_list_push(&tests, (sample){state->card, result->runner, state->module,
+                                             result->values[track->metric] - track->level});
     }
     ttops_list_sort(&tests, by_place_and_shift);
     return tests;
@@ -106,7 +108,8 @@ static void find_common_shifts(ttops_history *history, const samples *runners, f
     for (size_t i = 0; i < runners->count; i++) {
         const sample *runner = &runners->items[i];
 
-        ttops_list_push(&beyond, (sample){runner->card, .shift = runner->shift - history->runners.list.items[runner->runner].pace});
+        ttops_list_push(
+            &beyond, (sample){runner->card, .shift = runner->shift - history->runners.list.items[runner->runner].pace});
     }
     ttops_list_sort(&beyond, by_place_and_shift);
     for (size_t first = 0, count = 0; first < beyond.count; first += count) {

@@ -3,7 +3,7 @@
 
 enum {
     UNRELATED_MODULES = 3,
-    RUNS_TO_MISS_A_TEST = 3,            /* so a lost shard is still missed after a weekend, and a retired test not for ever */
+    RUNS_TO_MISS_A_TEST = 3, /* so a lost shard is still missed after a weekend, and a retired test not for ever */
     SECONDS_TO_SHRINK = 7 * 24 * 3600, /* runs that stay small for so long are no reruns */
 };
 
@@ -66,7 +66,8 @@ static void find_outbreaks(const ttops_history *history, survey *seen)
 
         sum *number = ttops_sum_at(&seen->numbers, result->runner, result->error);
         if (number->count == 0) {
-            ttops_list_push(&seen->outbreaks, (outbreak){result->runner, result->error, state->card, .first = INT64_MAX});
+            ttops_list_push(&seen->outbreaks,
+                            (outbreak){result->runner, result->error, state->card, .first = INT64_MAX});
             number->count = (double)seen->outbreaks.count;
             ttops_sum_at(&seen->peers, state->card, result->error)->count++;
         }
@@ -197,8 +198,9 @@ static uint64_t cause_of_trouble(const ttops_history *history, size_t test)
     const night *result = &history->nights.items[test];
     bool is_of_one_runner = result->trouble == TTOPS_TROUBLE_HANG || result->trouble == TTOPS_TROUBLE_RUNNER;
 
-    return ttops_key_of_both(result->trouble, is_of_one_runner ? history->runners.list.items[result->runner].key
-                                                               : history->cards.list.items[history->tests.list.items[test].card].key);
+    return ttops_key_of_both(result->trouble,
+                             is_of_one_runner ? history->runners.list.items[result->runner].key
+                                              : history->cards.list.items[history->tests.list.items[test].card].key);
 }
 
 /* Trouble goes on from the last run of this kind if it strikes some of the same tests in the same way. */
@@ -227,8 +229,12 @@ static void list_trouble(ttops_history *history)
         uint64_t cause = cause_of_trouble(history, test);
         uint32_t number = ttops_intern_bytes(&causes, &cause, sizeof cause);
         if (number == numbers.count)
-            ttops_list_push(&numbers, ttops_open_finding(history, (finding){.cause = cause, .first_bad = history->run, .kind = TTOPS_INFRASTRUCTURE, .trouble = result->trouble}));
-        ttops_add_member(history, (member){numbers.items[number], test, .since = history->run, .shown = history->run, .is_expected = result->is_expected});
+            ttops_list_push(&numbers, ttops_open_finding(history, (finding){.cause = cause,
+                                                                            .first_bad = history->run,
+                                                                            .kind = TTOPS_INFRASTRUCTURE,
+                                                                            .trouble = result->trouble}));
+        ttops_add_member(history, (member){numbers.items[number], test, .since = history->run, .shown = history->run,
+                                           .is_expected = result->is_expected});
     }
     ttops_intern_free(&causes);
     ttops_list_free(&numbers);

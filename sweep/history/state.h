@@ -38,9 +38,9 @@ typedef struct {
 
 typedef struct {
     uint64_t key;
-    uint32_t last_flake;  /* the last run in which a flaky test gave it */
-    float worst_flake;    /* by severity */
-    float rate;           /* the share of tests that it strikes out of the blue in a run */
+    uint32_t last_flake; /* the last run in which a flaky test gave it */
+    float worst_flake;   /* by severity */
+    float rate;          /* the share of tests that it strikes out of the blue in a run */
     uint32_t runs;
 } error_state;
 
@@ -66,8 +66,9 @@ typedef struct {
     uint64_t key, cause; /* the second is what its members have in common */
     uint32_t run_kind;
     uint32_t last_good, first_bad;
-    uint32_t found, moved, ended; /* runs; `moved` is the last in which a member rose, and `ended` is 0 while it is open */
-    float size;                   /* the middle member's rise */
+    uint32_t found, moved,
+        ended;  /* runs; `moved` is the last in which a member rose, and `ended` is 0 while it is open */
+    float size; /* the middle member's rise */
     uint8_t kind, trouble;
     bool is_drift;
 } finding;

@@ -8,8 +8,8 @@
 enum {
     LEVEL_MEMORY = 24, /* after so many values the level stands still, so that a drift cannot take it along */
     NOISE_MEMORY = 30,
-    JUDGED_BY = 3,     /* the last values of a streak say how high it is */
-    LASTING_FALL = 5,  /* or the end of a short dip would be a slow-down */
+    JUDGED_BY = 3,    /* the last values of a streak say how high it is */
+    LASTING_FALL = 5, /* or the end of a short dip would be a slow-down */
     LONGEST_SPIKE = 2,
 };
 
@@ -178,7 +178,8 @@ static ttops_signal add_mature(ttops_track *track, double value, uint32_t run, c
     if (!is_far && (track->streak == 0 || track->evidence < suspect_surprise))
         add_to_level(track, value);
 
-    bool is_proven = track->streak > 0 && track->evidence >= rules->proof && height_of_streak(track) >= rules->least_change;
+    bool is_proven =
+        track->streak > 0 && track->evidence >= rules->proof && height_of_streak(track) >= rules->least_change;
     double most = fmax(4 * track->noise, rules->least_change / 3);
     track->noise += (float)((fmin(step, most) - track->noise) / fmin(track->count, NOISE_MEMORY));
     track->spike *= (float)spike_fading;

@@ -17,7 +17,7 @@ typedef struct {
 
     /* The streak: the latest values, while they all point away from the level. */
     float recent[TTOPS_ENOUGH_VALUES - 1]; /* its last values; before there are enough, the steps between them all */
-    float evidence, onset, peak; /* the last two are heights: its first, and its greatest */
+    float evidence, onset, peak;           /* the last two are heights: its first, and its greatest */
     uint32_t last_good, first_bad;
     uint16_t streak;
     bool is_up, is_abrupt;

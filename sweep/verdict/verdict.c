@@ -15,7 +15,8 @@ ttops_finding_id ttops_finding_id_of(uint64_t key)
 
 bool ttops_is_finding_id(const char *text)
 {
-    return strlen(text) + 1 == sizeof(ttops_finding_id) && ttops_made_of(text, id_letters) && strchr(id_letters + HEX_DIGITS, text[0]);
+    return strlen(text) + 1 == sizeof(ttops_finding_id) && ttops_made_of(text, id_letters) &&
+           strchr(id_letters + HEX_DIGITS, text[0]);
 }
 
 const char *ttops_verdict_name(ttops_verdict_kind kind)
@@ -27,7 +28,8 @@ const char *ttops_verdict_name(ttops_verdict_kind kind)
 
 const char *ttops_finding_kind_name(ttops_finding_kind kind)
 {
-    static const char *const names[] = {"failure", "slowdown", "memory", "accuracy", "infrastructure", "never_passed", "flaky"};
+    static const char *const names[] = {"failure",        "slowdown",     "memory", "accuracy",
+                                        "infrastructure", "never_passed", "flaky"};
 
     return names[kind];
 }
@@ -89,8 +91,10 @@ static int by_cost(const void *left_item, const void *right_item)
     const ttops_finding *left = left_item;
     const ttops_finding *right = right_item;
     const int orders[] = {
-        TTOPS_ORDER(verdict_of(left), verdict_of(right)),     TTOPS_ORDER(left->kind, right->kind),
-        TTOPS_ORDER(right->time_lost_ns, left->time_lost_ns), TTOPS_ORDER(right->executions, left->executions),
+        TTOPS_ORDER(verdict_of(left), verdict_of(right)),
+        TTOPS_ORDER(left->kind, right->kind),
+        TTOPS_ORDER(right->time_lost_ns, left->time_lost_ns),
+        TTOPS_ORDER(right->executions, left->executions),
         TTOPS_ORDER(right->tests, left->tests),
     };
 

@@ -44,7 +44,7 @@ typedef struct {
 
     const char *last_good_sha, *first_bad_sha, *last_good_run, *first_run;
 
-    const char *error;  /* of the example, whole */
+    const char *error; /* of the example, whole */
     ttops_trouble trouble;
     const char *runner; /* of infrastructure: its host, else its card */
     const char *metric; /* with the levels of the middle test, which is the example */

@@ -19,7 +19,11 @@ static size_t add_amounts(ttops_buf *out, const amount *amounts, size_t count, c
     for (size_t i = 0; i < count; i++) {
         if (amounts[i].count == 0)
             continue;
-        ttops_buf_printf(out, "%s%zu %s", total == 0 ? "" : left == 1 ? last_joint : ", ", amounts[i].count,
+        ttops_buf_printf(out, "%s%zu %s",
+                         total == 0  ? ""
+                         : left == 1 ? last_joint
+                                     : ", ",
+                         amounts[i].count,
                          amounts[i].count == 1 || !amounts[i].several ? amounts[i].one : amounts[i].several);
         total += amounts[i].count;
         left--;
@@ -36,11 +40,12 @@ void ttops_verdict_headline(ttops_buf *out, const ttops_verdict *verdict)
                          {ttops_count_regressions(verdict, TTOPS_FIXED), "fixed"},
                          [MISSED] = {0, "test has no result", "tests have no result"},
                          [FAILED] = {0, "test has never passed", "tests have never passed"}};
-    amount aside[] = {{0, "runner fault", "runner faults"},
-                      {0, "test that never passed", "tests that never passed"},
-                      {0, "flaky test", "flaky tests"},
-                      {0, "accepted finding", "accepted findings"},
-                      [INHERITED] = {verdict->inherited, "regression of the default branch", "regressions of the default branch"}};
+    amount aside[] = {
+        {0, "runner fault", "runner faults"},
+        {0, "test that never passed", "tests that never passed"},
+        {0, "flaky test", "flaky tests"},
+        {0, "accepted finding", "accepted findings"},
+        [INHERITED] = {verdict->inherited, "regression of the default branch", "regressions of the default branch"}};
     const char *blindness = ttops_verdict_blindness(verdict);
     ttops_buf rest = {0};
 
@@ -99,17 +104,23 @@ void ttops_add_quantity(ttops_buf *out, double value, const char *metric)
 
     for (; fabs(value) >= base && unit + 1 < TTOPS_COUNT(times); unit++)
         value /= base;
-    ttops_buf_printf(out, "%.*f %s", fabs(value) >= 100 ? 0 : fabs(value) >= 10 ? 1 : 2, value, (is_size ? sizes : times)[unit]);
+    ttops_buf_printf(out, "%.*f %s",
+                     fabs(value) >= 100  ? 0
+                     : fabs(value) >= 10 ? 1
+                                         : 2,
+                     value, (is_size ? sizes : times)[unit]);
 }
 
 static void add_change(ttops_buf *out, const ttops_finding *finding)
 {
     if (finding->kind == TTOPS_ACCURACY) {
-        ttops_buf_printf(out, "PCC %s from %.6g to %.6g", finding->is_drift ? "drifted" : "fell", finding->before, finding->now);
+        ttops_buf_printf(out, "PCC %s from %.6g to %.6g", finding->is_drift ? "drifted" : "fell", finding->before,
+                         finding->now);
         return;
     }
     ttops_buf_printf(out, "%.0f%% %s%s: from ", 100 * (finding->now / finding->before - 1),
-                     finding->kind == TTOPS_SLOWDOWN ? "slower" : "more L1 memory", finding->is_drift ? ", by a drift" : "");
+                     finding->kind == TTOPS_SLOWDOWN ? "slower" : "more L1 memory",
+                     finding->is_drift ? ", by a drift" : "");
     ttops_add_quantity(out, finding->before, finding->metric);
     ttops_buf_add_text(out, " to ");
     ttops_add_quantity(out, finding->now, finding->metric);
@@ -132,7 +143,8 @@ void ttops_finding_gist(ttops_buf *out, const ttops_finding *finding)
     } else if (finding->trouble == TTOPS_TROUBLE_UNTESTED) {
         ttops_buf_add_text(out, "expected, but no sweep has run them");
     } else {
-        ttops_buf_printf(out, "%s on %s", troubles[finding->trouble], finding->runner ? finding->runner : "an unnamed runner");
+        ttops_buf_printf(out, "%s on %s", troubles[finding->trouble],
+                         finding->runner ? finding->runner : "an unnamed runner");
         if (finding->trouble == TTOPS_TROUBLE_RUNNER && finding->error) {
             ttops_buf_add_text(out, ": ");
             add_error(out, finding->error);

@@ -85,7 +85,7 @@ static int64_t check_shards(ttops_defects *found, const ttops_json *placements, 
             return UNKNOWN;
         if (rank != UNKNOWN && (dimension < -rank || dimension >= rank))
             ttops_defects_add(found, TTOPS_RULE_PLACEMENT_RANK, placements,
-                               "dimension %" PRId64 " is sharded, but the tensor has rank %" PRId64, dimension, rank);
+                              "dimension %" PRId64 " is sharded, but the tensor has rank %" PRId64, dimension, rank);
     }
     return count > 0 ? count : UNKNOWN;
 }
@@ -119,7 +119,7 @@ static void check_placement(ttops_defects *found, const ttops_json *object, cons
 
     if (count == UNKNOWN && names->has_fixed_form)
         ttops_defects_add_misfit(found, malformed, object, names->placements,
-                                  "a list of PlacementShard(N) and PlacementReplicate");
+                                 "a list of PlacementShard(N) and PlacementReplicate");
     if (!measure_mesh(found, distributed, &distribution) && names->has_fixed_form)
         ttops_defects_add_misfit(found, malformed, object, "distribution_shape", "a shape such as \"[2, 4]\"");
     if (!measure_mesh(found, ttops_json_get(object, names->mesh), &mesh) && names->has_fixed_form)
@@ -127,13 +127,13 @@ static void check_placement(ttops_defects *found, const ttops_json *object, cons
 
     if (count != UNKNOWN && distribution.axes > 0 && count != distribution.axes)
         ttops_defects_add(found, TTOPS_RULE_PLACEMENT_MESH, placements,
-                           "%" PRId64 " placement%s for a distribution_shape of rank %" PRId64, count,
-                           ttops_plural((uint64_t)count), distribution.axes);
+                          "%" PRId64 " placement%s for a distribution_shape of rank %" PRId64, count,
+                          ttops_plural((uint64_t)count), distribution.axes);
     /* Only the sizes must agree: [32] is a way to spread a tensor over a [4, 8] mesh. */
     if (mesh.axes > 0 && distribution.size > mesh.size)
         ttops_defects_add(found, TTOPS_RULE_PLACEMENT_MESH, distributed,
-                           "the tensor is spread over %" PRId64 " devices, but its mesh has %" PRId64,
-                           distribution.size, mesh.size);
+                          "the tensor is spread over %" PRId64 " devices, but its mesh has %" PRId64, distribution.size,
+                          mesh.size);
 }
 
 static void check_tensor_placement(ttops_defects *found, const ttops_json *holder, int64_t rank)
@@ -238,7 +238,7 @@ static void check_source(ttops_defects *found, const ttops_json *execution)
 
     if (ttops_json_is_unset(source))
         ttops_defects_add(found, TTOPS_RULE_MISSING_SOURCE, execution,
-                           "this execution has no source, so it counts for the model 'unknown'");
+                          "this execution has no source, so it counts for the model 'unknown'");
     else if (fault)
         ttops_defects_add(found, TTOPS_RULE_SOURCE_FORMAT, source, "%s", fault);
 }
@@ -249,7 +249,7 @@ static void check_global_placement(ttops_defects *found, const ttops_json *machi
 
     if (ttops_json_count(placements) > 0)
         ttops_defects_add(found, TTOPS_RULE_GLOBAL_PLACEMENT, placements,
-                           "placements in machine_info do not say which tensor they are for");
+                          "placements in machine_info do not say which tensor they are for");
 }
 
 static const char *describe(ttops_arena *arena, const ttops_platform *platform)
@@ -281,14 +281,13 @@ static void check_machine(ttops_defects *found, const ttops_json *execution, con
     ttops_platform platform = ttops_platform_of(arena, &machine, TTOPS_RECIPE_CURRENT);
     if (platform.hardware.type == TTOPS_JSON_NULL)
         ttops_defects_add(found, TTOPS_RULE_MISSING_MACHINE, place,
-                           "this execution has no %s, so its hardware is unknown",
-                           ttops_json_count(&machine) > 0 ? "board_type" : "machine_info");
+                          "this execution has no %s, so its hardware is unknown",
+                          ttops_json_count(&machine) > 0 ? "board_type" : "machine_info");
     else if (first->hardware.type == TTOPS_JSON_NULL)
         *first = platform;
     else if (!ttops_platform_equal(first, &platform))
-        ttops_defects_add(found, TTOPS_RULE_MIXED_HARDWARE, place,
-                           "this execution ran on %s, but an earlier one on %s", describe(arena, &platform),
-                           describe(arena, first));
+        ttops_defects_add(found, TTOPS_RULE_MIXED_HARDWARE, place, "this execution ran on %s, but an earlier one on %s",
+                          describe(arena, &platform), describe(arena, first));
 }
 
 static void check_executions(ttops_defects *found, const ttops_json *default_machine)
@@ -340,7 +339,7 @@ static void check_outline(ttops_defects *found, const ttops_json *config)
         ttops_defects_add(found, TTOPS_RULE_ARGUMENTS_LIST, arguments, "the arguments are a list, as in V1");
     if (!executions || (executions->type == TTOPS_JSON_ARRAY && executions->size == 0))
         ttops_defects_add(found, TTOPS_RULE_MISSING_EXECUTIONS, executions, "\"executions\" is %s",
-                           executions ? "empty" : "missing");
+                          executions ? "empty" : "missing");
 }
 
 /* The limit is for one key, but a sum for each would make memory follow the file. No real file comes near it. */
@@ -350,7 +349,7 @@ static void check_counts(ttops_checker *checker, ttops_defects *found, const tto
         checker->total_count += config->executions[i].count;
         if (checker->total_count > TTOPS_MAX_COUNT)
             ttops_defects_add(found, TTOPS_RULE_HUGE_COUNTS, config->executions[i].written,
-                               "the counts so far add up to more than %" PRId64, TTOPS_MAX_COUNT);
+                              "the counts so far add up to more than %" PRId64, TTOPS_MAX_COUNT);
     }
 }
 
@@ -404,7 +403,7 @@ static void check_configuration(ttops_checker *checker, ttops_defects *found)
         return;
     if ((loadable && config.v1) || has_unknown_hash(found->record, &checker->hasher))
         ttops_defects_add(found, TTOPS_RULE_UNKNOWN_HASH, ttops_json_get(written, "config_hash"),
-                           "no recipe from G1 to G5 gives this hash for the configuration");
+                          "no recipe from G1 to G5 gives this hash for the configuration");
 }
 
 static void deliver(ttops_checker *checker, const ttops_defect *finding)

@@ -145,14 +145,14 @@ void ttops_defects_add(ttops_defects *found, ttops_rule rule, const ttops_json *
 }
 
 void ttops_defects_add_misfit(ttops_defects *found, ttops_rule rule, const ttops_json *object, const char *key,
-                               const char *expected)
+                              const char *expected)
 {
     enum { LONGEST_SHOWN = 80 };
     const ttops_json *member = ttops_json_get(object, key);
 
     if (member)
         ttops_defects_add(found, rule, member, "expected %s, found %s", expected,
-                           ttops_shown(found->record->arena, member, LONGEST_SHOWN));
+                          ttops_shown(found->record->arena, member, LONGEST_SHOWN));
     else
         ttops_defects_add(found, rule, object, "\"%s\" is missing", key);
 }

@@ -19,7 +19,7 @@ void ttops_defects_add(ttops_defects *found, ttops_rule rule, const ttops_json *
     TTOPS_PRINTF(4, 5);
 /* That the member `key` of `object` is missing, or else is not `expected`. */
 void ttops_defects_add_misfit(ttops_defects *found, ttops_rule rule, const ttops_json *object, const char *key,
-                               const char *expected);
+                              const char *expected);
 /* What `load` said when it refused part of the record. It is the `receive` of a ttops_fault_sink. */
 bool ttops_defects_add_refusal(void *ctx, const ttops_error *refusal);
 /* Into the order of the file. */

@@ -257,7 +257,7 @@ static void note_fact(void *ctx, ttops_span field, const ttops_value *value, boo
     if (value->enumeration == 0 || value->names || size > TTOPS_MAX_NAME)
         return;
     memcpy(entry, &value->enumeration, sizeof value->enumeration);
-    ttops_copy_bytes(entry + sizeof value->enumeration, value->text, size);
+    memcpy(entry + sizeof value->enumeration, value->text, size);
     note(&condition->enum_values, (ttops_span){entry, sizeof value->enumeration + size});
 }
 
