@@ -171,7 +171,7 @@ static void feed_tracks(judgement *self, uint32_t test, const ttops_track_rules 
                             (rise){history->modules.list.items[state->module].key, state->key, test, i, state->module,
                                    TTOPS_NONE, track->last_good, track->first_bad, (float)ttops_track_rise(track),
                                    (float)ttops_track_spread(track), (uint8_t)kind, track->metric,
-                                   signal == TTOPS_RISEN || is_plain_at_once(history, track), track->is_abrupt});
+                                   signal == TTOPS_RISEN || is_plain_at_once(history, track), ttops_track_is_abrupt(track)});
         else if (signal == TTOPS_RISEN)
             ttops_track_settle(track);
     }
@@ -193,9 +193,9 @@ static void review_member(ttops_history *history, member *each, const ttops_trac
     double size = track->level - each->before;
     double spread = ttops_track_spread(track);
     double slack = ttops_track_is_young(track) ? rules->young_change : fmax(3 * spread, rules->least_change * 2 / 3);
-    /* A level of a few values may itself have been the outlier. */
-    double doubt = (each->before_count < TTOPS_ENOUGH_VALUES ? 5 : 2) * spread *
-                   sqrt(1.0 / each->before_count + 1.0 / track->level_count);
+    /* A level of a few values may itself have been an outlier, and of so many tests' first values some are far out. */
+    double far = each->before_count > 1 ? 5 : fmax(5, pow(60.0 * (double)history->tracks.count, 0.25));
+    double doubt = (each->before_count < TTOPS_ENOUGH_VALUES ? far : 2) * spread * sqrt(1.0 / each->before_count + 1.0 / track->level_count);
 
     if (is_clear(track, size) && track->last - each->before < fmin(slack, fmax(size / 2, rules->least_change / 2))) {
         ttops_track_return(track, each->before, each->before_count, history->run - each->since <= BRIEF);
@@ -266,7 +266,9 @@ static bool could_have_begun_together(const rise *one, const finding *other)
 static bool could_be_part_of(judgement *self, const rise *one, uint32_t number)
 {
     const finding *other = &self->history->findings.items[number];
-    bool is_plain_step = one->is_abrupt && one->size > CLEAR * one->spread;
+    double drifted = other->is_drift ? slope_of(other) * (self->history->run - one->last_good + 1) : 0;
+    bool is_plain_step = one->is_abrupt && one->size > CLEAR * one->spread + 2 * drifted;
+    bool is_alike = fabsf(one->size - other->size) < other->size / 2 + 2 * one->spread;
 
     if (other->kind != one->kind || ttops_sum_at(&self->modules, number, TTOPS_NONE)->count == 0 ||
         (ttops_sum_at(&self->modules, number, one->module)->count == 0 &&
@@ -275,9 +277,9 @@ static bool could_be_part_of(judgement *self, const rise *one, uint32_t number)
     if (ttops_sum_at(&self->members, number, one->track)->count > 0)
         return !is_plain_step;
     if (other->is_drift)
-        return !is_plain_step && one->first_bad <= other->first_bad + ONSET_DOUBT + 4 * one->spread / slope_of(other);
-    return could_have_begun_together(one, other) ||
-           (4 * one->spread > other->size && fabsf(one->size - other->size) < other->size / 2 + 2 * one->spread);
+        return (!is_plain_step && one->first_bad <= other->first_bad + ONSET_DOUBT + 4 * one->spread / slope_of(other)) ||
+               (is_alike && 2 * CLEAR * one->spread > other->size);
+    return could_have_begun_together(one, other) || (is_alike && 4 * one->spread > other->size);
 }
 
 /* The finding of the nearest size, of those that it could be part of. */

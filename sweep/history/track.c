@@ -15,6 +15,7 @@ enum {
 
 static const double usual_surprise = 2;   /* twice the mean of noise; evidence grows by what a value has over it */
 static const double suspect_surprise = 5; /* once in 150 values, were the tails as heavy as they are taken to be */
+static const double most_of = 0.6;
 static const double spike_fading = 0.97;
 
 static int by_value(const void *left, const void *right)
@@ -82,6 +83,11 @@ double ttops_track_rise(const ttops_track *track)
     return track->is_up ? height_of_streak(track) : -height_of_streak(track);
 }
 
+bool ttops_track_is_abrupt(const ttops_track *track)
+{
+    return track->first_jump > most_of * height_of_streak(track);
+}
+
 void ttops_track_settle(ttops_track *track)
 {
     track->level += (float)ttops_track_rise(track);
@@ -104,10 +110,10 @@ void ttops_track_return(ttops_track *track, double level, uint16_t level_count, 
     track->streak = 0;
 }
 
-static void begin_streak(ttops_track *track, bool is_up, bool is_abrupt, uint32_t run)
+static void begin_streak(ttops_track *track, bool is_up, double jump, uint32_t run)
 {
     track->is_up = is_up;
-    track->is_abrupt = is_abrupt;
+    track->first_jump = (float)jump;
     track->last_good = track->last_run;
     track->first_bad = run;
     track->streak = 0;
@@ -132,7 +138,7 @@ static ttops_signal add_young(ttops_track *track, double value, uint32_t run, co
     if (track->count + 1 == TTOPS_ENOUGH_VALUES)
         track->noise = (float)(ttops_median(track->recent, TTOPS_ENOUGH_VALUES - 1) / 0.95);
     if (track->count > 0 && step > rules->young_change + rounding && value > track->level) {
-        begin_streak(track, true, true, run);
+        begin_streak(track, true, value - track->level, run);
         return TTOPS_RISEN;
     }
     add_to_level(track, value);
@@ -144,15 +150,14 @@ static void extend_streak(ttops_track *track, double value, uint32_t run, const 
     double height = fabs(value - track->level);
     bool is_up = value > track->level;
     double jump = is_up ? value - track->last : track->last - value;
-    bool is_abrupt = jump > height / 2;
     /* No one value is proof. */
     double gain = fmin(surprise_of(fabs(deviations_of(track, value))) - usual_surprise, rules->proof * 0.51);
     bool goes_on = track->streak > 0 && is_up == track->is_up && track->evidence + gain > 0 && height > track->peak / 4;
 
     if (track->streak > 0 && !goes_on && track->streak <= LONGEST_SPIKE)
         remember_spike(track, track->peak);
-    if (!goes_on || (is_abrupt && jump > 4 * ttops_track_spread(track)))
-        begin_streak(track, is_up, is_abrupt, run);
+    if (!goes_on || (jump > most_of * height && jump > 4 * ttops_track_spread(track)))
+        begin_streak(track, is_up, jump, run);
     if (track->evidence + gain <= 0)
         return;
     for (unsigned i = JUDGED_BY - 1; i > 0; i--)
@@ -161,11 +166,6 @@ static void extend_streak(ttops_track *track, double value, uint32_t run, const 
     track->evidence = (float)fmin(track->evidence + gain, 2 * rules->proof);
     track->peak = (float)fmax(track->peak, height);
     track->streak = (uint16_t)(track->streak + (track->streak < UINT16_MAX));
-    /* What has doubled since it began is no step. */
-    if (track->streak == 1)
-        track->onset = (float)height;
-    else if (height_of_streak(track) > 2 * track->onset)
-        track->is_abrupt = false;
 }
 
 static ttops_signal add_mature(ttops_track *track, double value, uint32_t run, const ttops_track_rules *rules)

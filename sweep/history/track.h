@@ -17,10 +17,10 @@ typedef struct {
 
     /* The streak: the latest values, while they all point away from the level. */
     float recent[TTOPS_ENOUGH_VALUES - 1]; /* its last values; before there are enough, the steps between them all */
-    float evidence, onset, peak;           /* the last two are heights: its first, and its greatest */
+    float evidence, first_jump, peak;
     uint32_t last_good, first_bad;
     uint16_t streak;
-    bool is_up, is_abrupt;
+    bool is_up;
 
     uint8_t metric;
     uint32_t next; /* the test's next track, or TTOPS_NONE */
@@ -42,6 +42,8 @@ typedef enum {
 ttops_signal ttops_track_add(ttops_track *track, double value, uint32_t run, const ttops_track_rules *rules);
 /* How far the streak stands above the level. */
 double ttops_track_rise(const ttops_track *track);
+/* Whether it got there at once, as a drift does not. */
+bool ttops_track_is_abrupt(const ttops_track *track);
 /* Makes the streak the level. */
 void ttops_track_settle(ttops_track *track);
 /* Goes back to an earlier level. A rise that was brief is remembered as a spike. */
