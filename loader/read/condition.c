@@ -4,8 +4,8 @@
 typedef struct {
     ttops_subjects subjects;
     ttops_condition *condition;
-    ttops_array hashes;
-    bool has_dropped;
+    ttops_array hashes[2]; /* of those for which it is false, and true */
+    size_t counts[2];
 } narrowing;
 
 static void learn_names(const ttops_subjects *subjects, ttops_condition *condition)
@@ -57,11 +57,20 @@ static ttops_status apply(void *ctx, const ttops_stored *stored, ttops_error *er
         return err->status;
     if (ttops_condition_has_doubts(work->condition))
         ttops_condition_learn(work->condition, &work->subjects.subject);
-    if (ttops_condition_holds(work->condition, &work->subjects.subject))
-        ttops_array_add(&work->hashes, stored->hash);
-    else
-        work->has_dropped = true;
+
+    bool holds = ttops_condition_holds(work->condition, &work->subjects.subject);
+    ttops_array_add(&work->hashes[holds], stored->hash);
+    work->counts[holds]++;
     return TTOPS_OK;
+}
+
+/* The server keeps many copies of a parameter, so it gets the shorter list. */
+static void narrow_hashes(narrowing *work, ttops_selection *selection)
+{
+    bool lists_kept = selection->arrays[TTOPS_BY_HASH] || work->counts[true] <= work->counts[false];
+
+    if (work->counts[false] > 0)
+        ttops_selection_set(selection, TTOPS_BY_HASH, ttops_array_text(&work->hashes[lists_kept]));
 }
 
 static bool is_everything(const ttops_selection *selection)
@@ -86,14 +95,14 @@ static ttops_status narrow(narrowing *work, ttops_selection *selection, ttops_er
     if (ttops_condition_check_names(condition, err) != TTOPS_OK)
         return err->status;
     narrow_operations(work, selection);
+    ttops_array_add(&work->hashes[false], "-"); /* see sql/parts/selection.sql */
     if (ttops_subjects_each(&work->subjects, selection, wants_arguments, wants_models, apply, work, err) != TTOPS_OK)
         return err->status;
     /* What the selection lacks may exist elsewhere. */
     if (ttops_condition_has_doubts(condition) && !is_everything(selection) &&
         ttops_subjects_each(&work->subjects, &(ttops_selection){0}, true, false, learn, work, err) != TTOPS_OK)
         return err->status;
-    if (work->has_dropped)
-        ttops_selection_set(selection, TTOPS_BY_HASH, ttops_array_text(&work->hashes));
+    narrow_hashes(work, selection);
     return ttops_condition_check(condition, err);
 }
 
@@ -104,7 +113,7 @@ ttops_status ttops_narrow_to_condition(ttops_db *db, const char *text, ttops_sel
 
     if (status == TTOPS_OK)
         status = narrow(&work, selection, err);
-    ttops_arrays_free(&work.hashes, 1);
+    ttops_arrays_free(work.hashes, TTOPS_COUNT(work.hashes));
     ttops_condition_free(work.condition);
     ttops_subjects_free(&work.subjects);
     return status;

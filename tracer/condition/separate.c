@@ -10,6 +10,7 @@
 enum { MOST_TERMS = 3, MOST_MEMBERS = 4, BEAM_WIDTH = 6, MOST_PLAIN_VALUES = 4 };
 
 static const double FIELD_BITS = 3;     /* to name a common field */
+static const double JOIN_BITS = 2;      /* for each term after the first, which had more chances to fit by luck */
 static const double LEAST_SHARE = 0.7;  /* of the affected that are selected, and of the selected that are affected */
 static const double WHOLE_SHARE = 0.85; /* the latter, to blame operations as a whole */
 static const double STRAY_SHARE = 0.1;  /* of the affected, in an operation that may have nothing to do with them */
@@ -95,7 +96,7 @@ static double term_bits(const rule *some)
     double bits = 0;
 
     for (size_t i = 0; i < some->count; i++)
-        bits += some->terms[i].bits;
+        bits += some->terms[i].bits + (i > 0 ? JOIN_BITS : 0);
     return bits;
 }
 
@@ -234,7 +235,8 @@ static void consider_values(choice *among)
             in_set = plus(in_set, with);
         }
     }
-    if (among->is_single && set.member_count > 1 && set.member_count <= MOST_MEMBERS) {
+    if (among->is_single && among->numbers <= 2 * MOST_MEMBERS && set.member_count > 1 &&
+        set.member_count <= MOST_MEMBERS) {
         set.bits = among->bits + (set.member_count - 1) * (2 + log2(among->values));
         consider(among, &set, in_set);
     }
@@ -322,7 +324,7 @@ static void extend(const search *in, const rule *some, beam *kept)
         rule longer = *some;
         longer.terms[longer.count++] = among.best;
         longer.selected = among.best_selected;
-        longer.bits = term_bits(some) + among.best_bits;
+        longer.bits = term_bits(&longer) + mistake_bits(in, longer.selected);
         offer(kept, &longer);
     }
 }
@@ -487,8 +489,10 @@ static int by_field_then_type(const void *left, const void *right)
     const term *first = left;
     const term *second = right;
 
-    return first->field != second->field ? TTOPS_ORDER(first->field, second->field)
-                                         : TTOPS_ORDER(first->first, second->first);
+    if (first->field != second->field)
+        return TTOPS_ORDER(first->field, second->field);
+    return first->type != second->type ? TTOPS_ORDER(first->type, second->type)
+                                       : TTOPS_ORDER(first->first, second->first);
 }
 
 /* A term was chosen among the rows that the others then selected. What is written must fit the final ones. */

@@ -49,6 +49,7 @@ def replayed(ttops, *options):
         ("op = linear or arg1.shape[-1] = 8 and not hardware = blackhole", {1, 4}),
         ("arg1.shape[-1] > 8", {2, 4}),
         ("hardware in (n300x4, P150)", {1, 3}),
+        ("arg0.shape[0] != 3", {1, 2, 4}),
         ("mesh != [1, 2]", {1, 3}),
         ("model = kestrel", {1, 3}),
         ("not model = example-labs", {3}),
@@ -69,6 +70,9 @@ def test_it_narrows_the_other_filters_in_every_command(reader, stored):
     assert rows(exported(reader, "--op", "matmul", "--where", "op = linear")) == set()
     assert rows(exported(reader, "--model", "kestrel", "--where", "executions = 4")) == {1}
     assert rows(reader("reconstruct-op", "linear", *wide).stdout) == {4}
+    assert rows(exported(reader, "--cover", "100", "--where", "arg0.shape[0] != 3")) == {1, 2, 4}
+    hashes = ",".join(each["config_hash"] for _, each in configurations(json.loads(exported(reader, "--op", "matmul"))))
+    assert rows(exported(reader, "--hash", hashes, "--where", "arg0.shape[0] != 3")) == {1, 2}
     assert replayed(reader, *wide) == {2, 4}
     run = stored.value("SELECT trace_run_id FROM ttnn_ops.trace_run WHERE trace_uid = 'a'")
     assert rows(reader("reconstruct-trace", run, *wide).stdout) == {2}
