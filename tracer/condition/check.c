@@ -247,13 +247,14 @@ static void learn_path(ttops_condition *condition, ttops_comparison *comparison,
         reconsider(condition, comparison);
 }
 
-static void note_fact(void *ctx, ttops_span field, const ttops_value *value, bool is_of_tensor)
+static void note_fact(void *ctx, ttops_span field, const ttops_value *value)
 {
     ttops_condition *condition = ctx;
     char entry[sizeof value->enumeration + TTOPS_MAX_NAME];
     size_t size = strlen(value->text);
 
-    note(&condition->known[TTOPS_FIELD_ANY], field);
+    if (field.data[field.size - 1] != '.')
+        note(&condition->known[TTOPS_FIELD_ANY], field);
     if (value->enumeration == 0 || value->names || size > TTOPS_MAX_NAME)
         return;
     memcpy(entry, &value->enumeration, sizeof value->enumeration);
@@ -291,18 +292,13 @@ static void offer_all(ttops_suggestion *suggestion, const ttops_intern *known)
         ttops_suggestion_offer(suggestion, ttops_intern_text(known, i));
 }
 
-/* Offers the field with `key` in place of that of one step. */
-static void offer_with_key(ttops_suggestion *suggestion, const ttops_field *field, size_t step, const char *key,
+/* Offers the field with `key` in place of the one at `start`. */
+static void offer_with_key(ttops_suggestion *suggestion, const ttops_field *field, const char *start, const char *key,
                            ttops_arena *arena)
 {
-    const char *start = field->text;
-
-    for (size_t i = 1; i <= step; i++)
-        if (field->steps[i].key)
-            start = strchr(start, '.') + 1;
-
     const char *other = ttops_arena_printf(arena, "%.*s%s%s", (int)(start - field->text), field->text, key,
-                                           start + strlen(field->steps[step].key));
+                                           start + strcspn(start, ".["));
+
     if (strcmp(other, field->text) != 0)
         ttops_suggestion_offer(suggestion, other);
 }
@@ -317,9 +313,9 @@ static void refuse_field(const ttops_condition *condition, const ttops_field *fi
         ttops_suggestion_offer(&suggestion, ttops_field_names[kind]);
     offer_all(&suggestion, &condition->known[TTOPS_FIELD_ANY]);
     for (size_t i = 0; ttops_facets[i] && field->step_count > 1 && field->steps[1].key && facet_step(field) == 0; i++)
-        offer_with_key(&suggestion, field, 1, ttops_facets[i], &arena);
+        offer_with_key(&suggestion, field, strchr(field->text, '.') + 1, ttops_facets[i], &arena);
     for (size_t i = 0; i < ttops_intern_count(parameters) && (field->step_count == 1 || facet_step(field) == 1); i++)
-        offer_with_key(&suggestion, field, 0, ttops_intern_text(parameters, i), &arena);
+        offer_with_key(&suggestion, field, field->text, ttops_intern_text(parameters, i), &arena);
     if (ttops_is_facet(field->steps[0].key))
         suggestion.best = ttops_arena_printf(&arena, "any.%s", field->text);
     ttops_error_set(err, TTOPS_USAGE, "there is no field '%.200s'", field->text);
@@ -337,7 +333,11 @@ static void refuse_value(const ttops_condition *condition, const ttops_compariso
     ttops_buf list = {0};
 
     list_enum_values(condition, comparison, &words);
-    offer_all(&suggestion, &words);
+    for (size_t i = 0; i < ttops_intern_count(&words); i++) /* bfloat8 is as near to bfloat16, but means bfloat8_b */
+        if (ttops_starts_with(ttops_intern_text(&words, i), suggestion.typed))
+            ttops_suggestion_offer(&suggestion, ttops_intern_text(&words, i));
+    if (!suggestion.best)
+        offer_all(&suggestion, &words);
     ttops_buf_add_text(&list, comparison->has_numbers ? "it takes numbers" : "it takes");
     for (size_t i = 0; i < ttops_intern_count(&words) && i <= MOST_LISTED; i++)
         ttops_buf_printf(&list, "%s%s", i > 0 || comparison->has_numbers ? ", " : " ",

@@ -112,7 +112,7 @@ static uint32_t find_fact(ttops_facts *facts, ttops_span field, const char *text
     return number;
 }
 
-static void add_fact(ttops_facts *facts, ttops_span name, const char *text, const ttops_value *value, bool is_of_tensor)
+static void add_fact(ttops_facts *facts, ttops_span name, const char *text, const ttops_value *value)
 {
     uint32_t row = (uint32_t)facts->rows.count;
     uint32_t number = find_fact(facts, name, text, value);
@@ -120,21 +120,20 @@ static void add_fact(ttops_facts *facts, ttops_span name, const char *text, cons
     ttops_fact_field *field = &facts->fields.items[fact->field];
     bool is_another = field->last_row == row;
 
-    field->is_of_tensor |= is_of_tensor;
     if (fact->last_row == row)
         return;
     fact->last_row = field->last_row = row;
     ttops_list_push(&facts->row, number);
     if (is_another)
-        add_fact(facts, name, NULL, value, is_of_tensor);
+        add_fact(facts, name, NULL, value);
 }
 
-static void add_value(void *ctx, ttops_span field, const ttops_value *value, bool is_of_tensor)
+static void add_value(void *ctx, ttops_span field, const ttops_value *value)
 {
     if (!value->names)
-        add_fact(ctx, field, value->text, value, is_of_tensor);
+        add_fact(ctx, field, value->text, value);
     for (const char *const *name = value->names; name && *name; name++)
-        add_fact(ctx, field, *name, value, is_of_tensor);
+        add_fact(ctx, field, *name, value);
 }
 
 void ttops_facts_add(ttops_facts *facts, ttops_subject *subject)

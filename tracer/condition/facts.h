@@ -18,7 +18,6 @@ typedef struct {
     const char *name;
     uint32_t first, end; /* its facts: any mark, then numbers in their order, then texts in theirs */
     uint32_t last_row;
-    bool is_of_tensor;
 } ttops_fact_field;
 
 typedef struct {

@@ -10,7 +10,7 @@
 uint32_t ttops_enum_of_type(ttops_span type);
 uint32_t ttops_enum_of_field(const char *key);
 /* Adds the values that tt-metal gives these enums. */
-void ttops_enum_values(uint32_t enums, ttops_intern *values);
+void ttops_enum_values(uint32_t wanted, ttops_intern *values);
 
 enum { TTOPS_ENUM_BOOLEAN = 1 };
 
@@ -49,8 +49,11 @@ size_t ttops_field_last_key(const ttops_field *field);
 
 /* walk.c. */
 
-/* `is_of_tensor` says that the field may have further values, which were given under the argument's position. */
-typedef void ttops_fact_fn(void *ctx, ttops_span field, const ttops_value *value, bool is_of_tensor);
+/* A "field" that ends in a dot says by one of these values which fields under it are left out. */
+#define TTOPS_OMITS_ALL "all"
+#define TTOPS_OMITS_MEMBERS "members" /* all but the facets */
+
+typedef void ttops_fact_fn(void *ctx, ttops_span field, const ttops_value *value);
 
 /* Visits the fields that may decide how a call behaves, each with the values that ttops_field_values() gives. */
 void ttops_each_fact(ttops_subject *subject, ttops_fact_fn *visit, void *ctx);

@@ -116,21 +116,6 @@ static double rarity_bits(const char *field)
     return part || strchr(field, '[') || ttops_argument_index(field) >= 0 ? 2 : 1;
 }
 
-/* The table lacks a tensor's facts under its name if it has them under its position. */
-static bool may_be_incomplete(const search *in, const ttops_fact_field *field, ttops_buf *root)
-{
-    const ttops_intern *families = &in->facts->families;
-
-    ttops_buf_clear(root);
-    ttops_buf_add(root, field->name, strcspn(field->name, ".["));
-    if (!field->is_of_tensor || ttops_argument_index(ttops_buf_text(root)) >= 0)
-        return false;
-    for (size_t i = 0; i < ttops_intern_count(families); i++)
-        if (in->by_family[i].affected > 0 && ttops_is_parameter(ttops_intern_text(families, i), ttops_buf_text(root)))
-            return true;
-    return false;
-}
-
 /* Selecting */
 
 static bool term_takes(const term *one, const ttops_fact_row *row)
@@ -175,6 +160,38 @@ static void measure(search *in, rule *some)
             in->by_fact[row->facts[j]] = plus(in->by_fact[row->facts[j]], one);
     }
     some->bits = term_bits(some) + mistake_bits(in, some->selected);
+}
+
+/* Whether `rest`, which follows a tensor and a dot, is a facet or an item of one. */
+static bool is_facet_path(const char *rest)
+{
+    size_t size = strcspn(rest, "[");
+
+    for (const char *const *facet = ttops_facets; *facet; facet++)
+        if (ttops_span_is((ttops_span){rest, size}, *facet))
+            return true;
+    return false;
+}
+
+/* A field cannot be used if some example leaves it out, since a condition would select more than was counted. */
+static void price_fields(search *in)
+{
+    const ttops_fact_field *fields = in->facts->fields.items;
+    size_t count = in->facts->fields.count;
+
+    measure(in, &(rule){0});
+    for (size_t i = 0; i < count; i++)
+        in->field_bits[i] = FIELD_BITS + rarity_bits(fields[i].name);
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t fact = fields[i].first; ttops_ends_with(fields[i].name, ".") && fact < fields[i].end; fact++) {
+            bool omits_all = ttops_text_order(in->facts->facts.items[fact].text, TTOPS_OMITS_ALL) == 0;
+            if (total(in->by_fact[fact]) == 0)
+                continue;
+            for (size_t j = i; j < count && ttops_starts_with(fields[j].name, fields[i].name); j++)
+                if (omits_all || !is_facet_path(fields[j].name + strlen(fields[i].name)))
+                    in->field_bits[j] = INFINITY;
+        }
+    }
 }
 
 /* Choosing one more term */
@@ -422,6 +439,7 @@ static bool isolate(search *in, rule *found)
     rule none = {0};
 
     (void)name_families(in, 1);
+    price_fields(in);
     measure(in, &none);
     *found = (rule){.count = 1, .selected = {in->all.affected, 0}, .bits = INFINITY};
     for (size_t field = 0; field < in->facts->fields.count; field++) {
@@ -557,6 +575,7 @@ static ttops_separation separate(search *in, ttops_arena *arena)
     rule best;
 
     for (size_t i = 0; i < TTOPS_COUNT(floors) && name_families(in, floors[i]); i++) {
+        price_fields(in);
         best = shortest_rule(in);
         drop_families(in, &best);
         if (best.bits < least && is_convincing(in, &best)) {
@@ -576,7 +595,6 @@ ttops_separation ttops_separate(ttops_facts *facts, const ttops_example *example
                  .by_fact = ttops_alloc(facts->facts.count, sizeof *in.by_fact),
                  .is_named = ttops_alloc(families, sizeof *in.is_named),
                  .field_bits = ttops_alloc(facts->fields.count, sizeof *in.field_bits)};
-    ttops_buf root = {0};
 
     ttops_facts_sort(facts);
     for (size_t i = 0; i < count; i++)
@@ -587,14 +605,9 @@ ttops_separation ttops_separate(ttops_facts *facts, const ttops_example *example
             in.all = plus(in.all, tally_of(&examples[i]));
         }
     }
-    for (size_t i = 0; i < facts->fields.count; i++) {
-        const ttops_fact_field *field = &facts->fields.items[i];
-        in.field_bits[i] = may_be_incomplete(&in, field, &root) ? INFINITY : FIELD_BITS + rarity_bits(field->name);
-    }
 
     ttops_separation found = separate(&in, arena);
     found.healthy = in.all.healthy;
-    ttops_buf_free(&root);
     ttops_list_free(&in.examples);
     free(in.by_family);
     free(in.by_fact);

@@ -30,29 +30,36 @@ static bool is_telling_member(const char *key)
     return is_plain_key(key);
 }
 
-static void report(walker *walk, const char *key, const ttops_json *json, bool is_of_tensor)
+static void report(walker *walk, const char *key, const ttops_json *json, bool with_lists)
 {
     walk->values.count = 0;
     ttops_add_values(&walk->subject->arena, key, json, &walk->values);
     for (size_t i = 0; i < walk->values.count; i++)
-        walk->visit(walk->ctx, ttops_buf_span(walk->path), &walk->values.items[i], is_of_tensor);
+        if (with_lists || walk->values.items[i].type != TTOPS_VALUE_LIST)
+            walk->visit(walk->ctx, ttops_buf_span(walk->path), &walk->values.items[i]);
 }
 
 /* A shape is told by its last extents alone, and any other list also as a whole. */
-static void report_with_items(walker *walk, const char *key, const ttops_json *json, bool is_of_tensor)
+static void report_with_items(walker *walk, const char *key, const ttops_json *json)
 {
     static const char *const indices[2][MOST_ITEMS] = {{"[0]", "[1]", "[2]", "[3]"}, {"[-1]", "[-2]", "[-3]", "[-4]"}};
     const ttops_json *list = ttops_unwrapped(&walk->subject->arena, json);
-    bool is_shape = list->type == TTOPS_JSON_ARRAY && strcmp(key, "shape") == 0;
+    bool is_shape = strcmp(key, "shape") == 0;
     size_t size = walk->path->size;
 
-    if (!is_shape)
-        report(walk, key, list, is_of_tensor);
+    report(walk, key, list, !is_shape);
     for (size_t i = 0; list->type == TTOPS_JSON_ARRAY && i < list->size && i < MOST_ITEMS; i++) {
         ttops_buf_add_text(walk->path, indices[is_shape][i]);
-        report(walk, NULL, &list->items[is_shape ? list->size - 1 - i : i], is_of_tensor);
+        report(walk, NULL, &list->items[is_shape ? list->size - 1 - i : i], true);
         walk->path->size = size;
     }
+}
+
+static void report_omission(walker *walk, const char *omission)
+{
+    ttops_buf_add_char(walk->path, '.');
+    walk->visit(walk->ctx, ttops_buf_span(walk->path), &(ttops_value){omission});
+    walk->path->size--;
 }
 
 static void set_key(walker *walk, size_t parent_size, const char *key)
@@ -72,7 +79,7 @@ static void walk_facets(walker *walk, const ttops_layout *layout, size_t most)
         if (!json)
             continue;
         set_key(walk, size, ttops_facets[facet]);
-        report_with_items(walk, ttops_facets[facet], json, true);
+        report_with_items(walk, ttops_facets[facet], json);
     }
     walk->path->size = size;
 }
@@ -83,6 +90,7 @@ static void walk_members(walker *walk, const ttops_json *json, size_t depth)
     size_t size = walk->path->size;
 
     if (layout) {
+        report_omission(walk, TTOPS_OMITS_MEMBERS);
         walk_facets(walk, layout, SIZE_MAX);
         return;
     }
@@ -92,19 +100,15 @@ static void walk_members(walker *walk, const ttops_json *json, size_t depth)
             walk_members(walk, item, depth);
         } else if (is_telling_member(item->key)) {
             set_key(walk, size, item->key);
-            report_with_items(walk, item->key, item, false);
+            report_with_items(walk, item->key, item);
             walk_members(walk, item, depth + 1);
             walk->path->size = size;
         }
     }
 }
 
-static bool holds_tensors(const ttops_json *argument)
-{
-    return ttops_is_tensor(argument) || ttops_is_tensor_list(argument);
-}
-
-static void walk_argument(walker *walk, const char *key, const ttops_json *argument)
+/* Tensors have most of the facts, so their parts go under one key alone. */
+static void walk_argument(walker *walk, const char *key, const ttops_json *argument, bool has_better_key)
 {
     for (size_t kind = 0; kind < TTOPS_COUNT(ttops_field_names); kind++)
         if (strcmp(key, ttops_field_names[kind]) == 0)
@@ -112,8 +116,11 @@ static void walk_argument(walker *walk, const char *key, const ttops_json *argum
     if (!is_plain_key(key) || ttops_is_keyword(key))
         return;
     set_key(walk, 0, key);
-    report_with_items(walk, key, argument, holds_tensors(argument));
-    walk_members(walk, argument, 0);
+    report_with_items(walk, key, argument);
+    if (has_better_key && (ttops_is_tensor(argument) || ttops_is_tensor_list(argument)))
+        report_omission(walk, TTOPS_OMITS_ALL);
+    else
+        walk_members(walk, argument, 0);
 }
 
 static bool has_position(const ttops_aliases *aliases, const ttops_json *argument)
@@ -124,24 +131,21 @@ static bool has_position(const ttops_aliases *aliases, const ttops_json *argumen
     return false;
 }
 
-/* Tensors have most of the facts, so they go by their position alone. */
 void ttops_each_fact(ttops_subject *subject, ttops_fact_fn *visit, void *ctx)
 {
     walker walk = {.subject = subject, .path = &subject->path, .visit = visit, .ctx = ctx};
 
     if (subject->hardware.text)
-        visit(ctx, ttops_span_of("hardware"), &subject->hardware, false);
+        visit(ctx, ttops_span_of("hardware"), &subject->hardware);
     if (subject->mesh.text)
-        visit(ctx, ttops_span_of("mesh"), &subject->mesh, false);
+        visit(ctx, ttops_span_of("mesh"), &subject->mesh);
     for (size_t i = 0; i < ttops_json_count(subject->arguments); i++) {
         const ttops_json *argument = &subject->arguments->items[i];
-        if (!has_position(&subject->aliases, argument) || !holds_tensors(argument))
-            walk_argument(&walk, argument->key, argument);
+        walk_argument(&walk, argument->key, argument, has_position(&subject->aliases, argument));
     }
     for (size_t i = 0; i < subject->aliases.count; i++) {
         const ttops_alias *alias = &subject->aliases.items[i];
-        if (alias->is_position || !holds_tensors(alias->argument))
-            walk_argument(&walk, alias->key, alias->argument);
+        walk_argument(&walk, alias->key, alias->argument, !alias->is_position);
     }
     set_key(&walk, 0, "any");
     for (size_t i = 0; i < subject->layouts.count; i++)

@@ -240,8 +240,6 @@ typedef struct {
 
 /* By the overloads that fit the call best. */
 ttops_aliases ttops_aliases_of(const char *operation, const ttops_json *arguments);
-/* Whether some overload takes `name` by position too. */
-bool ttops_is_parameter(const char *operation, const char *name);
 /* Adds the base name of every operation whose parameters are known, and their names and positions. */
 void ttops_list_parameters(ttops_intern *operations, ttops_intern *keys);
 /* `arguments` with a name replaced by its position where upstream's validator does so, or `other`, which may be NULL,

@@ -175,15 +175,6 @@ ttops_json ttops_arguments_by_position(ttops_arena *arena, const char *operation
     return renamed;
 }
 
-bool ttops_is_parameter(const char *operation, const char *name)
-{
-    for (const overload *each = first_overload(operation); each < end; each = next_overload(each))
-        for (size_t i = 0; i < TTOPS_COUNT(positions) && each->names[i]; i++)
-            if (strcmp(each->names[i], name) == 0)
-                return true;
-    return false;
-}
-
 void ttops_list_parameters(ttops_intern *operations, ttops_intern *keys)
 {
     for (const overload *each = overloads; each < end; each++) {
