@@ -149,6 +149,7 @@ static void feed_tracks(judgement *self, uint32_t test, const ttops_track_rules 
     ttops_history *history = self->history;
     test_state *state = &history->tests.list.items[test];
     const float *values = history->nights.items[test].values;
+    float added = history->nights.items[test].added;
     uint8_t leading = TTOPS_TIMINGS; /* the steadiest timing that can be compared */
 
     for (uint32_t i = state->first_track; i != TTOPS_NONE; i = history->tracks.items[i].next) {
@@ -166,12 +167,17 @@ static void feed_tracks(judgement *self, uint32_t test, const ttops_track_rules 
             continue;
 
         ttops_signal signal = ttops_track_add(track, values[track->metric], history->run, &rules[kind]);
+        /* A test is no slower for being left behind by others that got quicker. */
+        if (kind == TTOPS_SLOWDOWN &&
+            track->last - added - track->level < fmin(rules[kind].least_change, rules[kind].young_change) / 2)
+            signal = TTOPS_STEADY;
         if (is_judged && signal != TTOPS_STEADY)
             ttops_list_push(&self->rises,
                             (rise){history->modules.list.items[state->module].key, state->key, test, i, state->module,
                                    TTOPS_NONE, track->last_good, track->first_bad, (float)ttops_track_rise(track),
                                    (float)ttops_track_spread(track), (uint8_t)kind, track->metric,
-                                   signal == TTOPS_RISEN || is_plain_at_once(history, track), ttops_track_is_abrupt(track)});
+                                   signal == TTOPS_RISEN || is_plain_at_once(history, track),
+                                   ttops_track_is_abrupt(track)});
         else if (signal == TTOPS_RISEN)
             ttops_track_settle(track);
     }
@@ -195,7 +201,9 @@ static void review_member(ttops_history *history, member *each, const ttops_trac
     double slack = ttops_track_is_young(track) ? rules->young_change : fmax(3 * spread, rules->least_change * 2 / 3);
     /* A level of a few values may itself have been an outlier, and of so many tests' first values some are far out. */
     double far = each->before_count > 1 ? 5 : fmax(5, pow(60.0 * (double)history->tracks.count, 0.25));
-    double doubt = (each->before_count < TTOPS_ENOUGH_VALUES ? far : 2) * spread * sqrt(1.0 / each->before_count + 1.0 / track->level_count);
+    double doubt = spread * (each->before_count < TTOPS_ENOUGH_VALUES
+                                 ? far * sqrt(1.0 / each->before_count + 1.0 / track->level_count)
+                                 : 2.5);
 
     if (is_clear(track, size) && track->last - each->before < fmin(slack, fmax(size / 2, rules->least_change / 2))) {
         ttops_track_return(track, each->before, each->before_count, history->run - each->since <= BRIEF);
@@ -277,7 +285,8 @@ static bool could_be_part_of(judgement *self, const rise *one, uint32_t number)
     if (ttops_sum_at(&self->members, number, one->track)->count > 0)
         return !is_plain_step;
     if (other->is_drift)
-        return (!is_plain_step && one->first_bad <= other->first_bad + ONSET_DOUBT + 4 * one->spread / slope_of(other)) ||
+        return (!is_plain_step &&
+                one->first_bad <= other->first_bad + ONSET_DOUBT + 4 * one->spread / slope_of(other)) ||
                (is_alike && 2 * CLEAR * one->spread > other->size);
     return could_have_begun_together(one, other) || (is_alike && 4 * one->spread > other->size);
 }

@@ -6,13 +6,14 @@
 
 #include "sweep/history/state.h"
 
-enum { UNRELATED_MODULES = 5, LEAST_TESTS = 3, PACE_MEMORY = 8, NOISE_MEMORY = 16 };
+enum { UNRELATED_MODULES = 5, LEAST_SHARED_TESTS = 3, LEAST_TESTS = 6, PACE_MEMORY = 8, NOISE_MEMORY = 16 };
 
 static const double least_common_shift = 0.015;
 
 typedef struct {
     uint32_t card, runner, module;
     float shift;
+    size_t modules; /* of a runner */
 } sample;
 
 typedef TTOPS_LIST(sample) samples;
@@ -68,11 +69,11 @@ static samples sample_tests(const ttops_history *history)
     return tests;
 }
 
-/* A runner with few modules shows its pace only if others run those modules too. */
+/* A runner with few modules shows its pace only if others run those modules too, or there are no others. */
 static samples sample_runners(const samples *tests)
 {
-    pair_sums sharers = {0}; /* by card and module */
-    pair_sums shared = {0};  /* by runner: its tests in modules that others have */
+    pair_sums sharers = {0}; /* by card and module: the runners. By card alone: the tests */
+    pair_sums shared = {0};  /* by runner: its tests in modules that others have, and in `other` all its tests */
     samples modules = {0};
     samples runners = {0};
 
@@ -84,15 +85,19 @@ static samples sample_runners(const samples *tests)
         count = size_of_group(tests, first);
         if (ttops_sum_at(&sharers, head->card, head->module)->count > 1)
             ttops_sum_at(&shared, head->runner, 0)->count += (double)count;
+        ttops_sum_at(&shared, head->runner, 0)->other += (double)count;
+        ttops_sum_at(&sharers, head->card, TTOPS_NONE)->count += (double)count;
         ttops_list_push(&modules, (sample){head->card, head->runner, 0, middle_of(head, count)});
     }
     ttops_list_sort(&modules, by_place_and_shift);
     for (size_t first = 0, count = 0; first < modules.count; first += count) {
         const sample *head = &modules.items[first];
+        sum own = *ttops_sum_at(&shared, head->runner, 0);
+        bool is_alone = own.other == ttops_sum_at(&sharers, head->card, TTOPS_NONE)->count;
 
         count = size_of_group(&modules, first);
-        if (count >= UNRELATED_MODULES || ttops_sum_at(&shared, head->runner, 0)->count >= LEAST_TESTS)
-            ttops_list_push(&runners, (sample){head->card, head->runner, 0, middle_of(head, count)});
+        if (count >= UNRELATED_MODULES || own.count >= LEAST_SHARED_TESTS || (is_alone && own.other >= LEAST_TESTS))
+            ttops_list_push(&runners, (sample){head->card, head->runner, 0, middle_of(head, count), count});
     }
     ttops_sums_free(&sharers);
     ttops_sums_free(&shared);
@@ -108,8 +113,9 @@ static void find_common_shifts(ttops_history *history, const samples *runners, f
     for (size_t i = 0; i < runners->count; i++) {
         const sample *runner = &runners->items[i];
 
-        ttops_list_push(
-            &beyond, (sample){runner->card, .shift = runner->shift - history->runners.list.items[runner->runner].pace});
+        ttops_list_push(&beyond, (sample){runner->card,
+                                          .shift = runner->shift - history->runners.list.items[runner->runner].pace,
+                                          .modules = runner->modules});
     }
     ttops_list_sort(&beyond, by_place_and_shift);
     for (size_t first = 0, count = 0; first < beyond.count; first += count) {
@@ -118,12 +124,14 @@ static void find_common_shifts(ttops_history *history, const samples *runners, f
         count = size_of_group(&beyond, first);
 
         float common = middle_of(&beyond.items[first], count);
-        double step = fmin(fabsf(common - card->pace), 3 * card->noise + least_common_shift);
+        double step = fmin(fabsf(common - card->pace),
+                           3 * card->noise + (card->runs < TTOPS_ENOUGH_VALUES ? 0.1 : least_common_shift));
         if (fabsf(common) > fmax(least_common_shift, 4 * card->noise)) {
             kept[beyond.items[first].card] = common;
-            *is_lone |= count == 1;
+            *is_lone |= count == 1 &&
+                        (beyond.items[first].modules >= UNRELATED_MODULES || 4 * card->noise > least_common_shift);
         }
-        card->noise += (float)((step - card->noise) / fmin(++card->runs + TTOPS_ENOUGH_VALUES, NOISE_MEMORY));
+        card->noise += (float)((step - card->noise) / fmin(++card->runs + 1, NOISE_MEMORY));
         card->pace = common;
     }
     ttops_list_free(&beyond);
@@ -152,6 +160,8 @@ void ttops_remove_pace(ttops_history *history, bool *is_lone)
 
         for (size_t metric = 0; result->outcome == TTOPS_PASSED && metric < TTOPS_TIMINGS; metric++)
             result->values[metric] -= removed[result->runner];
+        if (result->outcome == TTOPS_PASSED)
+            result->added = fmaxf(history->runners.list.items[result->runner].pace - removed[result->runner], 0);
     }
     ttops_list_free(&tests);
     ttops_list_free(&runners);

@@ -89,6 +89,7 @@ typedef struct {
     uint32_t member;                  /* of its open failure */
     float severity, retried_severity;
     float values[TTOPS_METRICS];
+    float added; /* to its timings, since its runner was quicker than usual */
     uint8_t outcome, trouble;
     bool has_earlier_pass, has_earlier_hang, is_expected, was_compared;
 } night;
