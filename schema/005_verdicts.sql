@@ -22,7 +22,8 @@ CREATE TABLE history_checkpoint (
     runs          integer NOT NULL,
     runs_digest   bigint NOT NULL,
     last_test_id  integer NOT NULL,
-    tests_digest  bigint NOT NULL
+    tests_digest  bigint NOT NULL,
+    bytes_digest  bigint NOT NULL
 );
 
 CREATE TABLE history_piece (
@@ -42,7 +43,7 @@ GROUP BY line
 ORDER BY line = 'main' DESC, line = 'master' DESC, count(*) DESC, min(position)
 LIMIT 1;
 
--- Whoever can use the results can use these. Whoever can load results keeps the cache, which takes deleting too.
+-- Whoever can use the results can use these.
 DO $$
 DECLARE
     held record;
@@ -54,8 +55,5 @@ BEGIN
     LOOP
         EXECUTE format('GRANT %s ON finding_acceptance, history_checkpoint, history_piece, default_line TO %s',
                        held.privilege_type, held.grantee);
-        IF held.privilege_type = 'INSERT' THEN
-            EXECUTE format('GRANT DELETE ON history_checkpoint TO %s', held.grantee);
-        END IF;
     END LOOP;
 END $$;

@@ -109,17 +109,10 @@ static size_t runs_that_fit(const ttops_table *checkpoints, size_t row, const tt
                : 0;
 }
 
-static ttops_status fail_damaged(ttops_error *err)
-{
-    ttops_error_set(err, TTOPS_DATABASE, "a checkpoint of the sweeps' history is damaged");
-    ttops_error_hint(err, "it is only a cache: delete the rows of history_checkpoint");
-    return TTOPS_DATABASE;
-}
-
 static ttops_status restore_piece(void *ctx, const ttops_row *row, ttops_error *err)
 {
-    return ttops_history_restore(ctx, (size_t)ttops_row_integer(row, 0), ttops_row_span(row, 1)) ? TTOPS_OK
-                                                                                                 : fail_damaged(err);
+    ttops_history_restore(ctx, (size_t)ttops_row_integer(row, 0), ttops_row_span(row, 1));
+    return TTOPS_OK;
 }
 
 static ttops_status restore(ttops_chronicle *chronicle, const ttops_table *checkpoints, double slowdown,
@@ -137,9 +130,11 @@ static ttops_status restore(ttops_chronicle *chronicle, const ttops_table *check
         pieces.wants_binary = true;
         if (ttops_db_each_row(chronicle->db, &pieces, restore_piece, chronicle->history, err) != TTOPS_OK)
             return err->status;
-        return ttops_history_end_restoring(chronicle->history) && ttops_history_runs(chronicle->history) == runs
-                   ? TTOPS_OK
-                   : fail_damaged(err);
+        if (ttops_history_end_restoring(chronicle->history,
+                                        (uint64_t)ttops_table_get_integer(checkpoints, row, "bytes_digest")))
+            break;
+        ttops_history_free(chronicle->history);
+        chronicle->history = ttops_history_new(slowdown);
     }
     return TTOPS_OK;
 }
@@ -150,11 +145,12 @@ static ttops_status save(const ttops_chronicle *chronicle, const char *line, tto
     int64_t last_test = chronicle->tests.count > 0 ? chronicle->tests.items[chronicle->tests.count - 1].id : 0;
     const ttops_digits numbers[] = {ttops_digits_of((int64_t)runs),
                                     ttops_digits_of(digest_of_runs(&chronicle->runs, runs, TTOPS_DEFAULT_SLOWDOWN)),
-                                    ttops_digits_of(last_test), ttops_digits_of(digest_of_tests(chronicle, last_test))};
+                                    ttops_digits_of(last_test), ttops_digits_of(digest_of_tests(chronicle, last_test)),
+                                    ttops_digits_of((int64_t)ttops_history_digest(chronicle->history))};
     ttops_copy copy = {chronicle->db, ttops_sql_copy_pieces};
     ttops_table added = {0};
     ttops_status status = ttops_db_query(chronicle->db, ttops_sql_add_checkpoint, &added, err, line, numbers[0].text,
-                                         numbers[1].text, numbers[2].text, numbers[3].text);
+                                         numbers[1].text, numbers[2].text, numbers[3].text, numbers[4].text);
 
     for (size_t part = 0; part < TTOPS_HISTORY_PARTS; part++) {
         ttops_span bytes = ttops_history_part(chronicle->history, part);

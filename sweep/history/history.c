@@ -235,31 +235,36 @@ ttops_span ttops_history_part(const ttops_history *history, size_t number)
     return (ttops_span){records.list->items, records.list->count * records.item_size};
 }
 
-/* Until the end, a list counts bytes. */
-bool ttops_history_restore(ttops_history *history, size_t number, ttops_span bytes)
+uint64_t ttops_history_digest(const ttops_history *history)
 {
-    if (number >= TTOPS_HISTORY_PARTS)
-        return false;
+    uint64_t digest = 0;
 
-    part records = part_of(history, number);
+    for (size_t number = 0; number < TTOPS_HISTORY_PARTS; number++) {
+        ttops_span bytes = ttops_history_part(history, number);
+
+        digest = XXH3_64bits_withSeed(bytes.data, bytes.size, digest);
+    }
+    return digest;
+}
+
+/* Until the end, a list counts bytes. */
+void ttops_history_restore(ttops_history *history, size_t number, ttops_span bytes)
+{
+    part records = part_of(history, number % TTOPS_HISTORY_PARTS);
+
     records.list->items = ttops_resize(records.list->items, records.list->count + bytes.size, 1);
     memcpy(records.list->items + records.list->count, bytes.data, bytes.size);
     records.list->count += bytes.size;
-    return true;
 }
 
-bool ttops_history_end_restoring(ttops_history *history)
+bool ttops_history_end_restoring(ttops_history *history, uint64_t digest)
 {
-    bool is_whole = true;
-
     for (size_t number = 0; number < TTOPS_HISTORY_PARTS; number++) {
         part records = part_of(history, number);
 
-        is_whole &= records.list->count % records.item_size == 0;
         records.list->capacity = records.list->count /= records.item_size;
         for (size_t i = 0; records.index && i < records.list->count; i++)
-            is_whole &=
-                ttops_intern_bytes(records.index, records.list->items + i * records.item_size, sizeof(uint64_t)) == i;
+            (void)ttops_intern_bytes(records.index, records.list->items + i * records.item_size, sizeof(uint64_t));
     }
-    return is_whole;
+    return ttops_history_digest(history) == digest;
 }

@@ -75,10 +75,12 @@ enum { TTOPS_HISTORY_PARTS = 10 };
 
 uint64_t ttops_history_format(void);
 /* Valid until the next run begins. */
-ttops_span ttops_history_part(const ttops_history *history, size_t part);
-/* Gives a new history the next bytes of a part. False if they cannot be such. */
-TTOPS_MUST_CHECK bool ttops_history_restore(ttops_history *history, size_t part, ttops_span bytes);
-TTOPS_MUST_CHECK bool ttops_history_end_restoring(ttops_history *history);
+ttops_span ttops_history_part(const ttops_history *history, size_t number);
+uint64_t ttops_history_digest(const ttops_history *history); /* of all its parts */
+/* Gives a new history the next bytes of a part. */
+void ttops_history_restore(ttops_history *history, size_t number, ttops_span bytes);
+/* False unless the bytes have that digest; the history can then only be freed. */
+TTOPS_MUST_CHECK bool ttops_history_end_restoring(ttops_history *history, uint64_t digest);
 
 /* What the last run shows. */
 

@@ -13,6 +13,9 @@ WITH this_run AS (
     SELECT r.run_id FROM sweep_run_order r, this_run t
     WHERE $2 IS NULL AND NOT r.is_replay AND NOT t.is_replay
       AND r.line = (TABLE default_line) AND r.position < (SELECT min(position) FROM own)
+      -- Without a main or a master the default is a guess, and a branch that is as long is not held to it.
+      AND (r.line IN ('main', 'master') OR t.is_pull_request OR t.line IS NULL
+           OR (SELECT count(*) FILTER (WHERE line = r.line) > count(*) FILTER (WHERE line = t.line) FROM sweep_run_order))
 )
 SELECT r.run_id, (SELECT revision FROM sweep_run WHERE run_id = r.run_id),  r.pipeline_id, r.git_sha, r.started_at::date AS day,
        extract(epoch FROM r.started_at)::bigint AS started, array_to_string(r.card_types, E'\n') AS cards,

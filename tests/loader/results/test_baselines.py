@@ -158,7 +158,8 @@ def pairs(server, binary):
 @pytest.mark.parametrize("case", NIGHTS)
 def test_each_change_but_a_fix_fails_the_gate(ttops, pairs, case):
     change = NIGHTS[case][2]
-    status = 0 if change in (None, "fixes") else UNMET
+    status = UNMET if change not in (None, "fixes") and case != "a failure on retry" else 0  # that is a flake
+    status = UNMET if case == "fail, then nothing" else status
     answer = ttops.on(pairs)("correlate", "--branch", case, "--fail-on-regression", "--json", status=status).json()
     assert answer["baseline"]["pipeline_id"] == "1001"
     assert [section for section in CHANGES for _ in answer[section]] == ([change] if change else [])
