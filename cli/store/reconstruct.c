@@ -7,7 +7,7 @@
 
 #define DEFAULT_OUT "ttnn_operations_reconstructed.json"
 
-static const char *recipe_name;
+static const char *recipe_name, *finding_ids;
 
 static const cli_option export_options[] = {
     {.group = cli_out_option},
@@ -15,7 +15,15 @@ static const cli_option export_options[] = {
     {0},
 };
 
-static const cli_option op_options[] = {{.group = export_options}, {.group = cli_next_sweep_options}, {0}};
+static const cli_option op_options[] = {
+    {.group = export_options},
+    {.group = cli_next_sweep_options},
+    {"finding", "IDS", "only the configurations of these findings of the sweep run", CLI_LIST(&finding_ids),
+     .excludes = {"hash"}},
+    {.group = cli_judging_options},
+    {0},
+};
+
 static const cli_option plain_options[] = {{.group = op_options}, {.group = cli_operation_option}, {0}};
 static const cli_option manifest_options[] = {{.group = plain_options}, {.group = cli_models_filter_option}, {0}};
 static const cli_option trace_options[] = {
@@ -78,6 +86,45 @@ static ttops_status require_stored(ttops_db *db, const char *path, ttops_lock *l
     return err->status;
 }
 
+/* The findings are those of the whole run; the other options then narrow their configurations. */
+static ttops_status select_findings(const cli_args *args, const cli_choice *choice, ttops_db *db,
+                                    ttops_selection *selection, ttops_error *err)
+{
+    cli_choice whole_run = *choice;
+    ttops_correlation judged;
+    ttops_array hashes = {0};
+    ttops_span id;
+
+    whole_run.filter = (ttops_filter){0};
+    whole_run.where = NULL;
+
+    ttops_status status = cli_judge(args, &whole_run, db, &judged, err);
+    for (ttops_span rest = ttops_span_of(finding_ids); status == TTOPS_OK && ttops_span_split(&rest, ',', &id);) {
+        const ttops_finding *finding = NULL;
+
+        id = ttops_span_trim(id);
+        status = cli_find_finding(&judged, ttops_arena_copy(args->arena, id.data, id.size), &finding, err);
+        for (size_t i = 0; status == TTOPS_OK && i < finding->hashes.count; i++)
+            ttops_array_add(&hashes, finding->hashes.items[i]);
+    }
+    ttops_selection_set(selection, TTOPS_BY_HASH, ttops_array_text(&hashes));
+    ttops_arrays_free(&hashes, 1);
+    ttops_correlation_free(&judged);
+    return status;
+}
+
+static ttops_status select_export(const cli_args *args, const cli_choice *choice, ttops_db *db,
+                                  ttops_selection *selection, ttops_error *err)
+{
+    cli_choice rest = *choice;
+
+    if (finding_ids && select_findings(args, choice, db, selection, err) != TTOPS_OK)
+        return err->status;
+    if (finding_ids && !choice->untested && !choice->failing)
+        rest.run = (ttops_run_name){0};
+    return cli_select(args, &rest, db, selection, err);
+}
+
 static ttops_status export_to(const cli_args *args, const char *path, const cli_choice *choice, ttops_export_kind kind,
                               ttops_error *err)
 {
@@ -90,6 +137,8 @@ static ttops_status export_to(const cli_args *args, const char *path, const cli_
     ttops_db *db = NULL;
     ttops_status status = read_recipe(&options.recipe, err);
 
+    if (status == TTOPS_OK && !finding_ids && cli_any_given(args, cli_judging_options))
+        status = ttops_fail(err, TTOPS_USAGE, "--baseline and --slowdown go with --finding");
     if (status == TTOPS_OK)
         status = cli_check_destination(args, path, CLI_FILE_TRACE, &earlier, err);
     if (status == TTOPS_OK)
@@ -97,7 +146,7 @@ static ttops_status export_to(const cli_args *args, const char *path, const cli_
     if (status == TTOPS_OK && earlier.kind == CLI_FILE_TRACE && !earlier.is_export && !args->out)
         status = require_stored(db, path, &lock, err);
     if (status == TTOPS_OK)
-        status = cli_select(args, choice, db, &selection, err);
+        status = select_export(args, choice, db, &selection, err);
     if (status == TTOPS_OK)
         status = ttops_export(db, &options, &summary, err);
     if (status == TTOPS_OK)

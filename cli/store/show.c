@@ -1,13 +1,14 @@
-#include "cli/database/database.h"
 #include "cli/output/output.h"
+#include "cli/store/show.h"
 
-static void print_section(const char *title, const ttops_table *table)
-{
-    if (ttops_table_rows(table) == 0)
-        return;
-    cli_heading("%s", title);
-    cli_print_table(table, 2);
-}
+/* They say which run's finding is meant. */
+static const cli_option options[] = {
+    {.group = cli_run_options},
+    {.group = cli_judging_options},
+    {.group = cli_scope_options},
+    {.group = cli_expected_option},
+    {0},
+};
 
 static void print_portrait(const ttops_portrait *portrait)
 {
@@ -33,14 +34,14 @@ static void print_portrait(const ttops_portrait *portrait)
         cli_field("last passing", "%s", last_passing);
     if (first_failing)
         cli_field("first failing", "%s", first_failing);
-    print_section("Arguments", &portrait->arguments);
-    print_section("Models", &portrait->models);
-    print_section("Trace runs", &portrait->runs);
-    print_section("Latest results", &portrait->results);
+    cli_print_section("Arguments", &portrait->arguments);
+    cli_print_section("Models", &portrait->models);
+    cli_print_section("Trace runs", &portrait->runs);
+    cli_print_attempts("Latest results", &portrait->results, NULL);
     ttops_buf_free(&hashes);
 }
 
-static void write_portrait(ttops_json_writer *json, const ttops_portrait *portrait)
+static void write_portrait(ttops_json_writer *json, const ttops_portrait *portrait, const ttops_triage *triage)
 {
     ttops_json_begin_object(json, NULL);
     ttops_json_add_cells(json, &portrait->configuration, 0);
@@ -48,6 +49,7 @@ static void write_portrait(ttops_json_writer *json, const ttops_portrait *portra
     ttops_json_add_rows(json, "trace_runs", &portrait->runs);
     ttops_json_add_cells(json, &portrait->bisection, 0);
     ttops_json_add_rows(json, "results", &portrait->results);
+    cli_add_triage(json, triage);
     ttops_json_end(json);
 }
 
@@ -63,15 +65,22 @@ static ttops_status show_all(const cli_args *args, ttops_db *db, const ttops_tab
     ttops_json_begin_object(&json, NULL);
     ttops_json_begin_array(&json, "configurations");
     for (size_t row = 0; status == TTOPS_OK && row < count; row++) {
+        const char *hash = ttops_table_get(found, row, "config_hash");
         ttops_portrait portrait = {0};
-        status = ttops_portray(db, ttops_table_get(found, row, "id"), &portrait, err);
+        ttops_triage triage = {0};
+
+        status = ttops_portray(db, ttops_table_get(found, row, "id"), hash, &portrait, err);
+        if (status == TTOPS_OK)
+            status = ttops_triage_configuration(db, hash, &triage, err);
         if (status == TTOPS_OK && args->json) {
-            write_portrait(&json, &portrait);
+            write_portrait(&json, &portrait, &triage);
         } else if (status == TTOPS_OK) {
             if (row > 0)
                 cli_blank_line();
             print_portrait(&portrait);
+            cli_print_triage(&triage, "Nearest that passes");
         }
+        ttops_triage_free(&triage);
         ttops_portrait_free(&portrait);
     }
     if (status == TTOPS_OK && args->json)
@@ -80,29 +89,49 @@ static ttops_status show_all(const cli_args *args, ttops_db *db, const ttops_tab
     return status;
 }
 
-static ttops_status run_show(const cli_args *args, ttops_error *err)
+/* A previous hash may be any text, so one that looks like a finding's id is still found. */
+static ttops_status show(const cli_args *args, const char *name, ttops_db *db, ttops_error *err)
 {
     ttops_table found = {0};
-    ttops_db *db = NULL;
-    ttops_status status = cli_begin(args, TTOPS_DB_READ, &db, err);
 
-    if (status == TTOPS_OK)
-        status = ttops_find_hash(db, args->operands[0], &found, err);
+    if (cli_any_given(args, options))
+        return cli_show_finding(args, name, db, err);
+
+    ttops_status status = ttops_find_hash(db, name, &found, err);
     if (status == TTOPS_OK)
         status = show_all(args, db, &found, err);
+    else if (status == TTOPS_INPUT && ttops_is_finding_id(name))
+        status = cli_show_finding(args, name, db, err);
     ttops_table_free(&found);
+    return status;
+}
+
+static ttops_status run_show(const cli_args *args, ttops_error *err)
+{
+    const char *name = args->operands[0];
+    const cli_option *given = cli_any_given(args, options);
+    ttops_db *db = NULL;
+
+    if (given && !ttops_is_finding_id(name))
+        return ttops_fail(err, TTOPS_USAGE, "--%s goes with a finding's id, which '%s' is not", given->name, name);
+
+    ttops_status status = cli_begin(args, TTOPS_DB_READ, &db, err);
+    if (status == TTOPS_OK)
+        status = show(args, name, db, err);
     ttops_db_close(db);
     return status;
 }
 
 const cli_command cli_show = {
     .name = "show",
-    .operands = "HASH",
-    .summary = "Describe one configuration, with its models, runs and results",
-    .details = "HASH is a current hash, a previous one, or an unambiguous prefix of either.",
+    .operands = "HASH|ID",
+    .summary = "Describe a configuration or a finding, and how to run it again",
+    .details = "HASH is a current hash, a previous one, or an unambiguous prefix of either. ID is that of a finding which "
+               "'ttops correlate' gives with the same options.",
     .example = "ttops show 84a891f3",
     .min_operands = 1,
     .max_operands = 1,
     .uses_database = true,
+    .options = options,
     .run = run_show,
 };

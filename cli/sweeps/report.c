@@ -5,13 +5,15 @@
 
 static const cli_option options[] = {{.group = cli_out_option}, {.group = cli_correlation_options}, {0}};
 
-static void print_json(const char *path, size_t bytes, const ttops_correlation *correlation)
+static void print_json(const char *path, size_t bytes, const ttops_correlation *correlation, const char *headline)
 {
     ttops_json_writer json = {0};
 
     ttops_json_begin_object(&json, NULL);
     ttops_json_add_string(&json, "path", path);
     ttops_json_add_integer(&json, "bytes", (int64_t)bytes);
+    ttops_json_add_string(&json, "verdict", ttops_verdict_name(correlation->verdict.kind));
+    ttops_json_add_string(&json, "headline", headline);
     ttops_json_add_row(&json, "run", &correlation->run, 0);
     ttops_json_add_row(&json, "baseline", &correlation->baseline, 0);
     ttops_json_add_row(&json, "total", &correlation->sections[TTOPS_SECTION_COVERAGE], 0);
@@ -21,18 +23,24 @@ static void print_json(const char *path, size_t bytes, const ttops_correlation *
 
 static void print_summary(const cli_args *args, const char *path, size_t bytes, const ttops_correlation *correlation)
 {
+    const ttops_verdict *verdict = &correlation->verdict;
     size_t configurations = ttops_table_rows(&correlation->sections[TTOPS_SECTION_CONFIGURATIONS]);
-    size_t regressions = ttops_correlation_regressions(correlation);
+    size_t regressions = ttops_count_regressions(verdict, TTOPS_NEW) + ttops_count_regressions(verdict, TTOPS_OPEN);
     const char *name = cli_make_way_for(path);
+    ttops_buf headline = {0};
 
     if (configurations == 0)
         ttops_notify(&cli_notices, TTOPS_WARNING, "the selection is empty");
-    if (args->json)
-        print_json(path, bytes, correlation);
-    else
+    ttops_verdict_headline(&headline, verdict);
+    if (args->json) {
+        print_json(path, bytes, correlation, ttops_buf_text(&headline));
+    } else {
         cli_line("Wrote the report of run %s, with %zu configuration%s and %zu regression%s, to %s",
                  ttops_table_get(&correlation->run, 0, "pipeline_id"), configurations, ttops_plural(configurations),
                  regressions, ttops_plural(regressions), name);
+        cli_field("verdict", "%s", ttops_buf_text(&headline));
+    }
+    ttops_buf_free(&headline);
 }
 
 static ttops_status run_report(const cli_args *args, ttops_error *err)

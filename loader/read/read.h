@@ -4,6 +4,7 @@
 
 #include "loader/db/db.h"
 #include "sweep/manifest/manifest.h"
+#include "sweep/verdict/verdict.h"
 #include "tracer/compare/compare.h"
 
 /* Which configurations and executions a command is about. */
@@ -148,8 +149,26 @@ typedef struct {
     ttops_table arguments, models, runs, results;
 } ttops_portrait;
 
-/* `id` is one that ttops_find_hash() gave, in the same transaction. */
-ttops_status ttops_portray(ttops_db *db, const char *id, ttops_portrait *portrait, ttops_error *err);
+/* `id` and `hash` are a row that ttops_find_hash() gave, in the same transaction. */
+ttops_status ttops_portray(ttops_db *db, const char *id, const char *hash, ttops_portrait *portrait, ttops_error *err);
 void ttops_portrait_free(ttops_portrait *portrait);
+
+/* What helps to fix one test. Start from {0}. */
+typedef struct {
+    const char *error;   /* whole; NULL if it did not fail */
+    ttops_table history; /* only of a finding's example; sql/triage_history.sql gives the columns */
+    bool has_sought_nearest;
+    const char *nearest;     /* the hash of the most similar configuration that is fine, or NULL */
+    ttops_table differences; /* from that one: `path`, and `this` and `nearest`, which are JSON or null */
+    ttops_names commands;    /* that run it in a tt-metal checkout; none if its module is not known */
+    ttops_arena arena;
+} ttops_triage;
+
+/* Of the test of a configuration that ran last, a failed one first. Only a failure has a nearest. */
+ttops_status ttops_triage_configuration(ttops_db *db, const char *hash, ttops_triage *triage, ttops_error *err);
+/* Of a finding's example, as of the run that was judged. Without a hash, it has only its error. */
+ttops_status ttops_triage_finding(ttops_db *db, const ttops_table *run, const ttops_verdict *verdict,
+                                  const ttops_finding *finding, ttops_triage *triage, ttops_error *err);
+void ttops_triage_free(ttops_triage *triage);
 
 #endif

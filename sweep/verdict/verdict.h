@@ -93,9 +93,68 @@ void ttops_finding_gist(ttops_buf *out, const ttops_finding *finding);
 /* A value of a metric, in a unit that suits it. Without a known unit it is taken for nanoseconds. */
 void ttops_add_quantity(ttops_buf *out, double value, const char *metric);
 
+/* Whether the headline counts it. Tests that never passed stand aside until nothing worse is left. */
+bool ttops_finding_leads(const ttops_verdict *verdict, const ttops_finding *finding);
+
+/* What every view says of a finding. The last three are NULL where there is nothing to say. */
+typedef struct {
+    const char *extent; /* such as "55 configurations" */
+    const char *gist;
+    const char *scope; /* its condition, else its operations or its test */
+    const char *since; /* its commits, else its first run */
+    const char *cost;
+} ttops_finding_words;
+
+ttops_finding_words ttops_describe_finding(ttops_arena *arena, const ttops_finding *finding);
+
 void ttops_json_add_finding(ttops_json_writer *out, const char *key, const ttops_finding *finding);
 /* The members "verdict", "headline", "inherited" and "findings". */
 void ttops_json_add_verdict(ttops_json_writer *out, const ttops_verdict *verdict);
+
+/* A row for each finding. The columns are members of its JSON. */
+void ttops_tabulate_findings(const ttops_verdict *verdict, ttops_table *table);
+
+/* A verdict on its way to people. */
+
+typedef struct {
+    const char *name; /* of its option */
+    bool passed;
+    char message[400];
+} ttops_gate;
+
+typedef struct {
+    const ttops_verdict *verdict;
+    const char *run;     /* in words */
+    const char *options; /* with which another command means the same findings, each after a space */
+    ttops_gate gates[4];
+    size_t gate_count;
+    size_t limit; /* of findings in a list */
+} ttops_bulletin;
+
+/* Such as "and 3 more (1 new)", of the findings that lead but for the first `shown`. NULL if there are none. */
+const char *ttops_bulletin_rest(ttops_arena *arena, const ttops_bulletin *bulletin, size_t shown);
+/* Such as "ttops show k3a9f --run 7". */
+const char *ttops_bulletin_command(ttops_arena *arena, const ttops_bulletin *bulletin, const char *name,
+                                   const ttops_finding *finding);
+/* JUnit XML, with a case for the verdict, for each gate and for each finding, whatever the limit. */
+void ttops_write_junit(ttops_buf *out, const ttops_bulletin *bulletin);
+/* A message for Slack, in Block Kit. */
+void ttops_write_slack(ttops_json_writer *out, const ttops_bulletin *bulletin);
+
+/* Commands for a POSIX shell, in which users' text stays one word. */
+
+/* Appends " --name value". */
+void ttops_add_shell_option(ttops_buf *out, const char *name, const char *value);
+
+typedef struct {
+    const char *module, *hash;
+    const char *suite, *mesh; /* or NULL */
+    const char *metric;       /* that the run is to measure, or NULL */
+    bool is_traced;           /* the hash is a stored configuration's */
+} ttops_vector;
+
+/* Adds those that run this one vector at the top of a tt-metal checkout. The texts are put in `arena`. */
+void ttops_vector_commands(const ttops_vector *vector, ttops_arena *arena, ttops_names *commands);
 
 void ttops_finding_free(ttops_finding *finding);
 void ttops_verdict_free(ttops_verdict *verdict);

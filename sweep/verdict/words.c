@@ -31,6 +31,11 @@ static size_t add_amounts(ttops_buf *out, const amount *amounts, size_t count, c
     return total;
 }
 
+bool ttops_finding_leads(const ttops_verdict *verdict, const ttops_finding *finding)
+{
+    return ttops_finding_counts(finding) && (finding->kind != TTOPS_NEVER_PASSED || verdict->kind == TTOPS_FAILING);
+}
+
 void ttops_verdict_headline(ttops_buf *out, const ttops_verdict *verdict)
 {
     enum { MISSED = TTOPS_FIXED, FAILED };
@@ -51,7 +56,7 @@ void ttops_verdict_headline(ttops_buf *out, const ttops_verdict *verdict)
 
     for (size_t i = 0; i < verdict->findings.count; i++) {
         const ttops_finding *each = &verdict->findings.items[i];
-        bool counts = ttops_finding_counts(each);
+        bool counts = ttops_finding_leads(verdict, each);
 
         if (each->state == TTOPS_ACCEPTED)
             aside[ACCEPTED].count++;
@@ -62,7 +67,7 @@ void ttops_verdict_headline(ttops_buf *out, const ttops_verdict *verdict)
         else if (each->kind == TTOPS_INFRASTRUCTURE)
             aside[FAULTS].count++;
         else if (each->kind == TTOPS_NEVER_PASSED)
-            (counts && verdict->kind == TTOPS_FAILING ? &counting[FAILED] : &aside[UNPASSED])->count += each->tests;
+            (counts ? &counting[FAILED] : &aside[UNPASSED])->count += each->tests;
         else
             aside[FLAKY].count += each->tests;
     }
@@ -150,4 +155,91 @@ void ttops_finding_gist(ttops_buf *out, const ttops_finding *finding)
             add_error(out, finding->error);
         }
     }
+}
+
+static void add_extent(ttops_buf *out, const ttops_finding *finding)
+{
+    size_t count = finding->hashes.count > 0 ? finding->hashes.count : finding->tests;
+
+    ttops_buf_printf(out, "%zu %s%s", count, finding->hashes.count > 0 ? "configuration" : "test", ttops_plural(count));
+}
+
+static void add_scope(ttops_buf *out, const ttops_finding *finding)
+{
+    const ttops_names *operations = &finding->operations;
+
+    if (finding->where) {
+        ttops_buf_add_text(out, finding->where);
+    } else if (operations->count > 2) {
+        ttops_buf_printf(out, "%zu operations", operations->count);
+    } else if (operations->count > 0) {
+        for (size_t i = 0; i < operations->count; i++)
+            ttops_buf_printf(out, "%s%s", i > 0 ? " and " : "", operations->items[i]);
+    } else if (finding->example.name) {
+        ttops_buf_printf(out, "%s%s", finding->tests > 1 ? "such as " : "", finding->example.name);
+    }
+}
+
+static void add_since(ttops_buf *out, const ttops_finding *finding)
+{
+    if (finding->last_good_sha && finding->first_bad_sha) {
+        ttops_add_readable_cell(out, TTOPS_COLUMN_HASH, finding->last_good_sha);
+        ttops_buf_add_text(out, "..");
+        ttops_add_readable_cell(out, TTOPS_COLUMN_HASH, finding->first_bad_sha);
+    } else if (finding->first_run) {
+        ttops_buf_printf(out, "since run %s", finding->first_run);
+    }
+}
+
+static void add_cost(ttops_buf *out, const ttops_finding *finding)
+{
+    const ttops_model_cost *costliest = finding->models.items;
+    bool loses_time = finding->kind == TTOPS_SLOWDOWN;
+
+    if (finding->models.count == 0)
+        return;
+    if (finding->models.count > 1)
+        ttops_buf_printf(out, "%zu models%s", finding->models.count, loses_time ? ", of which " : "");
+    if (finding->models.count == 1 || loses_time)
+        ttops_buf_add_text(out, costliest->name);
+    if (loses_time) {
+        ttops_buf_add_text(out, " loses ");
+        ttops_add_quantity(out, costliest->time_lost_ns, "");
+    }
+}
+
+static const char *said(ttops_arena *arena, void (*add)(ttops_buf *, const ttops_finding *),
+                        const ttops_finding *finding)
+{
+    ttops_buf text = {0};
+
+    add(&text, finding);
+
+    const char *kept = text.size > 0 ? ttops_arena_text(arena, ttops_buf_text(&text)) : NULL;
+    ttops_buf_free(&text);
+    return kept;
+}
+
+ttops_finding_words ttops_describe_finding(ttops_arena *arena, const ttops_finding *finding)
+{
+    const char *gist = said(arena, ttops_finding_gist, finding);
+
+    return (ttops_finding_words){said(arena, add_extent, finding), gist ? gist : "failed",
+                                 said(arena, add_scope, finding), said(arena, add_since, finding),
+                                 said(arena, add_cost, finding)};
+}
+
+const char *ttops_bulletin_rest(ttops_arena *arena, const ttops_bulletin *bulletin, size_t shown)
+{
+    const ttops_verdict *verdict = bulletin->verdict;
+    size_t leading = 0;
+    size_t fresh = 0;
+
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        if (ttops_finding_leads(verdict, &verdict->findings.items[i]) && ++leading > shown)
+            fresh += verdict->findings.items[i].state == TTOPS_NEW;
+    if (leading <= shown)
+        return NULL;
+    return fresh > 0 ? ttops_arena_printf(arena, "and %zu more (%zu new)", leading - shown, fresh)
+                     : ttops_arena_printf(arena, "and %zu more", leading - shown);
 }

@@ -1,4 +1,4 @@
--- $1 a configuration id, as in every show_*.sql.
+-- $1 a configuration id, as in every show_*.sql that reads no results.
 -- @hash config_hash
 SELECT s.config_hash,
        s.operation_name AS operation,

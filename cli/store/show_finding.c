@@ -1,0 +1,136 @@
+/* `show` of a finding: what it is, whom it costs, and its example. */
+#include "cli/output/output.h"
+#include "cli/store/show.h"
+
+enum { MODELS_SHOWN = 10, HASHES_SHOWN = 5 };
+
+static void print_origin(const char *label, const char *sha, const char *run)
+{
+    if (sha && run)
+        cli_field(label, "%s, in run %s", sha, run);
+    else if (run)
+        cli_field(label, "in run %s", run);
+}
+
+static void print_hashes(const ttops_names *hashes)
+{
+    ttops_buf text = {0};
+
+    for (size_t i = 0; i < hashes->count && i < HASHES_SHOWN; i++) {
+        ttops_buf_add_text(&text, i > 0 ? ", " : "");
+        ttops_add_readable_cell(&text, TTOPS_COLUMN_HASH, hashes->items[i]);
+    }
+    if (hashes->count > HASHES_SHOWN)
+        ttops_buf_printf(&text, " and %zu more", hashes->count - HASHES_SHOWN);
+    if (hashes->count > 0)
+        cli_field("configurations", "%s", ttops_buf_text(&text));
+    ttops_buf_free(&text);
+}
+
+static void print_facts(const cli_args *args, const ttops_table *run, const ttops_finding *finding)
+{
+    ttops_finding_words words = ttops_describe_finding(args->arena, finding);
+
+    cli_line("%s %s of %s, %s as of run %s", finding->id.text, ttops_finding_kind_name(finding->kind), words.extent,
+             ttops_finding_state_name(finding->state), ttops_table_get(run, 0, "pipeline_id"));
+    cli_field("what", "%s", words.gist);
+    if (finding->metric)
+        cli_field("metric", "%s", finding->metric);
+    if (words.scope)
+        cli_field(finding->where ? "where" : "in", "%s", words.scope);
+    if (finding->where)
+        cli_field("which selects", "%zu of the %zu affected, and %zu of the %zu healthy ones of their operations",
+                  finding->selects_affected, finding->affected, finding->selects_healthy, finding->healthy);
+    print_origin("last good", finding->last_good_sha, finding->last_good_run);
+    print_origin(ttops_is_regression(finding->kind) ? "first bad" : "first seen", finding->first_bad_sha,
+                 finding->first_run);
+    if (finding->reason)
+        cli_field("reason", "%s", finding->reason);
+    if (finding->until)
+        cli_field("accepted until", "%s", finding->until);
+    print_hashes(&finding->hashes);
+}
+
+static void print_costs(const ttops_finding *finding)
+{
+    static const ttops_column columns[] = {
+        {"model"}, {"executions", TTOPS_COLUMN_NUMBER}, {"time_lost", TTOPS_COLUMN_NUMBER}};
+    bool loses_time = finding->kind == TTOPS_SLOWDOWN;
+    ttops_table table = {0};
+
+    ttops_table_add_columns(&table, columns, TTOPS_COUNT(columns) - !loses_time);
+    for (size_t i = 0; i < finding->models.count && i < MODELS_SHOWN; i++) {
+        const ttops_model_cost *cost = &finding->models.items[i];
+        ttops_buf time = {0};
+
+        ttops_table_add(&table, cost->name);
+        ttops_table_add_integer(&table, cost->executions);
+        if (loses_time) {
+            ttops_add_quantity(&time, cost->time_lost_ns, "");
+            ttops_table_add_buf(&table, &time);
+        }
+    }
+    cli_print_section("Cost", &table);
+    if (finding->models.count > MODELS_SHOWN)
+        cli_line("  and %zu more; see --json", finding->models.count - MODELS_SHOWN);
+    ttops_table_free(&table);
+}
+
+static void print_example(const ttops_finding *finding, const ttops_triage *triage)
+{
+    const ttops_test_name *test = &finding->example;
+    const char *const facts[][2] = {{"suite", test->suite}, {"card", test->card}, {"hash", test->hash}};
+
+    if (!test->name)
+        return;
+    cli_heading("Example: %s", test->name);
+    for (size_t i = 0; i < TTOPS_COUNT(facts); i++)
+        if (facts[i][1])
+            cli_field(facts[i][0], "%s", facts[i][1]);
+    cli_print_attempts("History", &triage->history, finding->metric);
+    cli_print_triage(triage, finding->metric ? "Nearest that is healthy" : "Nearest that passes");
+}
+
+static void print_json(const ttops_table *run, const ttops_finding *finding, const ttops_triage *triage)
+{
+    ttops_json_writer json = {0};
+
+    ttops_json_begin_object(&json, NULL);
+    ttops_json_add_row(&json, "run", run, 0);
+    ttops_json_add_finding(&json, "finding", finding);
+    if (finding->example.name) {
+        ttops_json_begin_object(&json, "example");
+        ttops_json_add_string(&json, "test", finding->example.name);
+        ttops_json_add_string(&json, "suite", finding->example.suite);
+        ttops_json_add_string(&json, "card_type", finding->example.card);
+        ttops_json_add_string(&json, "hash", finding->example.hash);
+        ttops_json_add_rows(&json, "history", &triage->history);
+        cli_add_triage(&json, triage);
+    } else {
+        ttops_json_add(&json, "example", NULL);
+    }
+    cli_print_json(&json);
+}
+
+ttops_status cli_show_finding(const cli_args *args, const char *id, ttops_db *db, ttops_error *err)
+{
+    const ttops_finding *finding = NULL;
+    ttops_triage triage = {0};
+    ttops_correlation judged;
+    ttops_status status = cli_judge(args, &cli_chosen, db, &judged, err);
+
+    if (status == TTOPS_OK)
+        status = cli_find_finding(&judged, id, &finding, err);
+    if (status == TTOPS_OK)
+        status = ttops_triage_finding(db, &judged.run, &judged.verdict, finding, &triage, err);
+    if (status == TTOPS_OK && args->json) {
+        print_json(&judged.run, finding, &triage);
+    } else if (status == TTOPS_OK) {
+        print_facts(args, &judged.run, finding);
+        print_costs(finding);
+        print_example(finding, &triage);
+    }
+    ttops_triage_free(&triage);
+    ttops_correlation_free(&judged);
+    return status;
+}
