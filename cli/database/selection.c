@@ -86,7 +86,8 @@ ttops_status cli_select(const cli_args *args, const cli_choice *choice, ttops_db
     bool by_outcome = choice->untested || choice->failing;
 
     if (!by_outcome && (choice->run.pipeline || choice->run.contents || choice->run.branch))
-        return ttops_fail(err, TTOPS_USAGE, "--run, --contents and --branch go with --untested, --failing or --finding");
+        return ttops_fail(err, TTOPS_USAGE,
+                          "--run, --contents and --branch go with --untested, --failing or --finding");
     if (select_runs(args, choice, db, selection, err) != TTOPS_OK ||
         ttops_select(db, &choice->filter, selection, err) != TTOPS_OK ||
         (choice->where && ttops_narrow_to_condition(db, choice->where, selection, err) != TTOPS_OK) ||

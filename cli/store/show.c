@@ -1,5 +1,5 @@
-#include "cli/output/output.h"
 #include "cli/store/show.h"
+#include "cli/output/output.h"
 
 /* They say which run's finding is meant. */
 static const cli_option options[] = {
@@ -126,8 +126,9 @@ const cli_command cli_show = {
     .name = "show",
     .operands = "HASH|ID",
     .summary = "Describe a configuration or a finding, and how to run it again",
-    .details = "HASH is a current hash, a previous one, or an unambiguous prefix of either. ID is that of a finding which "
-               "'ttops correlate' gives with the same options.",
+    .details =
+        "HASH is a current hash, a previous one, or an unambiguous prefix of either. ID is that of a finding which "
+        "'ttops correlate' gives with the same options.",
     .example = "ttops show 84a891f3",
     .min_operands = 1,
     .max_operands = 1,

@@ -96,6 +96,13 @@ static const char *cut_to(ttops_arena *arena, const char *text, size_t bytes)
     return ttops_arena_printf(arena, "%.*s...", (int)kept, text);
 }
 
+static const char *origin_and_cost(ttops_arena *arena, const ttops_finding_words *words)
+{
+    if (words->since && words->cost)
+        return ttops_arena_printf(arena, "%s; %s", words->since, words->cost);
+    return words->since ? words->since : words->cost;
+}
+
 static void print_entries(const cli_correlation_view *view, const ttops_finding *const *findings, size_t count)
 {
     enum { STATE, KIND, EXTENT };
@@ -120,17 +127,16 @@ static void print_entries(const cli_correlation_view *view, const ttops_finding 
                          words[i].extent);
         lines.column = lines.text.size;
 
-        const char *gap = ttops_arena_printf(view->arena, "%*s", (int)(widths[EXTENT] - strlen(words[i].extent) + 2), "");
+        const char *gap =
+            ttops_arena_printf(view->arena, "%*s", (int)(widths[EXTENT] - strlen(words[i].extent) + 2), "");
         const char *remark = cut_to(view->arena, remark_on(view, finding, words[i].gist), lines.width - lines.indent);
         add_piece(&lines, gap, words[i].scope);
         if (!is_brief)
             break_line(&lines);
         if (!is_brief || finding->reason || finding->until)
             add_piece(&lines, "; ", remark);
-        if (!is_brief) {
-            add_piece(&lines, "; ", words[i].since);
-            add_piece(&lines, "; ", words[i].cost);
-        }
+        if (!is_brief)
+            add_piece(&lines, "; ", origin_and_cost(view->arena, &words[i]));
         print_paragraph(&lines);
     }
     free(words);
@@ -140,9 +146,9 @@ static void print_entries(const cli_correlation_view *view, const ttops_finding 
 
 static void print_table(const cli_correlation_view *view, const ttops_finding *const *findings, size_t count)
 {
-    static const ttops_column columns[] = {{"state"},   {"id", TTOPS_COLUMN_CODE},    {"kind"},
-                                           {"affects"}, {"where", TTOPS_COLUMN_CODE}, {"what"},
-                                           {"began"},   {"cost"}};
+    static const ttops_column columns[] = {
+        {"state"}, {"id", TTOPS_COLUMN_CODE}, {"kind"}, {"affects"}, {"where", TTOPS_COLUMN_CODE}, {"what"}, {"began"},
+        {"cost"}};
     ttops_table table = {0};
     ttops_buf text = {0};
 
@@ -232,8 +238,8 @@ static void print_closing(const cli_correlation_view *view, const finding_list *
         if (asides[which].count > 0)
             print_aside(view, which, &asides[which]);
     if (leading->count > 0) {
-        print_labelled(view, "To fix one", ttops_bulletin_command(view->arena, &view->bulletin, "show", *leading->items),
-                       true);
+        print_labelled(view, "To fix one",
+                       ttops_bulletin_command(view->arena, &view->bulletin, "show", *leading->items), true);
         print_labelled(view, "To let it be",
                        ttops_bulletin_command(view->arena, &view->bulletin, "accept", *leading->items), true);
     }

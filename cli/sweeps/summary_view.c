@@ -72,15 +72,18 @@ static void print_results(const cli_correlation_view *view)
 
     print_figures(view, "results", TTOPS_SECTION_RESULTS, "{passed} passed, {failed} failed, {skipped} skipped");
     if (view->has_lists || !are_all_placed)
-        print_figures(view, "their hashes", TTOPS_SECTION_RESULTS,
-                      "{matched_current} current, {matched_previous} previous, {ambiguous} ambiguous, {unknown} unknown");
+        print_figures(
+            view, "their hashes", TTOPS_SECTION_RESULTS,
+            "{matched_current} current, {matched_previous} previous, {ambiguous} ambiguous, {unknown} unknown");
     if (ttops_table_get_integer(results, 0, "retried") > 0)
         print_figures(view, "retries", TTOPS_SECTION_RESULTS,
                       "{retried} of the results took several attempts; the last counts");
-    print_figures(view, "configurations", TTOPS_SECTION_COVERAGE,
-                  "{coverage}% of {configurations} ran: {passed} passed, {failed} failed; {skipped} skipped, {never_run} never run");
-    print_figures(view, "by executions", TTOPS_SECTION_COVERAGE,
-                  "{weighted_coverage}% of {executions} ran: {passed_executions} passed, {failed_executions} failed; {skipped_executions} skipped, {never_run_executions} never run");
+    print_figures(
+        view, "configurations", TTOPS_SECTION_COVERAGE,
+        "{coverage}% of {configurations} ran: {passed} passed, {failed} failed; {skipped} skipped, {never_run} never run");
+    print_figures(
+        view, "by executions", TTOPS_SECTION_COVERAGE,
+        "{weighted_coverage}% of {executions} ran: {passed_executions} passed, {failed_executions} failed; {skipped_executions} skipped, {never_run_executions} never run");
     if (ttops_correlation_is_of_replay(view->correlation)) {
         ttops_buf_add_text(&text, "none: a replay does not run on Tenstorrent hardware");
         print_fact(view, "coverage", &text);
@@ -110,7 +113,8 @@ static void print_changes(const cli_correlation_view *view)
                      ttops_table_rows(&sections[TTOPS_SECTION_MISSING]),
                      ttops_table_rows(&sections[TTOPS_SECTION_FIXES]));
     print_fact(view, "since then", &text);
-    print_figures(view, "compared", TTOPS_SECTION_RESULTS, "{compared} of {results} results, each with its test's last");
+    print_figures(view, "compared", TTOPS_SECTION_RESULTS,
+                  "{compared} of {results} results, each with its test's last");
 }
 
 void cli_print_summary(const cli_correlation_view *view)

@@ -8,8 +8,8 @@
 typedef struct {
     ttops_test_name test;
     const char *run_id;
-    const char *metric;     /* that it got worse in, or NULL */
-    const char *suspects;   /* an array of the hashes that are not fine though they pass */
+    const char *metric;   /* that it got worse in, or NULL */
+    const char *suspects; /* an array of the hashes that are not fine though they pass */
     bool wants_nearest, wants_commands;
 } inquiry;
 
@@ -130,12 +130,12 @@ static ttops_status find_nearest(ttops_db *db, const inquiry *asked, const ttops
                                  ttops_error *err)
 {
     const char *card = asked->test.card ? asked->test.card : "n/a";
-    bool is_pcc = ttops_text_order(asked->metric, ttops_metric_name(TTOPS_METRIC_PCC)) == 0; /* and so in no `metrics` */
+    bool is_pcc =
+        ttops_text_order(asked->metric, ttops_metric_name(TTOPS_METRIC_PCC)) == 0; /* and so in no `metrics` */
     ttops_statement candidates = TTOPS_STATEMENT(ttops_sql_triage_candidates, NULL, asked->test.hash, asked->run_id,
                                                  asked->suspects, card, is_pcc ? NULL : asked->metric);
-    search state = {{{ttops_table_get(subject, 0, "hardware"), ttops_table_get(subject, 0, "mesh"), card}},
-                    triage,
-                    INFINITY};
+    search state = {
+        {{ttops_table_get(subject, 0, "hardware"), ttops_table_get(subject, 0, "mesh"), card}}, triage, INFINITY};
     ttops_status status =
         read_arguments(&triage->arena, ttops_table_get(subject, 0, "arguments"), &state.subject.arguments, err);
 

@@ -44,8 +44,8 @@ static void add_row(ttops_table *table, const ttops_finding *finding)
 
     ADD_TEXTS(table, finding->id.text, ttops_finding_kind_name(finding->kind), ttops_finding_state_name(finding->state),
               ttops_finding_counts(finding) ? "true" : "false", ttops_buf_text(&gist), finding->where,
-              finding->last_good_sha, finding->first_bad_sha, finding->last_good_run, finding->first_run, finding->error,
-              finding->runner, finding->metric);
+              finding->last_good_sha, finding->first_bad_sha, finding->last_good_run, finding->first_run,
+              finding->error, finding->runner, finding->metric);
     add_number(table, finding->metric, finding->before);
     add_number(table, finding->metric, finding->now);
     ttops_table_add_integer(table, finding->executions);

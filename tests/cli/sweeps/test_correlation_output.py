@@ -44,14 +44,14 @@ def csv_rows(ttops, *options):
     return list(csv.DictReader(io.StringIO(ttops("correlate", "--csv", *options).stdout, newline="")))
 
 
-def test_the_table_tells_the_story_of_the_sample_results(ttops, demo):
-    text = re.sub(" +", " ", ttops.on(demo)("correlate", "--fail-on-regression", status=UNMET).stdout)
+def test_the_lists_tell_the_story_of_the_sample_results(ttops, demo):
+    text = re.sub(" +", " ", ttops.on(demo)("correlate", "--lists", "--fail-on-regression", status=UNMET).stdout)
     for expected in (
         "Sweep run 1002 (nightly) on main at b7d03e58\n",
         "their hashes 9 current, 1 previous, 0 ambiguous, 0 unknown\n",
         "configurations 64.28% of 14 ran: 8 passed, 1 failed; 1 skipped, 4 never run\n",
         "since then 1 newly failing, 1 over 15% slower, 0 missing, 1 fixed\n",
-        "gate FAILED: 2 regressions\n",
+        "gate FAILED: regressed: 2 new\n",
         "model_traced.linear_model_traced cddf2a4d3c6e wormhole_b0 (N300) osprey-34b Out of Memory",
         "model_traced.matmul_model_traced 2db769f552f7 wormhole_b0 (N300) 88400 112300 27.0",
         "wren_vit 5 2 0 0 3 40.00% 39.13%\n",
@@ -61,8 +61,9 @@ def test_the_table_tells_the_story_of_the_sample_results(ttops, demo):
 
 
 def test_a_list_that_is_cut_short_says_so(ttops, demo):
-    text = ttops.on(demo)("correlate", "--run", 1001, "--baseline", 1002, "--slowdown", 0, "--limit", 1).stdout
-    assert "2 over 0% slower" in text and "and 1 more" in text
+    options = "--lists --run 1001 --baseline 1002 --slowdown 0 --limit 1"
+    text = ttops.on(demo)("correlate", *options.split()).stdout
+    assert "2 over 0% slower" in text and "and 1 more; see --limit, --json or --csv" in text
 
 
 def test_csv_has_the_rows_and_columns_of_the_json(ttops, hostile):
@@ -85,14 +86,16 @@ def test_json_keeps_text_as_it_is(ttops, hostile):
     assert [failure[key] for key in ("test", "operation", "card_type", "error")] == [HOSTILE] * 4
 
 
-@pytest.mark.parametrize("section", [*SECTIONS, "coverage", "heat_map", "configurations"])
+@pytest.mark.parametrize("section", [*SECTIONS, "findings", "coverage", "heat_map", "configurations"])
 def test_csv_keeps_text_in_one_field_and_defuses_formulas(ttops, hostile, section):
     cells = [cell for row in csv_rows(ttops.on(hostile), "--section", section) for cell in row.values()]
     assert "'" + HOSTILE in cells
     assert [cell for cell in cells if cell.startswith(tuple("=+-@"))] == []
 
 
-@pytest.mark.parametrize("command", ["correlate", "query sweep-runs", "reconstruct out.json --failing"])
+@pytest.mark.parametrize(
+    "command", ["correlate", "correlate --lists", "query sweep-runs", "reconstruct out.json --failing"]
+)
 def test_no_control_character_reaches_the_terminal(ttops, hostile, command):
     result = ttops.on(hostile)(*command.split())
     text = result.stdout + result.stderr
@@ -101,9 +104,9 @@ def test_no_control_character_reaches_the_terminal(ttops, hostile, command):
 
 
 def test_markdown_gains_no_markup_and_keeps_its_tables(ttops, hostile):
-    text = ttops.on(hostile)("correlate", "--markdown").stdout
+    text = ttops.on(hostile)("correlate", "--markdown", "--lists").stdout
     assert "&lt;script&gt;" in text and not ACTS_ON_A_TERMINAL.search(text)
-    unescaped = re.sub(r"\\.", "", text)
+    unescaped = re.sub(r"\\.|`(ttops \w+ )?\w{5}`|`arg0 [<=] \d`", "", text)
     assert re.findall(r"<|\*b\*|\[a\]|://|@team|`|^# ", unescaped, re.MULTILINE) == []
     tables = [block.splitlines() for block in unescaped.split("\n\n") if block.startswith("|")]
-    assert [len({line.count("|") for line in table}) for table in tables] == [1] * 9
+    assert len(tables) > 9 and {len({line.count("|") for line in table}) for table in tables} == {1}

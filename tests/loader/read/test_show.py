@@ -89,3 +89,10 @@ def test_the_text_has_them_too(ttops):
     assert "alpha 1.0" in lines
     assert f"kestrel 9 {KESTREL} -" in lines
     assert "1 first 1a2b3c4 heron-3b 5" in lines
+
+
+def test_a_previous_hash_that_looks_like_the_id_of_a_finding_is_found(ttops, db):
+    ttops = ttops.on(db)
+    ttops("load", "-", input=json.dumps(trace([config({}, config_hash="zz123")])))
+    (shown,) = ttops("show", "zz123", "--json").json()["configurations"]
+    assert shown["previous_hashes"] == ["zz123"] and shown["commands"] == []

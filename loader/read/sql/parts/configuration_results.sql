@@ -19,7 +19,8 @@ WITH hashes AS (
     JOIN sweep_suite s USING (suite_id)
     JOIN sweep_run_order r USING (run_id)
     CROSS JOIN LATERAL (
-        SELECT metric, CASE WHEN jsonb_typeof(a.metrics -> metric) = 'number' THEN (a.metrics -> metric)::float8 END AS duration
+        SELECT metric, CASE WHEN a.metrics -> metric BETWEEN '1e-30' AND '1e30' -- which only numbers are
+                            THEN (a.metrics -> metric)::float8 END AS duration
         FROM (VALUES ('device_DEVICE KERNEL DURATION [ns]')) AS named (metric)
     ) AS kernel
     -- The key begins with the run, so both halves are spelt out: one probe for each run and test.
