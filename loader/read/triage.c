@@ -55,9 +55,11 @@ static void compare(const likeness *left, const likeness *right, ttops_json_diff
 
 static double count_scalars(const ttops_json *value)
 {
-    double count = value && !ttops_json_is_container(value);
+    double count = 0;
 
-    for (size_t i = 0; i < ttops_json_count(value); i++)
+    if (!value || !ttops_json_is_container(value))
+        return value != NULL;
+    for (size_t i = 0; i < value->size; i++)
         count += count_scalars(&value->items[i]);
     return count;
 }
