@@ -56,13 +56,13 @@ typedef struct {
     const char *sql;
     ttops_table *rows; /* an empty table that receives the result, or NULL */
     int count;
-    const char *parameters[TTOPS_MAX_PARAMETERS]; /* NULL is null */
     bool wants_binary;                            /* for a result of text and bytea alone */
+    const char *parameters[TTOPS_MAX_PARAMETERS]; /* NULL is null */
 } ttops_statement;
 
 /* One that has parameters, which this counts. */
 #define TTOPS_STATEMENT(sql, rows, ...) \
-    ((ttops_statement){sql, rows, (int)TTOPS_COUNT(((const char *[]){__VA_ARGS__})), {__VA_ARGS__}})
+    ((ttops_statement){sql, rows, (int)TTOPS_COUNT(((const char *[]){__VA_ARGS__})), false, {__VA_ARGS__}})
 
 /* Runs statements in order, in one round trip. */
 ttops_status ttops_db_run(ttops_db *db, const ttops_statement *statements, size_t count, ttops_error *err);

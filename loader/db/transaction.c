@@ -49,8 +49,8 @@ static ttops_status wait_for_lock(ttops_db *db, ttops_table *found, ttops_error 
 {
     ttops_table holders = {0};
     const ttops_statement waiting[] = {
-        {ttops_sql_lock, NULL, 1, {db->schema}},
-        {ttops_sql_inspect_schema, found, 1, {db->schema}},
+        TTOPS_STATEMENT(ttops_sql_lock, NULL, db->schema),
+        TTOPS_STATEMENT(ttops_sql_inspect_schema, found, db->schema),
     };
     ttops_status status = ttops_db_query(db, ttops_sql_lock_holder, &holders, err, db->schema);
 
@@ -73,9 +73,9 @@ static ttops_status try_to_start(ttops_db *db, void *ctx, ttops_error *err)
     ttops_table found = {0};
     ttops_statement opening[] = {
         {.sql = writes ? "BEGIN ISOLATION LEVEL READ COMMITTED" : "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"},
-        {ttops_sql_settings, NULL, 1, {db->schema}},
-        {writes ? ttops_sql_try_lock : "SELECT", &lock, writes ? 1 : 0, {db->schema}},
-        {ttops_sql_inspect_schema, &found, 1, {db->schema}},
+        TTOPS_STATEMENT(ttops_sql_settings, NULL, db->schema),
+        {writes ? ttops_sql_try_lock : "SELECT", &lock, writes ? 1 : 0, .parameters = {db->schema}},
+        TTOPS_STATEMENT(ttops_sql_inspect_schema, &found, db->schema),
     };
     ttops_status status = ttops_db_run(db, opening, TTOPS_COUNT(opening), err);
 

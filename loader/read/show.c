@@ -5,12 +5,12 @@
 ttops_status ttops_portray(ttops_db *db, const char *id, const char *hash, ttops_portrait *portrait, ttops_error *err)
 {
     const ttops_statement statements[] = {
-        {ttops_sql_show_configuration, &portrait->configuration, 1, {id}},
-        {ttops_sql_show_arguments, &portrait->arguments, 1, {id}},
-        {ttops_sql_show_models, &portrait->models, 1, {id}},
-        {ttops_sql_show_runs, &portrait->runs, 1, {id}},
-        {ttops_sql_show_results, &portrait->results, 1, {hash}},
-        {ttops_sql_show_bisection, &portrait->bisection, 1, {hash}},
+        TTOPS_STATEMENT(ttops_sql_show_configuration, &portrait->configuration, id),
+        TTOPS_STATEMENT(ttops_sql_show_arguments, &portrait->arguments, id),
+        TTOPS_STATEMENT(ttops_sql_show_models, &portrait->models, id),
+        TTOPS_STATEMENT(ttops_sql_show_runs, &portrait->runs, id),
+        TTOPS_STATEMENT(ttops_sql_show_results, &portrait->results, hash),
+        TTOPS_STATEMENT(ttops_sql_show_bisection, &portrait->bisection, hash),
     };
 
     return ttops_db_run(db, statements, TTOPS_COUNT(statements), err);

@@ -47,7 +47,8 @@ ttops_status ttops_weigh_run(ttops_db *db, const char *id, ttops_table *weight, 
 
 ttops_status ttops_delete_run(ttops_db *db, const char *id, ttops_table *weight, ttops_error *err)
 {
-    const ttops_statement statements[] = {{ttops_sql_delete_run, NULL, 1, {id}}, {.sql = ttops_sql_delete_unused}};
+    const ttops_statement statements[] = {TTOPS_STATEMENT(ttops_sql_delete_run, NULL, id),
+                                          {.sql = ttops_sql_delete_unused}};
 
     if (ttops_weigh_run(db, id, weight, err) != TTOPS_OK)
         return err->status;

@@ -6,7 +6,14 @@
 
 #include "sweep/history/state.h"
 
-enum { UNRELATED_MODULES = 5, LEAST_SHARED_TESTS = 3, LEAST_TESTS = 6, PACE_MEMORY = 8, NOISE_MEMORY = 16 };
+enum {
+    UNRELATED_MODULES = 5,
+    FEW_RUNNERS = 3,
+    LEAST_SHARED_TESTS = 3,
+    LEAST_TESTS = 6,
+    PACE_MEMORY = 8,
+    NOISE_MEMORY = 16
+};
 
 static const double least_common_shift = 0.015;
 
@@ -105,18 +112,24 @@ static samples sample_runners(const samples *tests)
     return runners;
 }
 
-/* Sets kept[card] to the common shift that is left in, and *is_lone. */
+/* Sets kept[card] to the common shift that is left in, and *is_lone. Among a few runners the middle one shows it. Fewer
+ * must be set against their known pace, which is otherwise avoided, since an error in that would feed on itself. */
 static void find_common_shifts(ttops_history *history, const samples *runners, float *kept, bool *is_lone)
 {
-    samples beyond = {0}; /* each runner's known pace */
+    pair_sums peers = {0};
+    samples beyond = {0};
 
+    for (size_t i = 0; i < runners->count; i++)
+        ttops_sum_at(&peers, runners->items[i].card, 0)->count++;
     for (size_t i = 0; i < runners->count; i++) {
         const sample *runner = &runners->items[i];
+        float known = ttops_sum_at(&peers, runner->card, 0)->count < FEW_RUNNERS
+                          ? history->runners.list.items[runner->runner].pace
+                          : 0;
 
-        ttops_list_push(&beyond, (sample){runner->card,
-                                          .shift = runner->shift - history->runners.list.items[runner->runner].pace,
-                                          .modules = runner->modules});
+        ttops_list_push(&beyond, (sample){runner->card, .shift = runner->shift - known, .modules = runner->modules});
     }
+    ttops_sums_free(&peers);
     ttops_list_sort(&beyond, by_place_and_shift);
     for (size_t first = 0, count = 0; first < beyond.count; first += count) {
         pace_state *card = &history->cards.list.items[beyond.items[first].card];
@@ -142,29 +155,33 @@ void ttops_remove_pace(ttops_history *history, bool *is_lone)
     samples tests = sample_tests(history);
     samples runners = sample_runners(&tests);
     float *kept = ttops_alloc(history->cards.list.count, sizeof *kept);
-    float *removed = ttops_alloc(history->runners.list.count, sizeof *removed);
+    pair_sums removed = {0}; /* by runner, where it was measured; `other` is the common part of that */
 
     find_common_shifts(history, &runners, kept, is_lone);
-    for (size_t i = 0; i < history->runners.list.count; i++)
-        removed[i] = history->runners.list.items[i].pace;
     for (size_t i = 0; i < runners.count; i++) {
         const sample *measured = &runners.items[i];
         pace_state *runner = &history->runners.list.items[measured->runner];
-        float own = measured->shift - history->cards.list.items[measured->card].pace;
+        float common = history->cards.list.items[measured->card].pace;
 
-        removed[measured->runner] = measured->shift - kept[measured->card];
-        runner->pace += (own - runner->pace) / fminf((float)++runner->runs, PACE_MEMORY);
+        *ttops_sum_at(&removed, measured->runner, 0) =
+            (sum){measured->shift - kept[measured->card], common - kept[measured->card]};
+        runner->pace += (measured->shift - common - runner->pace) / fminf((float)++runner->runs, PACE_MEMORY);
+        runner->measured = history->run;
     }
     for (size_t test = 0; test < history->nights.count; test++) {
         night *result = &history->nights.items[test];
 
-        for (size_t metric = 0; result->outcome == TTOPS_PASSED && metric < TTOPS_TIMINGS; metric++)
-            result->values[metric] -= removed[result->runner];
-        if (result->outcome == TTOPS_PASSED)
-            result->added = fmaxf(history->runners.list.items[result->runner].pace - removed[result->runner], 0);
+        if (result->outcome != TTOPS_PASSED)
+            continue;
+
+        const pace_state *runner = &history->runners.list.items[result->runner];
+        sum shift = runner->measured == history->run ? *ttops_sum_at(&removed, result->runner, 0) : (sum){runner->pace};
+        for (size_t metric = 0; metric < TTOPS_TIMINGS; metric++)
+            result->values[metric] -= (float)shift.count;
+        result->added = (float)fmax(-shift.other, 0);
     }
     ttops_list_free(&tests);
     ttops_list_free(&runners);
     free(kept);
-    free(removed);
+    ttops_sums_free(&removed);
 }

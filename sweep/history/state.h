@@ -49,7 +49,7 @@ typedef struct {
     uint64_t key;
     float pace;  /* of a runner: against the others. Of a kind: how far all its runners were off in the last run */
     float noise; /* of a kind: how much that changes from run to run */
-    uint32_t runs;
+    uint32_t runs, measured; /* how many runs have shown it, and the last */
 } pace_state;
 
 typedef struct {
@@ -89,7 +89,7 @@ typedef struct {
     uint32_t member;                  /* of its open failure */
     float severity, retried_severity;
     float values[TTOPS_METRICS];
-    float added; /* to its timings, since its runner was quicker than usual */
+    float added; /* to its timings, since all runners were quicker than usual */
     uint8_t outcome, trouble;
     bool has_earlier_pass, has_earlier_hang, is_expected, was_compared;
 } night;

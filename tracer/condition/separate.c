@@ -7,7 +7,7 @@
 
 #include "tracer/condition/facts.h"
 
-enum { MOST_TERMS = 3, MOST_MEMBERS = 4, BEAM_WIDTH = 6, MOST_PLAIN_VALUES = 4 };
+enum { MOST_TERMS = 3, MOST_MEMBERS = 4, BEAM_WIDTH = 6, MOST_PLAIN_VALUES = 4, FEWEST_FOR_A_PATTERN = 3 };
 
 static const double FIELD_BITS = 3;     /* to name a common field */
 static const double JOIN_BITS = 2;      /* for each term after the first, which had more chances to fit by luck */
@@ -433,23 +433,40 @@ static bool is_convincing(const search *in, const rule *some)
     return in->all.affected > 1 && some->bits < list_bits(in, in->all);
 }
 
-/* Too few to pay for any term may still be exactly those with one plain value. */
+/* Adds each term that keeps all the affected, and notes the shortest rule that leaves no healthy one. */
+static void narrow_exactly(search *in, rule some, size_t most_terms, rule *found)
+{
+    TTOPS_LIST(rule) longer = {0};
+
+    measure(in, &some);
+    for (size_t field = 0; field < in->facts->fields.count; field++) {
+        choice among = choose_term(in, field, some.selected);
+        rule next = some;
+
+        if (isinf(among.best_bits) || among.best_selected.affected < in->all.affected ||
+            among.best_selected.healthy == some.selected.healthy ||
+            (!among.best.is_plain && in->all.affected < FEWEST_FOR_A_PATTERN))
+            continue;
+        next.terms[next.count++] = among.best;
+        next.selected = among.best_selected;
+        next.bits = term_bits(&next);
+        if (next.selected.healthy == 0 && next.bits < found->bits)
+            *found = next;
+        else if (next.selected.healthy > 0 && next.count < most_terms)
+            ttops_list_push(&longer, next);
+    }
+    for (size_t i = 0; i < longer.count; i++)
+        narrow_exactly(in, longer.items[i], most_terms, found);
+    ttops_list_free(&longer);
+}
+
+/* Too few to pay for a term may still be exactly those that one or two select. */
 static bool isolate(search *in, rule *found)
 {
-    rule none = {0};
-
     (void)name_families(in, 1);
     price_fields(in);
-    measure(in, &none);
-    *found = (rule){.count = 1, .selected = {in->all.affected, 0}, .bits = INFINITY};
-    for (size_t field = 0; field < in->facts->fields.count; field++) {
-        choice among = choose_term(in, field, none.selected);
-        if (among.best.is_plain && among.best_selected.affected == in->all.affected &&
-            among.best_selected.healthy == 0 && among.best_bits < found->bits) {
-            found->terms[0] = among.best;
-            found->bits = among.best_bits;
-        }
-    }
+    *found = (rule){.bits = INFINITY};
+    narrow_exactly(in, (rule){0}, in->all.affected < FEWEST_FOR_A_PATTERN ? 1 : 2, found);
     return !isinf(found->bits);
 }
 
