@@ -77,22 +77,25 @@ def ttops(ttops, db):
 
 def test_a_good_night_passes_and_a_regression_does_not(ttops):
     failed, summary = run_workflow(ttops, 2)
-    assert failed == [] and summary.startswith("## Sweep run 9002") and "14 of 14 results" in summary
+    assert failed == [] and "clean: 14 tests compared" in summary and "Sweep run 9002" in summary
 
     failed, summary = run_workflow(ttops, 3, failing=["ttnn.pad"])
-    assert failed == ["Gate"] and "FAILED: 1 regression" in summary and "passed: coverage" in summary
+    assert failed == ["Gate"] and "regressed: 1 new" in summary and "passed: coverage" in summary
     assert "9003" in Path("report.html").read_text(encoding="utf-8")
+
+    failed, summary = run_workflow(ttops, 4, failing=["ttnn.pad"])
+    assert failed == ["Gate"] and "regressed: 1 open" in summary
 
 
 def test_a_killed_shard_keeps_what_it_finished_and_the_rest_is_missed(ttops):
     failed, summary = run_workflow(ttops, 2, killed="Blackhole")
-    assert failed == ["Gate"] and "12 passed" in summary and "2 missing" in summary and "FAILED: coverage" in summary
+    assert failed == ["Gate"] and "12 passed" in summary and "2 tests have no result" in summary and "FAILED: coverage" in summary
 
 
 def test_a_pull_request_is_compared_with_main_and_does_not_change_it(ttops):
     pull_request = {"GITHUB_HEAD_REF": "faster-pad", "GITHUB_REF_NAME": "7/merge"}
     failed, summary = run_workflow(ttops, 2, pull_request, failing=["ttnn.pad"], git_branch_name="HEAD")
-    assert failed == ["Gate"] and "on faster-pad" in summary and "FAILED: 1 regression" in summary
+    assert failed == ["Gate"] and "on faster-pad" in summary and "regressed: 1 new" in summary
 
     failed, summary = run_workflow(ttops, 3)
-    assert failed == [] and "0 fixed" in summary
+    assert failed == [] and "clean: 14 tests compared" in summary

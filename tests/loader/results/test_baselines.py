@@ -272,7 +272,7 @@ def test_the_tables_name_a_suite_or_runner_only_where_that_adds_something(ttops,
     odd = {"test_case_name": "weekly", "card_type": "Wormhole n300"}
     before = run(1, record("a"), record("b", FAIL, **odd))
     load_results(ttops.on(db), before, run(2, record("a", FAIL), record("b", **odd)))
-    failures, fixes = ttops.on(db)("correlate").stdout.split("Fixed")
+    failures, fixes = ttops.on(db)("correlate", "--lists").stdout.split("New failures")[1].split("Fixed")
     assert "suite" not in failures and "runner_card" not in failures and "weekly" in fixes and "wormhole_b0" in fixes
 
 
