@@ -139,7 +139,7 @@ static void find_common_shifts(ttops_history *history, const samples *runners, f
         float common = middle_of(&beyond.items[first], count);
         double step = fmin(fabsf(common - card->pace),
                            3 * card->noise + (card->runs < TTOPS_ENOUGH_VALUES ? 0.1 : least_common_shift));
-        if (fabsf(common) > fmax(least_common_shift, 4 * card->noise)) {
+        if (card->runs + 1 < TTOPS_ENOUGH_VALUES || fabsf(common) > fmax(least_common_shift, 4 * card->noise)) {
             kept[beyond.items[first].card] = common;
             *is_lone |= count == 1 &&
                         (beyond.items[first].modules >= UNRELATED_MODULES || 4 * card->noise > least_common_shift);
