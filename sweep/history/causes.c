@@ -67,7 +67,7 @@ ttops_causes ttops_history_causes(const ttops_history *history)
                                                each->ended > 0, each->kind != TTOPS_FLAKY && each->first_bad < fork,
                                                each->is_drift, each->last_good, each->first_bad, .size = each->size});
     }
-    for (size_t i = 0; i < history->members.count; i++) {
+    for (size_t i = 0; causes.count > 0 && i < history->members.count; i++) {
         const member *each = &history->members.items[i];
         ttops_cause *cause = &causes.items[each->finding];
 

@@ -144,8 +144,8 @@ typedef struct {
     bool is_passing;
 } ttops_standing;
 
-ttops_standing ttops_history_standing(const ttops_history *history, uint64_t test);
+ttops_standing ttops_history_standing(const ttops_history *history, uint64_t key);
 /* Whether a test that is none of the cause's would have shown it, if it had it. */
-bool ttops_history_is_healthy(const ttops_history *history, const ttops_cause *cause, uint64_t test);
+bool ttops_history_is_healthy(const ttops_history *history, const ttops_cause *cause, uint64_t key);
 
 #endif

@@ -87,7 +87,7 @@ static void add_tracks(ttops_history *history, uint32_t test)
 
     for (uint32_t i = state->first_track; i != TTOPS_NONE; i = history->tracks.items[i].next)
         is_tracked[history->tracks.items[i].metric] = true;
-    for (uint8_t metric = 0; metric < TTOPS_METRICS; metric++) {
+    for (ttops_metric metric = 0; metric < TTOPS_METRICS; metric++) {
         bool is_timing = metric < TTOPS_TIMINGS;
         float last = is_timing ? state->last_timings[metric] : NAN;
         bool is_wanted = !is_timing || !has_timing || (!can_compare && !isnan(last));
@@ -99,7 +99,7 @@ static void add_tracks(ttops_history *history, uint32_t test)
         if (is_tracked[metric] || !is_wanted)
             continue;
 
-        ttops_track track = {.metric = metric, .next = state->first_track};
+        ttops_track track = {.metric = (uint8_t)metric, .next = state->first_track};
         if (!isnan(last))
             (void)ttops_track_add(&track, last, state->last_timed, &(ttops_track_rules){0});
         state->first_track = (uint32_t)history->tracks.count;

@@ -228,7 +228,7 @@ static void list_trouble(ttops_history *history)
 
         uint64_t cause = cause_of_trouble(history, test);
         uint32_t number = ttops_intern_bytes(&causes, &cause, sizeof cause);
-        if (number == numbers.count)
+        if (number >= numbers.count)
             ttops_list_push(&numbers, ttops_open_finding(history, (finding){.cause = cause,
                                                                             .first_bad = history->run,
                                                                             .kind = TTOPS_INFRASTRUCTURE,

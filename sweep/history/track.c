@@ -52,7 +52,7 @@ static double surprise_of(double deviations)
 
 double ttops_track_spread(const ttops_track *track)
 {
-    return fmax(fmax(track->noise, track->spike / 4), 0.001);
+    return fmax(fmaxf(track->noise, track->spike / 4), 0.001);
 }
 
 static double deviations_of(const ttops_track *track, double value)

@@ -1,4 +1,4 @@
-"""Made-up histories of nightly sweeps: six operations of twelve configurations each, on three runners, with seeded noise."""
+"""Made-up nightly sweeps: six operations of twelve configurations each, on three runners, with seeded noise."""
 
 import datetime
 import math

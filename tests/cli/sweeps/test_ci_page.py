@@ -89,7 +89,12 @@ def test_a_good_night_passes_and_a_regression_does_not(ttops):
 
 def test_a_killed_shard_keeps_what_it_finished_and_the_rest_is_missed(ttops):
     failed, summary = run_workflow(ttops, 2, killed="Blackhole")
-    assert failed == ["Gate"] and "12 passed" in summary and "2 tests have no result" in summary and "FAILED: coverage" in summary
+    assert (
+        failed == ["Gate"]
+        and "12 passed" in summary
+        and "2 tests have no result" in summary
+        and "FAILED: coverage" in summary
+    )
 
 
 def test_a_pull_request_is_compared_with_main_and_does_not_change_it(ttops):

@@ -72,8 +72,8 @@ START_TEST(noise_alone_seldom_raises_an_alarm)
     ttops_cause alarm = {0};
     size_t alarms = 0;
 
-    for (unsigned short seed = 0; seed < SEEDS; seed++)
-        alarms += count_alarms((world){{seed, 1, 2}}, &alarm);
+    for (int seed = 0; seed < SEEDS; seed++)
+        alarms += count_alarms((world){{(unsigned short)seed, 1, 2}}, &alarm);
     ck_assert_uint_le(alarms, SEEDS * (NIGHTS - SETTLED) / 100);
 }
 END_TEST
