@@ -4,7 +4,7 @@ CREATE TABLE finding_acceptance (
     finding_id  text PRIMARY KEY,
     kind        text NOT NULL,
     summary     text NOT NULL,    -- as it was when it was accepted
-    size        double precision, -- of a rise, as a logarithm; a drift that goes on past it counts again
+    growth      double precision, -- how far a rise had gone on, as a logarithm; it counts again if it goes further
     reason      text,
     until       date,             -- the last day on which a run may start and have it accepted
     accepted_by text NOT NULL DEFAULT current_user,

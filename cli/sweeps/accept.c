@@ -53,7 +53,7 @@ static ttops_status read_acceptances(ttops_db *db, const char *const *ids, size_
 {
     ttops_table all = {0};
     ttops_status status = ttops_list_acceptances(db, &all, err);
-    size_t columns = status == TTOPS_OK ? ttops_table_column(&all, "size") : 0;
+    size_t columns = status == TTOPS_OK ? ttops_table_column(&all, "growth") : 0;
 
     ttops_table_add_columns(shown, all.columns.items, columns);
     for (size_t row = 0; row < ttops_table_rows(&all); row++)

@@ -4,7 +4,7 @@
 ttops_status ttops_accept(ttops_db *db, const ttops_chosen_findings *findings, const char *reason, const char *until,
                           ttops_error *err)
 {
-    enum { IDS, KINDS, SUMMARIES, SIZES, ARRAYS };
+    enum { IDS, KINDS, SUMMARIES, GROWTHS, ARRAYS };
     ttops_array arrays[ARRAYS] = {{{0}}};
     ttops_buf text = {0};
 
@@ -19,13 +19,13 @@ ttops_status ttops_accept(ttops_db *db, const ttops_chosen_findings *findings, c
             ttops_buf_printf(&text, "; %s", each->where);
         ttops_array_add(&arrays[SUMMARIES], ttops_buf_text(&text));
         ttops_buf_clear(&text);
-        ttops_buf_printf(&text, "%.17g", each->size);
-        ttops_array_add(&arrays[SIZES], each->metric ? ttops_buf_text(&text) : NULL);
+        ttops_buf_printf(&text, "%.17g", each->growth);
+        ttops_array_add(&arrays[GROWTHS], each->metric ? ttops_buf_text(&text) : NULL);
     }
 
     ttops_status status = ttops_db_query(db, ttops_sql_accept, NULL, err, ttops_array_text(&arrays[IDS]),
                                          ttops_array_text(&arrays[KINDS]), ttops_array_text(&arrays[SUMMARIES]),
-                                         ttops_array_text(&arrays[SIZES]), reason, until);
+                                         ttops_array_text(&arrays[GROWTHS]), reason, until);
     ttops_arrays_free(arrays, ARRAYS);
     ttops_buf_free(&text);
     return status;

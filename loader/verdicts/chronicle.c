@@ -25,7 +25,7 @@ static ttops_run_outline outline_of(const ttops_table *runs, size_t row)
 
 static ttops_status observe(void *ctx, const ttops_row *row, ttops_error *err)
 {
-    enum { TEST, OUTCOME, IS_LAST, HOST, FINISHED, STATUS, ERROR, METRICS };
+    enum { TEST, OUTCOME, IS_LAST, HOST, FINISHED, HAS_FAILED_BEFORE, STATUS, ERROR, METRICS };
     const ttops_chronicle *chronicle = ctx;
     const ttops_stored_test *test = ttops_test_with_id(chronicle, ttops_row_integer(row, TEST));
     const char *outcome = ttops_row_text(row, OUTCOME);
@@ -35,6 +35,7 @@ static ttops_status observe(void *ctx, const ttops_row *row, ttops_error *err)
                    : strcmp(outcome, "failed") == 0 ? TTOPS_FAILED
                                                     : TTOPS_SKIPPED,
         .is_last = ttops_row_is_true(row, IS_LAST),
+        .has_failed_before = ttops_row_is_true(row, HAS_FAILED_BEFORE),
         .finished = ttops_row_integer(row, FINISHED),
         .status = ttops_row_text(row, STATUS),
         .error = ttops_row_text(row, ERROR),
@@ -67,7 +68,7 @@ static ttops_status read_runs(ttops_chronicle *chronicle, size_t count, ttops_er
         ttops_run_outline run = outline_of(&chronicle->runs, row);
         ttops_statement attempts =
             TTOPS_STATEMENT(ttops_sql_history_attempts, NULL, ttops_table_get(&chronicle->runs, row, "run_id"),
-                            ttops_array_text(&names));
+                            ttops_array_text(&names), ttops_table_get(&chronicle->runs, row, "previous_push"));
 
         ttops_history_begin_run(chronicle->history, &run);
         status = ttops_db_each_row(chronicle->db, &attempts, observe, chronicle, err);

@@ -210,7 +210,7 @@ static void add_finding(judge *self, ttops_cause *cause)
                              : cause->is_new ? TTOPS_NEW
                                              : TTOPS_OPEN,
                              .trouble = cause->trouble,
-                             .size = cause->size,
+                             .growth = cause->growth,
                              .is_drift = cause->is_drift};
     size_t stakes = self->stakes.count;
 
@@ -505,7 +505,7 @@ static ttops_status add_conditions(judge *self, ttops_error *err)
 
 static ttops_status add_acceptances(judge *self, ttops_error *err)
 {
-    static const double further_drift = 0.03; /* past the size that was accepted */
+    static const double further_rise = 0.029; /* 3% past what was accepted */
     const char *day = fact_of_run(self, (uint32_t)ttops_table_rows(&self->chronicle.runs), "day");
     ttops_table rows = {0};
     ttops_status status = ttops_list_acceptances(self->chronicle.db, &rows, err);
@@ -513,10 +513,10 @@ static ttops_status add_acceptances(judge *self, ttops_error *err)
     for (size_t row = 0; row < ttops_table_rows(&rows); row++) {
         ttops_finding *finding = (ttops_finding *)ttops_find_finding(self->verdict, ttops_table_get(&rows, row, "id"));
         const char *until = ttops_table_get(&rows, row, "until");
-        const char *size = ttops_table_get(&rows, row, "size");
+        const char *growth = ttops_table_get(&rows, row, "growth");
 
         if (!finding || finding->state == TTOPS_FIXED || (until && strcmp(day, until) > 0) ||
-            (size && finding->size > strtod(size, NULL) + further_drift))
+            (growth && finding->growth > strtod(growth, NULL) + further_rise))
             continue;
         finding->state = TTOPS_ACCEPTED;
         finding->reason = kept(self, ttops_table_get(&rows, row, "reason"));

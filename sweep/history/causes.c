@@ -65,7 +65,8 @@ ttops_causes ttops_history_causes(const ttops_history *history)
 
         ttops_list_push(&causes, (ttops_cause){each->key, each->kind, each->trouble, each->found == history->run,
                                                each->ended > 0, each->kind != TTOPS_FLAKY && each->first_bad < fork,
-                                               each->is_drift, each->last_good, each->first_bad, .size = each->size});
+                                               each->is_drift, each->last_good, each->first_bad, .size = each->size,
+                                               .growth = each->growth});
     }
     for (size_t i = 0; causes.count > 0 && i < history->members.count; i++) {
         const member *each = &history->members.items[i];

@@ -196,6 +196,7 @@ void ttops_history_observe(ttops_history *history, const ttops_observation *atte
         /* A test has two last attempts if the run names it by two hashes. */
         result->outcome = (uint8_t)attempt->outcome;
         result->finished = attempt->finished;
+        result->has_failed_before = attempt->has_failed_before;
         result->runner = NUMBER_IN(history->runners, ttops_key_of_both(attempt->card, attempt->host));
         result->error = error;
         result->severity = (float)found.severity;

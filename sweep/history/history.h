@@ -54,6 +54,7 @@ typedef struct {
     uint64_t test, module, card, host;
     ttops_outcome outcome;
     bool is_last;
+    bool has_failed_before;        /* in an earlier push of this pull request, which the history does not hold */
     int64_t finished;              /* in any unit; 0 if it is not known */
     const char *status, *error;    /* of a failure; either may be NULL */
     double metrics[TTOPS_METRICS]; /* of a pass; NAN for those that it lacks */
@@ -127,7 +128,7 @@ typedef struct {
     bool is_drift;
     uint32_t last_good, first_bad; /* runs; the first is 0 if there is none */
     TTOPS_LIST(ttops_symptom) symptoms;
-    double size; /* of a rise, as a logarithm */
+    double size, growth; /* logarithms: of a rise, and the most that any test has risen further since */
 } ttops_cause;
 
 typedef TTOPS_LIST(ttops_cause) ttops_causes;

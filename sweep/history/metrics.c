@@ -40,6 +40,8 @@ double ttops_scaled(ttops_metric metric, double value)
 {
     if (metric == TTOPS_METRIC_PCC)
         return log(fmax(1 - value, 0) + pcc_resolution);
+    if (metric >= TTOPS_TIMINGS && value == 0) /* a byte, so that growth from nothing shows */
+        return 0;
     return value > 1e-30 && value < 1e30 ? log(value) : NAN;
 }
 
@@ -321,13 +323,15 @@ static void join(judgement *self, const rise *one, uint32_t number)
         number, one->test, one->track, history->run, history->run, track->level, .before_count = track->level_count};
 
     ttops_track_settle(track);
-    joined.after = track->level;
+    joined.joined = joined.after = track->level;
     if (earlier == 0) {
         ttops_add_member(history, joined);
         return;
     }
     history->members.items[earlier - 1].after = track->level;
     history->findings.items[number].moved = history->run;
+    history->findings.items[number].growth =
+        fmaxf(history->findings.items[number].growth, track->level - history->members.items[earlier - 1].joined);
     history->findings.items[number].is_drift |= !one->is_abrupt && one->size > CLEAR * one->spread;
 }
 

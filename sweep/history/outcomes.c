@@ -39,7 +39,11 @@ static double chance_of_failing(const test_state *state)
 
 static void note_episode(test_state *state, uint32_t number, uint32_t failures, bool has_flipped)
 {
-    if (!remembers_flakes(state) || state->flaky_error != number) {
+    bool is_known = remembers_flakes(state) && (number == state->flaky_error || number + 1 == state->other_error);
+
+    if (number != state->flaky_error && remembers_flakes(state))
+        state->other_error = state->flaky_error + 1;
+    if (!is_known) {
         state->episodes = state->episode_failures = 0;
         state->has_flipped = false;
         state->results_before_flakes = state->results > RATE_MEMORY ? state->results - RATE_MEMORY : 0;
@@ -80,8 +84,11 @@ static void take_pass(ttops_history *history, test_state *state, night *result)
     uint64_t commit = outline_of(history, history->run)->commit;
     bool has_flipped = state->fail_streak > 0 && commit != 0 && commit == outline_of(history, state->last_real)->commit;
     /* A break says nothing of how flaky the test is otherwise. */
-    bool is_alike = !is_flaky(history, state) || state->flaky_error == state->error;
+    bool is_alike =
+        !is_flaky(history, state) || state->flaky_error == state->error || state->other_error == state->error + 1;
 
+    if (state->fail_streak > 0 && state->fail_streak <= LONGEST_EPISODE && !is_alike && !has_flipped)
+        state->other_error = state->error + 1; /* unless it comes again */
     if (state->fail_streak > 0 &&
         (has_flipped || (is_alike && (state->is_excused || state->fail_streak <= LONGEST_EPISODE)))) {
         state->last_flake = state->last_real;
@@ -106,10 +113,13 @@ static void take_failure(ttops_history *history, test_state *state, night *resul
         leave_failure(history, result); /* what broke it is mended, and this is one of its flakes */
     if (state->fail_streak == 0 ||
         (result->member == TTOPS_NONE && state->last_pass > 0 && state->error != result->error)) {
-        state->first_fail = state->last_hang > state->last_real ? state->last_hang : history->run;
+        state->first_fail = state->blamed_run > state->last_real && state->blamed_error == result->error
+                                ? state->blamed_run
+                                : history->run;
         state->fail_streak = 0;
     }
     state->fail_streak += result->failures > 0 ? result->failures : 1;
+    state->fail_streak += result->has_failed_before;
     state->error = result->error;
     state->severity = result->severity;
     if (result->member != TTOPS_NONE)
@@ -167,16 +177,19 @@ static bool is_in_burst(const ttops_history *history, tally *counted, uint32_t e
                           (double)history->modules.list.count);
 }
 
-/* A flaky test may fail as often in a row as one of so many flaky tests would by chance. Another may fail once. */
+/* A flaky test may fail as often in a row as one of so many flaky tests would by chance. Another may fail
+ * once, with an error that flaky tests give or at a commit at which it has passed. */
 static bool is_excused(const ttops_history *history, tally *counted, const test_state *state)
 {
     static const double chance_of_a_false_alarm = 0.005;
+    uint64_t commit = outline_of(history, history->run)->commit;
+    bool is_usual = is_flaky_error(history, state->error, state->severity);
     double patience = 1;
 
-    if (!is_flaky_error(history, state->error, state->severity) ||
+    if (!(is_usual || (commit != 0 && commit == outline_of(history, state->last_pass)->commit)) ||
         is_in_burst(history, counted, state->error, state->module))
         return false;
-    if (is_flaky(history, state))
+    if (is_usual && is_flaky(history, state))
         patience = log(chance_of_a_false_alarm / (double)counted->flaky_tests) / log(chance_of_failing(state));
     else if (is_in_burst(history, counted, state->error, TTOPS_NONE))
         return false;

@@ -123,9 +123,13 @@ static void find_common_shifts(ttops_history *history, const samples *runners, f
         ttops_sum_at(&peers, runners->items[i].card, 0)->count++;
     for (size_t i = 0; i < runners->count; i++) {
         const sample *runner = &runners->items[i];
-        float known = ttops_sum_at(&peers, runner->card, 0)->count < FEW_RUNNERS
-                          ? history->runners.list.items[runner->runner].pace
-                          : 0;
+        const pace_state *state = &history->runners.list.items[runner->runner];
+        /* Where runners keep their names, one with a new name is another machine, and its shift is its own. */
+        float known =
+            state->runs == 0 && history->cards.list.items[runner->card].has_regulars ? runner->shift : state->pace;
+
+        if (ttops_sum_at(&peers, runner->card, 0)->count >= FEW_RUNNERS)
+            known = 0;
 
         ttops_list_push(&beyond, (sample){runner->card, .shift = runner->shift - known, .modules = runner->modules});
     }
@@ -167,6 +171,7 @@ void ttops_remove_pace(ttops_history *history, bool *is_lone)
             (sum){measured->shift - kept[measured->card], common - kept[measured->card]};
         runner->pace += (measured->shift - common - runner->pace) / fminf((float)++runner->runs, PACE_MEMORY);
         runner->measured = history->run;
+        history->cards.list.items[measured->card].has_regulars |= runner->runs > 1;
     }
     for (size_t test = 0; test < history->nights.count; test++) {
         night *result = &history->nights.items[test];

@@ -83,17 +83,36 @@ static void find_outbreaks(const ttops_history *history, survey *seen)
     }
 }
 
+static bool passes_nothing_after(survey *seen, uint32_t runner, int64_t time)
+{
+    return ttops_sum_at(&seen->runners, runner, 0)->other <= (double)time;
+}
+
 /* A commit would break those operations on the other runners too, and would not stop a runner halfway. */
 static bool is_runners_fault(survey *seen, const outbreak *each)
 {
     double peers = ttops_sum_at(&seen->peers, each->card, TTOPS_NONE)->count - 1;
     double struck_peers = ttops_sum_at(&seen->peers, each->card, each->error)->count - 1;
-    bool has_stopped = ttops_sum_at(&seen->runners, each->runner, 0)->other <= (double)each->first;
+    bool has_stopped = passes_nothing_after(seen, each->runner, each->first);
 
     return each->modules >= UNRELATED_MODULES && seen->runners.sums.count > 1 && 3 * struck_peers <= peers &&
            (has_stopped || 2 * each->modules_passing_elsewhere > each->modules);
 }
 
+static bool was_blamed_on_a_runner(const test_state *state, const night *result)
+{
+    return state->blamed_run > state->last_real && state->blamed_error == result->error;
+}
+
+static void note_blame(const ttops_history *history, test_state *state, const night *result)
+{
+    if (!was_blamed_on_a_runner(state, result))
+        state->blamed_run = history->run;
+    state->blamed_runner = result->runner;
+    state->blamed_error = result->error;
+}
+
+/* A test that fails the same way again is at fault itself, unless it is on the same runner and that passes nothing. */
 static void blame_sick_runners(ttops_history *history)
 {
     survey seen = {0};
@@ -108,9 +127,17 @@ static void blame_sick_runners(ttops_history *history)
     for (size_t test = 0; seen.outbreaks.count > 0 && test < history->nights.count; test++) {
         night *result = &history->nights.items[test];
 
-        if (is_real(result) && result->outcome == TTOPS_FAILED &&
-            ttops_sum_at(&seen.numbers, result->runner, result->error)->other > 0)
+        if (!is_real(result) || result->outcome != TTOPS_FAILED ||
+            ttops_sum_at(&seen.numbers, result->runner, result->error)->other == 0)
+            continue;
+
+        test_state *state = &history->tests.list.items[test];
+        bool is_still_down =
+            state->blamed_runner == result->runner && passes_nothing_after(&seen, result->runner, result->finished);
+        if (is_still_down || !was_blamed_on_a_runner(state, result)) {
             result->trouble = TTOPS_TROUBLE_RUNNER;
+            note_blame(history, state, result);
+        }
     }
     ttops_list_free(&seen.outbreaks);
     ttops_sums_free(&seen.numbers);
@@ -132,11 +159,11 @@ static void blame_hangs(ttops_history *history)
         if (result->trouble != TTOPS_TROUBLE_HANG)
             continue;
         ttops_sum_at(&hangs, result->runner, 0)->count++;
-        if (result->has_earlier_hang || state->last_hang > state->last_real ||
+        if (result->has_earlier_hang || was_blamed_on_a_runner(state, result) ||
             (state->fail_streak > 0 && state->error == result->error))
             result->trouble = TTOPS_NO_TROUBLE;
         else
-            state->last_hang = history->run;
+            note_blame(history, state, result);
     }
     for (size_t test = 0; hangs.sums.count > 0 && test < history->nights.count; test++) {
         night *result = &history->nights.items[test];
@@ -193,21 +220,11 @@ static void note_gaps(ttops_history *history)
     }
 }
 
-static uint64_t cause_of_trouble(const ttops_history *history, size_t test)
-{
-    const night *result = &history->nights.items[test];
-    bool is_of_one_runner = result->trouble == TTOPS_TROUBLE_HANG || result->trouble == TTOPS_TROUBLE_RUNNER;
-
-    return ttops_key_of_both(result->trouble,
-                             is_of_one_runner ? history->runners.list.items[result->runner].key
-                                              : history->cards.list.items[history->tests.list.items[test].card].key);
-}
-
-/* Trouble goes on from the last run of this kind if it strikes some of the same tests in the same way. */
+/* A test stays in its finding while it has the same trouble, on whichever runner. Other tests never join it later, or
+ * accepting one lost test would accept every shard that is lost with it. */
 static void list_trouble(ttops_history *history)
 {
-    ttops_intern causes = {0};
-    TTOPS_LIST(uint32_t) numbers = {0}; /* of the causes' findings */
+    pair_sums numbers = {0}; /* of the findings, plus one: by test, and by trouble and runner */
 
     for (size_t i = 0; i < history->members.count; i++) {
         member *earlier = &history->members.items[i];
@@ -216,9 +233,8 @@ static void list_trouble(ttops_history *history)
         if (owner->kind != TTOPS_INFRASTRUCTURE || owner->run_kind != history->kind)
             continue;
         earlier->is_over = true;
-        if (history->nights.items[earlier->test].trouble && cause_of_trouble(history, earlier->test) == owner->cause &&
-            ttops_intern_bytes(&causes, &owner->cause, sizeof owner->cause) == numbers.count)
-            ttops_list_push(&numbers, earlier->finding);
+        if (history->nights.items[earlier->test].trouble == owner->trouble)
+            ttops_sum_at(&numbers, TTOPS_NO_TROUBLE, earlier->test)->count = earlier->finding + 1;
     }
     for (uint32_t test = 0; test < history->nights.count; test++) {
         const night *result = &history->nights.items[test];
@@ -226,18 +242,23 @@ static void list_trouble(ttops_history *history)
         if (result->trouble == TTOPS_NO_TROUBLE)
             continue;
 
-        uint64_t cause = cause_of_trouble(history, test);
-        uint32_t number = ttops_intern_bytes(&causes, &cause, sizeof cause);
-        if (number >= numbers.count)
-            ttops_list_push(&numbers, ttops_open_finding(history, (finding){.cause = cause,
-                                                                            .first_bad = history->run,
-                                                                            .kind = TTOPS_INFRASTRUCTURE,
-                                                                            .trouble = result->trouble}));
-        ttops_add_member(history, (member){numbers.items[number], test, .since = history->run, .shown = history->run,
-                                           .is_expected = result->is_expected});
+        bool is_of_one_runner = result->trouble == TTOPS_TROUBLE_HANG || result->trouble == TTOPS_TROUBLE_RUNNER;
+        uint32_t place = is_of_one_runner ? result->runner : history->tests.list.items[test].card;
+        sum *number = ttops_sum_at(&numbers, TTOPS_NO_TROUBLE, test);
+        if (number->count == 0)
+            number = ttops_sum_at(&numbers, result->trouble, place);
+        if (number->count == 0) {
+            uint64_t key = (is_of_one_runner ? history->runners.list.items : history->cards.list.items)[place].key;
+
+            number->count = 1 + ttops_open_finding(history, (finding){.cause = ttops_key_of_both(result->trouble, key),
+                                                                      .first_bad = history->run,
+                                                                      .kind = TTOPS_INFRASTRUCTURE,
+                                                                      .trouble = result->trouble});
+        }
+        ttops_add_member(history, (member){(uint32_t)number->count - 1, test, .since = history->run,
+                                           .shown = history->run, .is_expected = result->is_expected});
     }
-    ttops_intern_free(&causes);
-    ttops_list_free(&numbers);
+    ttops_sums_free(&numbers);
 }
 
 void ttops_judge_runners(ttops_history *history)

@@ -18,16 +18,17 @@ typedef struct {
 typedef struct {
     uint64_t key;
     uint32_t module, card;
-    uint32_t last_real, last_pass, last_hang; /* runs */
-    uint32_t results;                         /* real ones */
+    uint32_t last_real, last_pass; /* runs */
+    uint32_t results;              /* real ones */
     holder holders[2];
+    uint32_t blamed_run, blamed_runner, blamed_error; /* the first failure since then that was put down to a runner */
 
     uint32_t error, first_fail, fail_streak; /* of the failures since its last pass */
     float severity;
     bool is_excused; /* they are taken for flakes */
 
     /* An episode is a few failures that ended by themselves. */
-    uint32_t episodes, episode_failures, flaky_error, last_flake;
+    uint32_t episodes, episode_failures, flaky_error, other_error, last_flake; /* the second error is plus one */
     uint32_t results_before_flakes, results_at_last_flake;
     float flaky_severity;
     bool has_flipped; /* it has failed and passed at one commit */
@@ -50,6 +51,7 @@ typedef struct {
     float pace;  /* of a runner: against the others. Of a kind: how far all its runners were off in the last run */
     float noise; /* of a kind: how much that changes from run to run */
     uint32_t runs, measured; /* how many runs have shown it, and the last */
+    bool has_regulars;       /* of a kind: some runner has come more than once */
 } pace_state;
 
 typedef struct {
@@ -67,16 +69,17 @@ typedef struct {
     uint32_t run_kind;
     uint32_t last_good, first_bad;
     uint32_t found, moved,
-        ended;  /* runs; `moved` is the last in which a member rose, and `ended` is 0 while it is open */
-    float size; /* the middle member's rise */
+        ended;    /* runs; `moved` is the last in which a member rose, and `ended` is 0 while it is open */
+    float size;   /* the middle member's rise */
+    float growth; /* the most that a member has risen since it joined */
     uint8_t kind, trouble;
     bool is_drift;
 } finding;
 
 typedef struct {
     uint32_t finding, test, track;
-    uint32_t since, shown; /* runs: the first and the last in which it showed the finding */
-    float before, after;   /* levels */
+    uint32_t since, shown;       /* runs: the first and the last in which it showed the finding */
+    float before, joined, after; /* levels */
     uint16_t before_count;
     bool is_over, is_expected;
 } member;
@@ -91,7 +94,7 @@ typedef struct {
     float values[TTOPS_METRICS];
     float added; /* to its timings, since all runners were quicker than usual */
     uint8_t outcome, trouble;
-    bool has_earlier_pass, has_earlier_hang, is_expected, was_compared;
+    bool has_failed_before, has_earlier_pass, has_earlier_hang, is_expected, was_compared;
 } night;
 
 /* Records that begin with their key, and are found by it. */

@@ -2,6 +2,7 @@
 #include "sweep/history/track.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/list.h"
 
@@ -11,12 +12,13 @@ enum {
     JUDGED_BY = 3,    /* the last values of a streak say how high it is */
     LASTING_FALL = 5, /* or the end of a short dip would be a slow-down */
     LONGEST_SPIKE = 2,
+    MOST_SPIKES = 3,
 };
 
 static const double usual_surprise = 2;   /* twice the mean of noise; evidence grows by what a value has over it */
 static const double suspect_surprise = 5; /* once in 150 values, were the tails as heavy as they are taken to be */
 static const double most_of = 0.6;
-static const double spike_fading = 0.97;
+static const double spike_fading = 0.98;
 
 static int by_value(const void *left, const void *right)
 {
@@ -52,7 +54,7 @@ static double surprise_of(double deviations)
 
 double ttops_track_spread(const ttops_track *track)
 {
-    return fmax(fmaxf(track->noise, track->spike / 4), 0.001);
+    return fmaxf(track->noise, 0.001F);
 }
 
 static double deviations_of(const ttops_track *track, double value)
@@ -95,16 +97,9 @@ void ttops_track_settle(ttops_track *track)
     track->streak = 0;
 }
 
-/* One spike may have been a change that was taken back, so it takes two to be believed in full. */
-static void remember_spike(ttops_track *track, double height)
-{
-    track->spike = (float)fmax(track->spike, fmin(track->spike + 0.6 * height, 1.2 * height));
-}
-
 void ttops_track_return(ttops_track *track, double level, uint16_t level_count, bool was_brief)
 {
-    if (was_brief)
-        remember_spike(track, track->level - level);
+    track->spikes += was_brief ? 1 : 0;
     track->level = (float)level;
     track->level_count = level_count;
     track->streak = 0;
@@ -127,22 +122,42 @@ static void add_to_level(ttops_track *track, double value)
 }
 
 /* Noise is measured by the steps from one value to the next, which a new level or a drift hardly changes. For normal
- * noise their median is 0.95 standard deviations, and their mean 1.13. */
+ * noise their median is 0.95 standard deviations, and their mean 1.13. Steps that were reported as rises are left out.
+ */
+static float first_noise(const ttops_track *track, const ttops_track_rules *rules)
+{
+    float steps[TTOPS_ENOUGH_VALUES];
+    unsigned count = 0;
+
+    for (unsigned i = 1; i < TTOPS_ENOUGH_VALUES; i++)
+        if (track->recent[i] - track->recent[i - 1] <= fmax(rules->young_change, rules->least_change))
+            steps[count++] = fabsf(track->recent[i] - track->recent[i - 1]);
+    return count > 0 ? (float)(ttops_median(steps, count) / 0.95) : 0;
+}
+
+/* The level is the median of the values since the last rise, so that one odd value does not set it. */
 static ttops_signal add_young(ttops_track *track, double value, uint32_t run, const ttops_track_rules *rules)
 {
     static const double rounding = 1e-5;
-    double step = value - track->last;
+    float values[TTOPS_ENOUGH_VALUES];
 
-    if (track->count > 0 && track->count < TTOPS_ENOUGH_VALUES)
-        track->recent[track->count - 1] = (float)fabs(step);
+    track->recent[track->count] = (float)value;
     if (track->count + 1 == TTOPS_ENOUGH_VALUES)
-        track->noise = (float)(ttops_median(track->recent, TTOPS_ENOUGH_VALUES - 1) / 0.95);
-    if (track->count > 0 && step > rules->young_change + rounding && value > track->level) {
+        track->noise = first_noise(track, rules);
+    if (track->count > 0 && value - track->last > rules->young_change + rounding &&
+        value - track->level > rules->young_change / 2) {
         begin_streak(track, true, value - track->level, run);
         return TTOPS_RISEN;
     }
-    add_to_level(track, value);
+    track->level_count = (uint16_t)(track->level_count < track->count ? track->level_count + 1 : track->count + 1);
+    memcpy(values, track->recent + track->count + 1 - track->level_count, track->level_count * sizeof *values);
+    track->level = (float)ttops_median(values, track->level_count);
     return TTOPS_STEADY;
+}
+
+static bool is_up_far(const ttops_track *track, const ttops_track_rules *rules)
+{
+    return track->is_up && track->peak >= fmax(rules->least_change, 4 * ttops_track_spread(track));
 }
 
 static void extend_streak(ttops_track *track, double value, uint32_t run, const ttops_track_rules *rules)
@@ -150,12 +165,13 @@ static void extend_streak(ttops_track *track, double value, uint32_t run, const 
     double height = fabs(value - track->level);
     bool is_up = value > track->level;
     double jump = is_up ? value - track->last : track->last - value;
-    /* No one value is proof. */
-    double gain = fmin(surprise_of(fabs(deviations_of(track, value))) - usual_surprise, rules->proof * 0.51);
+    /* No one value is proof, and the more spikes a test has had, the more values it takes. */
+    double most_gain = 1.01 * rules->proof / (2 + fmin(round(track->spikes), MOST_SPIKES));
+    double gain = fmin(surprise_of(fabs(deviations_of(track, value))) - usual_surprise, most_gain);
     bool goes_on = track->streak > 0 && is_up == track->is_up && track->evidence + gain > 0 && height > track->peak / 4;
 
-    if (track->streak > 0 && !goes_on && track->streak <= LONGEST_SPIKE)
-        remember_spike(track, track->peak);
+    if (track->streak > 0 && !goes_on && track->streak <= LONGEST_SPIKE && is_up_far(track, rules))
+        track->spikes++;
     if (!goes_on || (jump > most_of * height && jump > 4 * ttops_track_spread(track)))
         begin_streak(track, is_up, jump, run);
     if (track->evidence + gain <= 0)
@@ -182,12 +198,12 @@ static ttops_signal add_mature(ttops_track *track, double value, uint32_t run, c
         track->streak > 0 && track->evidence >= rules->proof && height_of_streak(track) >= rules->least_change;
     double most = fmax(4 * track->noise, rules->least_change / 3);
     track->noise += (float)((fmin(step, most) - track->noise) / fmin(track->count, NOISE_MEMORY));
-    track->spike *= (float)spike_fading;
+    track->spikes *= (float)spike_fading;
     if (is_proven && !track->is_up && track->streak >= LASTING_FALL)
         ttops_track_settle(track);
     if (track->streak == 0 || height < rules->least_change)
         return TTOPS_STEADY;
-    return is_proven ? TTOPS_RISEN : is_far ? TTOPS_SUSPECT : TTOPS_STEADY;
+    return is_proven ? TTOPS_RISEN : is_far && round(track->spikes) < 2 ? TTOPS_SUSPECT : TTOPS_STEADY;
 }
 
 ttops_signal ttops_track_add(ttops_track *track, double value, uint32_t run, const ttops_track_rules *rules)

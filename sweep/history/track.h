@@ -10,13 +10,13 @@ enum { TTOPS_ENOUGH_VALUES = 5 }; /* to know the noise by */
 
 typedef struct {
     float level, noise;
-    float spike; /* how far it has lately strayed and come back by itself */
+    float spikes; /* how often it has lately risen and come back by itself */
     float last;
     uint32_t last_run;
     uint16_t count, level_count; /* of all values, and of those that the level is the mean of */
 
     /* The streak: the latest values, while they all point away from the level. */
-    float recent[TTOPS_ENOUGH_VALUES - 1]; /* its last values; before there are enough, the steps between them all */
+    float recent[TTOPS_ENOUGH_VALUES]; /* its last values; until there are enough, all values from the first */
     float evidence, first_jump, peak;
     uint32_t last_good, first_bad;
     uint16_t streak;

@@ -48,7 +48,7 @@ typedef struct {
     ttops_trouble trouble;
     const char *runner; /* of infrastructure: its host, else its card */
     const char *metric; /* with the levels of the middle test, which is the example */
-    double before, now, size;
+    double before, now, growth;
     bool is_drift;
 
     TTOPS_LIST(ttops_model_cost) models; /* the costliest first */

@@ -17,9 +17,12 @@ WITH this_run AS (
       AND (r.line IN ('main', 'master') OR t.is_pull_request OR t.line IS NULL
            OR (SELECT count(*) FILTER (WHERE line = r.line) > count(*) FILTER (WHERE line = t.line) FROM sweep_run_order))
 )
-SELECT r.run_id, (SELECT revision FROM sweep_run WHERE run_id = r.run_id),  r.pipeline_id, r.git_sha, r.started_at::date AS day,
+SELECT r.run_id, (SELECT revision FROM sweep_run WHERE run_id = r.run_id), r.pipeline_id, r.git_sha,
+       r.started_at::date AS day,
        extract(epoch FROM r.started_at)::bigint AS started, array_to_string(r.card_types, E'\n') AS cards,
-       CASE WHEN r.is_pull_request THEN r.line ELSE r.pipeline_id END AS name,
+       concat_ws(' ', r.pipeline_id, nullif(row_number() OVER (PARTITION BY r.pipeline_id ORDER BY r.position), 1)) AS name,
+       (SELECT run_id FROM sweep_run_order push WHERE r.is_pull_request AND push.line = r.line AND push.position < r.position
+        ORDER BY push.position DESC LIMIT 1) AS previous_push,
        CASE WHEN $2 IS NOT NULL OR r.is_replay THEN '' ELSE concat(r.line, E'\n', r.run_contents) END AS kind,
        r.run_id IN (SELECT run_id FROM own) AND EXISTS (TABLE inherited) AS is_on_branch
 FROM sweep_run_order r

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.nights import Nights, fails, findings, judged, scaled
+from support.nights import Nights, absent, fails, findings, judged, on_runner, scaled, skipped
 from support.nights import tests as hashes
 
 UNMET, USAGE, BAD_INPUT = 1, 2, 3
@@ -58,6 +58,29 @@ def test_a_drift_that_goes_on_counts_again(ttops):
     ttops("accept", "--all")
     nights.load(ttops, 24, first=15)
     assert [states(ttops, night)["slowdown"] for night in (15, 24)] == ["accepted", "open"]
+
+
+def test_one_test_that_goes_on_rising_reopens_an_accepted_step(ttops, nights):
+    ttops("accept", "--all")
+    for night in range(11, 22):
+        nights.let(SLOW[:1], scaled(1.01), night)
+    nights.load(ttops, 21, first=10)
+    assert states(ttops, 21)["slowdown"] == "open"
+
+
+def test_accepting_a_lost_test_accepts_no_other(ttops):
+    nights = Nights().let(SLOW[:1], absent, 3).let(SLOW, absent, 4).load(ttops, 3)
+    ttops("accept", "--all")
+    nights.load(ttops, 4, first=4)
+    assert findings(ttops, 4) == [("infrastructure", "new", SLOW[1:]), ("infrastructure", "accepted", SLOW[:1])]
+
+
+def test_an_accepted_hang_stays_so_on_other_runners(ttops):
+    hung, *unrun = on_runner(0, 1)[:3]
+    nights = Nights().let([hung], fails("hung", "fail_crash_hang"), 3).let(unrun, skipped, 3).load(ttops, 4)
+    ttops("accept", "--all")
+    nights.load(ttops, 6, first=5)
+    judged(ttops, 6, "--fail-on-regression")
 
 
 def test_it_ends_with_the_last_run_that_starts_on_its_day(ttops, nights):

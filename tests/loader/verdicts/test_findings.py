@@ -84,6 +84,21 @@ def test_one_outlier_is_no_alarm_but_a_second_is(ttops):
     assert (found["hashes"], found["state"], found["first_bad_sha"]) == ([ONE], "new", "sha10")
 
 
+def test_a_spike_or_a_change_that_was_taken_back_hides_nothing_later(ttops):
+    nights = (
+        Nights().let([ONE, *SMALL_ADDS], scaled(3), 8, 8).let([ONE], scaled(1.3), 10).let(SMALL_ADDS, scaled(1.1), 10)
+    )
+    nights.load(ttops, 12)
+    assert findings(ttops, 10) == [("slowdown", "new", SMALL_ADDS)]
+    assert ("slowdown", "new", [ONE]) in findings(ttops, 12)
+
+
+def test_odd_values_among_the_first_set_neither_level_nor_noise(ttops):
+    nights = Nights().let([ONE], scaled(0.7), 5, 5).let([OTHER], scaled(1.5), 3).let([OTHER], scaled(1.5), 4)
+    nights.let(SMALL_ADDS, scaled(3), 1, 1).let(SMALL_ADDS, scaled(1.25), 9).load(ttops, 9)
+    assert sorted(findings(ttops, 9)) == [("slowdown", "new", SMALL_ADDS), *[("slowdown", "open", [OTHER])] * 2]
+
+
 def test_a_drift_is_one_finding(ttops):
     nights = Nights()
     for night in range(10, 26):
@@ -109,6 +124,11 @@ def test_with_few_timings_the_threshold_decides_and_noise_ends_later(ttops):
     assert findings(ttops, 2) == [("slowdown", "new", [ONE])]
     assert findings(ttops, 3) == [("slowdown", "fixed", [ONE])]
     assert findings(ttops, 3, "--slowdown", 5) == [("slowdown", "open", [OTHER])]
+
+
+def test_memory_that_grows_from_nothing(ttops):
+    Nights().let([ONE], scaled(0, "peak_l1_memory_per_core_bytes"), 1, 6).load(ttops, 7)
+    assert findings(ttops, 7) == [("memory", "new", [ONE])]
 
 
 def test_memory_and_accuracy(ttops):
@@ -155,6 +175,20 @@ def test_a_pcc_far_below_the_flaky_ones_is_a_failure(ttops):
     assert findings(ttops, 9)[0] == ("failure", "new", [OTHER])
 
 
+def test_a_test_may_be_flaky_in_two_ways(ttops):
+    nights = Nights()
+    for night in range(2, 15, 3):
+        nights.let([ONE], FLAKE if night % 2 else fails("timed out"), night, night)
+    nights.let([ONE], FLAKE, 17, 17).let([ONE], fails("timed out"), 20, 20).load(ttops, 20)
+    assert [judged(ttops, night)["verdict"] for night in (17, 20)] == ["clean", "clean"]
+
+
+def test_a_failure_at_a_commit_that_passed_is_a_flake_until_it_repeats(ttops):
+    nights = Nights().let([ONE], FLAKE, 3)
+    load_results(ttops, *(shard for night in range(1, 5) for shard in nights.night(night, git_sha="same")))
+    assert [findings(ttops, night)[0][0] for night in (3, 4)] == ["flaky", "failure"]
+
+
 def test_a_pass_on_retry_is_a_flake(ttops):
     nights = Nights().let([ONE], FLAKE, 2, 2).load(ttops, 2)
     assert findings(ttops, 2) == [("failure", "new", [ONE])]
@@ -197,6 +231,13 @@ def test_runner_trouble_names_the_runner_and_blames_no_commit(ttops, case):
 def test_a_break_in_many_operations_on_every_runner_is_no_runners_fault(ttops):
     Nights().let(hashes(dtype="BFLOAT8_B"), out_of_memory, 4).load(ttops, 4)
     assert findings(ttops, 4) == [("failure", "new", hashes(dtype="BFLOAT8_B"))]
+
+
+def test_what_fails_again_on_another_runner_is_a_failure(ttops):
+    Nights().let(on_runner(1, 4), fails("cannot compile"), 4).load(ttops, 5)
+    assert findings(ttops, 4)[0][0] == "infrastructure"
+    found = judged(ttops, 5)["findings"][0]
+    assert (found["kind"], found["hashes"], found["first_bad_sha"]) == ("failure", on_runner(1, 4), "sha4")
 
 
 def test_a_test_that_hangs_again_is_a_failure(ttops):

@@ -40,12 +40,33 @@ def test_a_pull_request_answers_only_for_what_it_changes(ttops):
     nights.let(hashes("pad")[:1], scaled(2), 13).let(hashes("concat")[:2], fails("bad axis"), 13)
     for number in 13, 14:
         push(ttops, nights, number)
-    first, second = (judged(ttops, number, "--fail-on-new", status=UNMET)["findings"][:2] for number in (13, 14))
-    assert [each["kind"] for each in first] == ["failure", "slowdown"]
-    assert [each["id"] for each in first] == [each["id"] for each in second]
+        found = judged(ttops, number, "--fail-on-new", status=UNMET)["findings"][:2]
+        assert [each["kind"] for each in found] == ["failure", "slowdown"]
+        ttops("accept", "--all", "--run", number)
 
     eventful().load(ttops, 15, first=15)
     assert [each[1:] for each in findings(ttops, 15)[:2]] == [("open", BROKEN), ("open", SLOW)]
+
+
+def test_a_pull_requests_failure_with_a_flaky_error_is_excused_for_one_push(ttops):
+    nights = eventful().load(ttops, 8).let(hashes("pad")[:1], fails("mailbox"), 9)
+    for number, status in (9, 0), (10, UNMET):
+        push(ttops, nights, number, only=hashes("pad"))
+        judged(ttops, number, "--fail-on-regression", status=status)
+
+
+def test_two_runs_of_one_pipeline_give_their_findings_different_ids(ttops):
+    nights = Nights().load(ttops, 2).let([ONE], fails("broken"), 3)
+    load_results(ttops, *nights.night(3))
+    load_results(ttops, *nights.let(BROKEN, fails("broken"), 4).night(4, github_pipeline_id=3, run_contents="lead"))
+    assert len({each["id"] for each in ttops("accept", "--all", "--json").json()}) == 2
+
+
+def test_a_machine_that_takes_over_from_the_only_runner_has_its_own_pace(ttops):
+    nights = Nights().let(TESTS, scaled(1.1), 9).let(SLOW, scaled(1.1), 12)
+    shards = [{**shard, "host": f"host-{night > 8}"} for night in range(1, 13) for shard in nights.night(night)]
+    load_results(ttops, *shards)
+    assert findings(ttops, 11) == [] and findings(ttops, 12) == [("slowdown", "new", SLOW)]
 
 
 def test_a_branch_keeps_its_own_regression_open(ttops):

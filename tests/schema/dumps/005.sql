@@ -198,7 +198,7 @@ CREATE TABLE ttnn_ops.finding_acceptance (
     finding_id text NOT NULL,
     kind text NOT NULL,
     summary text NOT NULL,
-    size double precision,
+    growth double precision,
     reason text,
     until date,
     accepted_by text DEFAULT CURRENT_USER NOT NULL,
@@ -731,12 +731,12 @@ INSERT INTO ttnn_ops.signature_layout VALUES
 	(14, 1, 1, 'arg0', true, 1, 4, 'DataType.BFLOAT16', 'Layout.TILE', 'StorageType.DEVICE', 'TensorMemoryLayout.INTERLEAVED', 'BufferType.DRAM', NULL, NULL, NULL, '[''PlacementReplicate'', ''PlacementShard(3)'']', '{"distribution_shape":"[2, 4]","mesh_device_shape":"[2, 4]","placement":"[''PlacementReplicate'', ''PlacementShard(3)'']"}'),
 	(14, 2, 4, 'memory_config', false, NULL, NULL, NULL, NULL, NULL, 'TensorMemoryLayout.INTERLEAVED', 'BufferType.DRAM', NULL, NULL, NULL, NULL, NULL);
 INSERT INTO ttnn_ops.stored_run VALUES
-	(1, '6513270e-269e-4d37-b2a7-4de452e6b438', NULL, '2026-12-29 18:01:39.585654+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
-	(2, 'd23f0824-128b-4f33-8c5c-7fd0a6a3a450', NULL, '2026-12-29 18:01:39.585654+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
-	(3, '9531985d-5d9d-49f8-9818-e811892f902b', NULL, '2026-12-29 18:01:39.585654+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
-	(4, '36f675cc-81e7-4ef5-a8e2-5d940ed90475', NULL, '2026-12-29 18:01:39.585654+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
-	(5, '90c192cf-d3ac-44af-8f21-ddb66cad4a26', NULL, '2026-12-29 18:01:39.585654+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
-	(6, 'ae97ba94-d0ed-482f-8f6d-05584ef8aa38', NULL, '2026-12-29 18:01:39.585654+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}');
+	(1, '6513270e-269e-4d37-b2a7-4de452e6b438', NULL, '2026-12-29 18:15:41.483362+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
+	(2, 'd23f0824-128b-4f33-8c5c-7fd0a6a3a450', NULL, '2026-12-29 18:15:41.483362+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
+	(3, '9531985d-5d9d-49f8-9818-e811892f902b', NULL, '2026-12-29 18:15:41.483362+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
+	(4, '36f675cc-81e7-4ef5-a8e2-5d940ed90475', NULL, '2026-12-29 18:15:41.483362+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
+	(5, '90c192cf-d3ac-44af-8f21-ddb66cad4a26', NULL, '2026-12-29 18:15:41.483362+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}'),
+	(6, 'ae97ba94-d0ed-482f-8f6d-05584ef8aa38', NULL, '2026-12-29 18:15:41.483362+00', '{"models":["models/demos/heron/demo/text_demo.py [HF_MODEL:example-labs/Heron-3B-Instruct]","models/demos/osprey/demo/text_demo.py [HF_MODEL:example-labs/Osprey-34B]","models/demos/wren_vit/demo/demo.py"],"operations_summary":{"ttnn.add":2,"ttnn.concat":1,"ttnn.experimental.all_gather_async":2,"ttnn.interleaved_to_sharded":1,"ttnn.linear":2,"ttnn.matmul":3,"ttnn.pad":1,"ttnn.rms_norm":2},"total_configurations":14,"unique_operations":8}');
 INSERT INTO ttnn_ops.sweep_attempt VALUES
 	(1, 1, 1, true, 'passed', '2026-04-01 02:00:20+00', '2026-04-01 02:00:24+00', 41200, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', '4f2a9c1e', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 41200.0}'),
 	(1, 2, 1, true, 'passed', '2026-04-01 02:00:25+00', '2026-04-01 02:00:29+00', 88400, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', '4f2a9c1e', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 88400.0}'),
@@ -759,8 +759,8 @@ INSERT INTO ttnn_ops.sweep_attempt VALUES
 	(2, 8, 1, true, 'passed', '2026-04-02 02:00:55+00', '2026-04-02 02:00:59+00', 65100, 'device_DEVICE FW DURATION [ns]', 'pass', 'n300-1', 'b7d03e58', NULL, NULL, '0.99987', '{"device_DEVICE FW DURATION [ns]": 65100.0}'),
 	(2, 9, 1, true, 'skipped', '2026-04-02 02:01:00+00', '2026-04-02 02:01:04+00', NULL, NULL, 'skipped', 'n300-1', 'b7d03e58', NULL, NULL, 'INVALID VECTOR: padding must be whole tiles', NULL);
 INSERT INTO ttnn_ops.sweep_run OVERRIDING SYSTEM VALUE VALUES
-	(1, '1001', 'nightly', 'sweeps', DEFAULT, 'main', '4f2a9c1e', '{blackhole,wormhole_b0}', '2026-04-01 02:00:00+00', '2026-12-29 18:01:39.703322+00', 'nightly', false, true, false, 1),
-	(2, '1002', 'nightly', 'sweeps', DEFAULT, 'main', 'b7d03e58', '{blackhole,wormhole_b0}', '2026-04-02 02:00:00+00', '2026-12-29 18:01:39.703322+00', 'nightly', false, true, false, 1);
+	(1, '1001', 'nightly', 'sweeps', DEFAULT, 'main', '4f2a9c1e', '{blackhole,wormhole_b0}', '2026-04-01 02:00:00+00', '2026-12-29 18:15:41.574372+00', 'nightly', false, true, false, 1),
+	(2, '1002', 'nightly', 'sweeps', DEFAULT, 'main', 'b7d03e58', '{blackhole,wormhole_b0}', '2026-04-02 02:00:00+00', '2026-12-29 18:15:41.574372+00', 'nightly', false, true, false, 1);
 INSERT INTO ttnn_ops.sweep_suite OVERRIDING SYSTEM VALUE VALUES
 	(1, 'model_traced.matmul_model_traced', 'model_traced', 'wormhole_b0 (N300)', 'wormhole_b0'),
 	(2, 'model_traced.linear_model_traced', 'model_traced', 'wormhole_b0 (N300)', 'wormhole_b0'),
@@ -818,11 +818,11 @@ INSERT INTO ttnn_ops.ttnn_operation OVERRIDING SYSTEM VALUE VALUES
 	(7, 'ttnn.pad', DEFAULT),
 	(8, 'ttnn.experimental.all_gather_async', DEFAULT);
 INSERT INTO ttnn_ops.ttops_migration VALUES
-	(1, '001_traces', '2026-12-29 18:01:39.585654+00'),
-	(2, '002_sweeps', '2026-12-29 18:01:39.585654+00'),
-	(3, '003_attempts', '2026-12-29 18:01:39.585654+00'),
-	(4, '004_hashes_and_machines', '2026-12-29 18:01:39.585654+00'),
-	(5, '005_verdicts', '2026-12-29 18:01:39.585654+00');
+	(1, '001_traces', '2026-12-29 18:15:41.483362+00'),
+	(2, '002_sweeps', '2026-12-29 18:15:41.483362+00'),
+	(3, '003_attempts', '2026-12-29 18:15:41.483362+00'),
+	(4, '004_hashes_and_machines', '2026-12-29 18:15:41.483362+00'),
+	(5, '005_verdicts', '2026-12-29 18:15:41.483362+00');
 INSERT INTO ttnn_ops.ttops_state VALUES
 	(true, 'G5', 6);
 SELECT pg_catalog.setval('ttnn_ops.execution_spelling_spelling_id_seq', 6, true);
