@@ -1,8 +1,10 @@
 """A throwaway server with default settings, and timed commands against it."""
 
+import concurrent.futures
 import contextlib
 import dataclasses
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -16,6 +18,20 @@ Word = Union[str, Path]
 class Cost:
     seconds: float
     megabytes: float
+
+
+def process_ids() -> set[str]:
+    return set(filter(str.isdigit, os.listdir("/proc")))
+
+
+def status_of(pid: str) -> dict[str, int]:
+    """The numbers in its status; none if it has ended or is only tidying up."""
+    try:
+        title, status = (Path("/proc", pid, name).read_bytes() for name in ("cmdline", "status"))
+    except (FileNotFoundError, ProcessLookupError):
+        return {}
+    numbers = re.findall(rb"^(\w+):\s*(\d+)", status, re.MULTILINE)
+    return {} if b"autovacuum" in title else {name.decode(): int(value) for name, value in numbers}
 
 
 @dataclasses.dataclass
@@ -42,6 +58,23 @@ class Bench:
         return subprocess.check_output(
             [*command, *(f"--command={each}" for each in statements)], text=True, env=self.env
         ).splitlines()
+
+    def with_server_memory(self, measure: Callable[[], Cost]) -> tuple[Cost, Cost]:
+        """Also gives the most that the server's processes for it held together, less the memory that all share."""
+        (sibling,) = self.sql("SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'")
+        postmaster = status_of(sibling)["PPid"]
+        earlier = process_ids()
+        peak = 0
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            running = pool.submit(measure)
+            while not running.done():
+                started = map(status_of, process_ids() - earlier)
+                peak = max(peak, sum(each.get("RssAnon", 0) for each in started if each.get("PPid") == postmaster))
+                time.sleep(0.002)
+        cost = running.result()
+        if peak == 0:
+            raise RuntimeError("no process of the server was seen")
+        return cost, Cost(cost.seconds, peak * 1024 / 1e6)
 
     def drop(self, *schemas: str) -> None:
         """Also writes out what is pending, so that one measurement does not pay for the one before."""
@@ -79,6 +112,11 @@ def heading(title: str) -> None:
 
 def row(what: str, measured: str, target: str, holds: bool) -> None:
     print(f"  {what:<42}{measured:<46}{target:<18}{'ok' if holds else 'MISSED'}", flush=True)
+
+
+def figure(what: str, measured: str) -> None:
+    """One that has no target."""
+    print(f"  {what:<42}{measured}", flush=True)
 
 
 def faster(what: str, ours: Cost, theirs: Cost, least: float) -> None:

@@ -107,6 +107,7 @@ def write_results(folder: Path, configurations: list[list[str]], day: int, shard
 class Inputs:
     folder: Path
     tools: Optional[Path]  # the reference tools, where they are to be had
+    two_run_binary: Optional[Path] = None
 
     def trace(self, size: int, seed: int = 1) -> Path:
         path = self.folder / f"{'trace' if self.tools else 'demo'}-{size}-{seed}.json"

@@ -8,6 +8,7 @@ import gemm
 import raw
 import sweeps
 import traces
+import verdicts
 from harness import throwaway
 from inputs import Inputs
 
@@ -18,6 +19,8 @@ PARTS = {
     "latency": traces.with_latency,
     "scale": traces.at_scale,
     "sweeps": sweeps.nightly,
+    "verdicts": verdicts.over_time,
+    "verdict-memory": verdicts.at_scale,
     "raw": raw.conversion,
     "gemm": gemm.against_openblas,
 }
@@ -29,13 +32,16 @@ def main() -> None:
     parser.add_argument("--binary", type=Path, default=ROOT / "build" / "ttops")
     parser.add_argument("--folder", type=Path, default=ROOT / "build" / "bench", help="for inputs and the database")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--two-run-binary", type=Path, help=f"ttops as of {verdicts.TWO_RUN_COMMIT}; by default it is built from git"
+    )
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part called {unknown.pop()}")
 
     tools = Path(os.environ.get("TTOPS_SHARED", ROOT.parent / "shared")) / "tools"
     options.folder.mkdir(parents=True, exist_ok=True)
-    inputs = Inputs(options.folder.resolve(), tools if tools.is_dir() else None)
+    inputs = Inputs(options.folder.resolve(), tools if tools.is_dir() else None, options.two_run_binary)
     with throwaway(options.binary.resolve(), inputs.folder, options.rounds) as bench:
         for part in options.parts or PARTS:
             PARTS[part](bench, inputs)

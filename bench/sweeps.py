@@ -1,4 +1,4 @@
-"""Loading and correlating sweep results."""
+"""Loading sweep results."""
 
 from pathlib import Path
 
@@ -20,19 +20,23 @@ def load_last_night(bench: Bench, results: Path) -> Cost:
     return bench.ttops("swept", "load-results", results)
 
 
+def copy_run(bench: Bench, schema: str, run_id: int, pipeline: str, rows: Path) -> Cost:
+    run = f"{schema}.sweep_run (run_id, pipeline_id, run_contents, card_types, started_at)"
+    script = [
+        f"--command=INSERT INTO {run} OVERRIDING SYSTEM VALUE VALUES ({run_id}, '{pipeline}', '', '{{}}', now())",
+        f"--command=\\copy {schema}.sweep_attempt FROM '{rows}' (FORMAT binary)",
+    ]
+    return bench.run("psql", bench.url, "-Xq", "-v", "ON_ERROR_STOP=1", "--single-transaction", *script)
+
+
 def against_copy(bench: Bench, results: Path, in_full: Path) -> None:
     (run_id,) = bench.sql(f"SELECT run_id FROM swept.sweep_run WHERE pipeline_id = '{RUNS}'")
-    run = "swept.sweep_run (run_id, pipeline_id, run_contents, card_types, started_at)"
     rows = bench.scratch / "attempts"
     bench.sql(f"\\copy (SELECT * FROM swept.sweep_attempt WHERE run_id = {run_id}) TO '{rows}' (FORMAT binary)")
-    script = [
-        f"--command=INSERT INTO {run} OVERRIDING SYSTEM VALUE VALUES ({run_id}, '{RUNS}', '', '{{}}', now())",
-        f"--command=\\copy swept.sweep_attempt FROM '{rows}' (FORMAT binary)",
-    ]
 
     def copy() -> Cost:
         forget_last_night(bench)
-        return bench.run("psql", bench.url, "-Xq", "-v", "ON_ERROR_STOP=1", "--single-transaction", *script)
+        return copy_run(bench, "swept", int(run_id), str(RUNS), rows)
 
     plain, ours, full = bench.alternate(
         copy, lambda: load_last_night(bench, results), lambda: load_last_night(bench, in_full), repeats=3
@@ -64,8 +68,6 @@ def nightly(bench: Bench, inputs: Inputs) -> None:
     (size,) = bench.sql("SELECT " + " + ".join(f"pg_total_relation_size('swept.{table}')" for table in TABLES))
     megabytes = int(size) / RUNS / 1e6
     row("a night in the database, with its indexes", f"{megabytes:.1f} MB", "under 13 MB", megabytes < 13)
-    (correlate,) = bench.alternate(lambda: bench.ttops("swept", "correlate"), repeats=2)
-    row("correlate", f"{correlate.seconds:.2f} s", "under 1 s", correlate.seconds < 1)
     write_results(bench.scratch / "full", stored, RUNS, SHARDS, in_full=True)
     against_copy(bench, results, bench.scratch / "full")
     in_many_files(bench, stored)

@@ -85,14 +85,16 @@ static ttops_status collect(void *ctx, const ttops_row *row, ttops_error *err)
 static ttops_status read_sections(correlator *state, const ttops_correlate_options *options, ttops_error *err)
 {
     ttops_digits limit = ttops_digits_of(options->most_untested);
+    const char *is_narrowed = ttops_boolean_text(options->is_narrowed);
+    const ttops_statement settings[] = {{ttops_sql_prefer_hash_joins}, {ttops_sql_correlate_settings}};
     ttops_statement changes = TTOPS_STATEMENT(ttops_sql_correlate_changes, NULL, TTOPS_SELECTED(options->selection),
-                                              state->run_id, ttops_array_text(&state->searched),
+                                              state->run_id, is_narrowed, ttops_array_text(&state->searched),
                                               ttops_array_text(&state->expected), state->correlation->slowdown);
     ttops_statement coverage =
         TTOPS_STATEMENT(ttops_sql_correlate_coverage, NULL, TTOPS_SELECTED(options->selection), state->run_id,
-                        limit.text, ttops_boolean_text(state->correlation->for_report));
+                        is_narrowed, limit.text, ttops_boolean_text(state->correlation->for_report));
 
-    if (ttops_db_script(state->db, ttops_sql_prefer_hash_joins, NULL, err) != TTOPS_OK ||
+    if (ttops_db_run(state->db, settings, TTOPS_COUNT(settings), err) != TTOPS_OK ||
         ttops_db_each_row(state->db, &changes, collect, state, err) != TTOPS_OK)
         return err->status;
     return ttops_db_each_row(state->db, &coverage, collect, state, err);

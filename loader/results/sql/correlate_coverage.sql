@@ -1,8 +1,9 @@
 -- What a run covered and what failed in it, as rows of (section, item); sweep/correlation/correlation.c lists the
--- sections. After the selection: $6 the run, $7 how many untested configurations to list, $8 whether to add the
--- sections of the report.
+-- sections. After the selection: $6 the run, $7 whether only the selected configurations count, $8 how many untested
+-- ones to list, $9 whether to add the sections of the report.
 \ir ../../read/sql/parts/selection.sql
 \ir ../../read/sql/parts/usage.sql
+\ir parts/narrowed_tests.sql
 \ir parts/run_results.sql
 \ir parts/verdicts.sql
 \ir parts/coverage.sql
@@ -12,9 +13,8 @@
           FROM usage JOIN verdict USING (configuration_id)
           WHERE outcome IS NULL OR outcome = 'skipped'
           GROUP BY 1, 2) AS weighed
-    JOIN ttnn_configuration ON ttnn_configuration_id = configuration_id
-    ORDER BY executions DESC, config_hash
-    LIMIT $7::bigint
+    ORDER BY executions DESC, (SELECT config_hash FROM ttnn_configuration WHERE ttnn_configuration_id = configuration_id)
+    LIMIT $8::bigint
 ), listed AS MATERIALIZED (
     SELECT configuration_id FROM result WHERE error IS NOT NULL
     UNION SELECT configuration_id FROM untested
@@ -42,5 +42,5 @@ FROM (SELECT config_hash, operation_name AS operation, hardware_name AS hardware
                    sum(executions)::bigint AS executions
             FROM usage JOIN ttnn_model ON ttnn_model_id = model_id GROUP BY 1) AS selected_models USING (configuration_id)
       LEFT JOIN (SELECT configuration_id, left(min(error), 300) AS error FROM failure GROUP BY 1) AS errors USING (configuration_id)
-      WHERE $8) AS t
+      WHERE $9) AS t
 ORDER BY section, n

@@ -1,5 +1,6 @@
 -- After the selection: $6 a run id or null, $7 whether to take the untested, $8 whether to take the failing.
 \ir ../../read/sql/parts/selection.sql
+, test AS (TABLE resolved_test)
 \ir parts/run_results.sql
 \ir parts/verdicts.sql
 SELECT ARRAY(

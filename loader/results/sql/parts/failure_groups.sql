@@ -1,6 +1,10 @@
 -- The failures in `result`, and one row for each error that they have.
 , failure AS MATERIALIZED (
-    SELECT * FROM result LEFT JOIN described USING (configuration_id) WHERE error IS NOT NULL
+    SELECT error, configuration_id, full_test_name, reported_hash, config_hash, operation, models
+    FROM result
+    JOIN (SELECT test_id, full_test_name, reported_hash FROM resolved_test) AS named USING (test_id)
+    LEFT JOIN described USING (configuration_id)
+    WHERE error IS NOT NULL
 ), failure_group AS (
     SELECT error, tests, configurations, operations, coalesce(models, '{}') AS models, example_test, example_hash
     FROM (SELECT error, count(*) AS tests, count(DISTINCT configuration_id) AS configurations,

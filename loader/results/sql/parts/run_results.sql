@@ -1,12 +1,11 @@
--- The last attempts of the run $6.
+-- The last attempts of the run $6 at those in `test`.
 , result AS MATERIALIZED (
-    SELECT t.test_id, t.suite_id, t.full_test_name, t.reported_hash, t.configuration_id, t.match,
-           a.attempt, a.outcome, a.status, a.duration, a.duration_metric, a.metrics,
+    SELECT test_id, t.suite_id, t.configuration_id, t.match, a.attempt, a.outcome, a.duration, a.duration_metric,
            -- Addresses and backtraces differ between two failures of one cause.
            CASE WHEN outcome = 'failed' THEN coalesce(
                nullif(rtrim(regexp_replace(split_part(error_message, E'\nbacktrace:', 1), '0x[0-9a-fA-F]{6,}', '0x...', 'g'),
                             E' \n'), ''),
                status, 'failed') END AS error
-    FROM sweep_attempt a JOIN resolved_test t USING (test_id)
+    FROM sweep_attempt a JOIN test t USING (test_id)
     WHERE a.run_id = $6::integer AND a.is_last
 )

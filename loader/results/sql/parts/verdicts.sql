@@ -6,10 +6,9 @@
     SELECT ttnn_hardware_id AS hardware_id, architecture_of(concat_ws(' ', board_type, device_series)) AS chip
     FROM ttnn_hardware
 ), ran AS (
-    SELECT configuration_id, chip, max(outcome) AS outcome
+    SELECT configuration_id, chip, outcome
     FROM result JOIN runner USING (suite_id)
     WHERE NOT (SELECT is_replay FROM sweep_run WHERE run_id = $6)
-    GROUP BY 1, 2
 ), verdict AS MATERIALIZED (
     SELECT c.ttnn_configuration_id AS configuration_id, c.operation_id, c.hardware_id, max(ran.outcome) AS outcome
     FROM selected c
