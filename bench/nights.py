@@ -2,6 +2,7 @@
 
 import dataclasses
 import datetime
+import itertools
 import json
 import math
 import random
@@ -11,8 +12,9 @@ from pathlib import Path
 from inputs import Json
 
 LAST = 365  # the night that is judged
-SHARDS = 16
-HOSTS = 7
+SHARDS = 8  # of each chip
+HOSTS = 4  # of each chip
+CARDS = {"wormhole": ("wormhole_b0", "wormhole_b0 (N300)"), "blackhole": ("blackhole", "blackhole (P150b)")}
 
 
 def chance(config_hash: str, trait: int) -> float:
@@ -25,7 +27,7 @@ class Nights:
     """A context, at whose end the files are deleted."""
 
     folder: Path
-    configurations: list[list[str]]  # [operation, hash]
+    configurations: list[list[str]]  # [operation, hash, chip], in order
 
     def __enter__(self) -> "Nights":
         return self
@@ -79,7 +81,6 @@ class Nights:
             "message": error or repr(0.9999 - chance(config_hash, 5) / 1000),
             "error_message": error or "None",
             "git_sha": f"{night:010x}",
-            "card_type": "wormhole_b0 (N300)",
             "input_hash": config_hash,
             "metrics": [{"metric_name": name, "metric_value": value} for name, value in metrics.items()],
         }
@@ -91,22 +92,23 @@ class Nights:
             return folder
         folder.mkdir(parents=True)
         rng = random.Random(night)
-        for shard in range(SHARDS):
+        for (chip, (architecture, card)), shard in itertools.product(CARDS.items(), range(SHARDS)):
+            held = [each for each in self.configurations if each[2] == chip][shard::SHARDS]
             host = rng.randrange(HOSTS)
             run = {
                 "initiated_by": "Nightly sweep",
-                "host": f"runner-{host}",
-                "card_type": "wormhole_b0",
+                "host": f"{chip}-{host}",
+                "card_type": architecture,
                 "run_contents": "all_sweeps",
                 "git_branch_name": "main",
                 "git_sha": f"{night:010x}",
                 "github_pipeline_id": night,
                 "run_start_ts": f"{date_of(night)}T02:00:00Z",
                 "tests": [
-                    self.record(name, digest, night, host, rng) for name, digest in self.configurations[shard::SHARDS]
+                    {**self.record(name, digest, night, host, rng), "card_type": card} for name, digest, _ in held
                 ],
             }
-            (folder / f"oprun_{shard}.json").write_text(json.dumps(run))
+            (folder / f"oprun_{chip}_{shard}.json").write_text(json.dumps(run))
         return folder
 
 

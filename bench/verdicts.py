@@ -60,7 +60,10 @@ def two_run_binary(inputs: Inputs) -> Optional[Path]:
 
 
 def nights_of(bench: Bench, schema: str) -> Nights:
-    stored = bench.sql(f"SELECT operation_name, config_hash FROM {schema}.ttnn_configuration_summary ORDER BY 1, 2")
+    stored = bench.sql(
+        f"SELECT operation_name, config_hash, coalesce({schema}.architecture_of(board_type), 'wormhole')"
+        f" FROM {schema}.ttnn_configuration_summary ORDER BY 1, 2"
+    )
     return Nights(bench.scratch / "nights", [line.split("|") for line in stored])
 
 

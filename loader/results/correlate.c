@@ -5,7 +5,7 @@
 /* So that a lost shard is still missed after a weekend, and a test that was retired is not missed for ever. */
 enum { RUNS_TO_MISS_A_TEST = 3 };
 
-enum { SECTION, ITEM = 2 }; /* columns of correlate_*.sql */
+enum { SECTION, ITEM = 2 }; /* columns of correlate_sections.sql */
 
 typedef struct {
     ttops_db *db;
@@ -85,19 +85,18 @@ static ttops_status collect(void *ctx, const ttops_row *row, ttops_error *err)
 static ttops_status read_sections(correlator *state, const ttops_correlate_options *options, ttops_error *err)
 {
     ttops_digits limit = ttops_digits_of(options->most_untested);
-    const char *is_narrowed = ttops_boolean_text(options->is_narrowed);
-    const ttops_statement settings[] = {{ttops_sql_prefer_hash_joins}, {ttops_sql_correlate_settings}};
-    ttops_statement changes = TTOPS_STATEMENT(ttops_sql_correlate_changes, NULL, TTOPS_SELECTED(options->selection),
-                                              state->run_id, is_narrowed, ttops_array_text(&state->searched),
-                                              ttops_array_text(&state->expected), state->correlation->slowdown);
-    ttops_statement coverage =
-        TTOPS_STATEMENT(ttops_sql_correlate_coverage, NULL, TTOPS_SELECTED(options->selection), state->run_id,
-                        is_narrowed, limit.text, ttops_boolean_text(state->correlation->for_report));
+    const ttops_statement settings[] = {
+        {ttops_sql_prefer_hash_joins},
+        TTOPS_STATEMENT(ttops_sql_correlate_settings, NULL, options->selection->arrays[TTOPS_BY_SOURCE])};
+    ttops_statement sections =
+        TTOPS_STATEMENT(ttops_sql_correlate_sections, NULL, TTOPS_SELECTED(options->selection), state->run_id,
+                        ttops_boolean_text(options->is_narrowed), ttops_array_text(&state->searched),
+                        ttops_array_text(&state->expected), state->correlation->slowdown, limit.text,
+                        ttops_boolean_text(state->correlation->for_report));
 
-    if (ttops_db_run(state->db, settings, TTOPS_COUNT(settings), err) != TTOPS_OK ||
-        ttops_db_each_row(state->db, &changes, collect, state, err) != TTOPS_OK)
+    if (ttops_db_run(state->db, settings, TTOPS_COUNT(settings), err) != TTOPS_OK)
         return err->status;
-    return ttops_db_each_row(state->db, &coverage, collect, state, err);
+    return ttops_db_each_row(state->db, &sections, collect, state, err);
 }
 
 ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *options, ttops_correlation *correlation,

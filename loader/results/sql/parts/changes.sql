@@ -24,7 +24,8 @@
                        WHEN outcome IS NULL THEN
                            CASE WHEN test_before = test_id AND NOT EXISTS (
                                     SELECT FROM sweep_attempt
-                                    WHERE run_id = $6 AND test_id = ANY (test_ids) AND is_last AND outcome <> 'skipped')
+                                    WHERE run_id = (SELECT $6) AND test_id = ANY (test_ids)
+                                      AND is_last AND outcome <> 'skipped')
                                 THEN 'missing' END
                        -- Floats rule most out quickly; decimals then decide exactly.
                        WHEN time_now > time_before * (1 + $10::numeric / 101)::double precision

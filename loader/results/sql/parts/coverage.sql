@@ -1,4 +1,4 @@
--- Gives `coverage`: `verdict` and `usage` counted in all, by model, operation and hardware, and if $9 for the heat map.
+-- Gives `coverage`: `verdict` and `usage` counted in all, by model, operation and hardware, and if $12 for the heat map.
 , used_cell AS (
     SELECT model_id, operation_id, hardware_id, outcome, count(*) AS configurations, sum(executions) AS executions
     FROM usage JOIN verdict USING (configuration_id) GROUP BY 1, 2, 3, 4
@@ -21,7 +21,7 @@
     UNION ALL SELECT 1, 'model', model_name, NULL, outcome, configurations, executions FROM model_cell
     UNION ALL SELECT 2, 'operation', operation_name, NULL, outcome, configurations, executions FROM platform_cell
     UNION ALL SELECT 3, 'hardware', hardware_name, NULL, outcome, configurations, executions FROM platform_cell
-    UNION ALL SELECT 4, 'heat_map', model_name, operation_name, outcome, configurations, executions FROM model_cell WHERE $9::boolean
+    UNION ALL SELECT 4, 'heat_map', model_name, operation_name, outcome, configurations, executions FROM model_cell WHERE $12::boolean
 ), counted AS (
     SELECT rank, dimension, name, operation,
            sum(configurations) AS configurations,

@@ -5,8 +5,8 @@
     SELECT test_id, result.outcome, error, result.duration, result.duration_metric, latest.run_id AS run_before,
            latest.outcome AS outcome_before, latest.duration AS duration_before, latest.duration_metric AS metric_before
     FROM result
-    LEFT JOIN (SELECT * FROM sweep_attempt WHERE run_id = ($8::integer[])[1] AND is_last AND outcome <> 'skipped') AS latest
-         USING (test_id)
+    LEFT JOIN (SELECT * FROM sweep_attempt
+               WHERE run_id = (SELECT ($8::integer[])[1]) AND is_last AND outcome <> 'skipped') AS latest USING (test_id)
     WHERE result.outcome <> 'skipped'
 
 -- Those that have none there, and those that were expected to run, each with the runs to search.
@@ -14,7 +14,7 @@
     SELECT test_id, outcome, error, duration, duration_metric, false AS is_absent FROM judged WHERE run_before IS NULL
     UNION ALL
     SELECT test_id, NULL, NULL, NULL, NULL, true
-    FROM (SELECT test_id FROM test EXCEPT SELECT test_id FROM judged) AS absent
+    FROM (SELECT test_id FROM test WHERE NOT EXISTS (SELECT FROM judged WHERE judged.test_id = test.test_id) OFFSET 0) AS absent
     WHERE EXISTS (SELECT FROM sweep_attempt a
                   WHERE a.run_id = ANY ($9::integer[]) AND a.test_id = absent.test_id AND a.outcome = 'passed' OFFSET 0)
 
