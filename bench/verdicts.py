@@ -137,7 +137,7 @@ def loads_against_copy(bench: Bench, nights: Nights) -> None:
 
     plain, *loads = bench.alternate(copy, *[load] * CYCLE)
     mean = Cost(sum(each.seconds for each in loads) / CYCLE, max(each.megabytes for each in loads))
-    at_most("load-results over 3 nights, against a COPY", mean, plain, 2)
+    at_most("3 nights' load-results, against a COPY", mean, plain, 2)
     figure("  the night that saves a checkpoint", f"{loads[0].seconds:.2f} s")
     figure("  the two others", f"{loads[1].seconds:.2f} s and {loads[2].seconds:.2f} s")
 
