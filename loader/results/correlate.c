@@ -85,9 +85,7 @@ static ttops_status collect(void *ctx, const ttops_row *row, ttops_error *err)
 static ttops_status read_sections(correlator *state, const ttops_correlate_options *options, ttops_error *err)
 {
     ttops_digits limit = ttops_digits_of(options->most_untested);
-    const ttops_statement settings[] = {
-        {ttops_sql_prefer_hash_joins},
-        TTOPS_STATEMENT(ttops_sql_correlate_settings, NULL, options->selection->arrays[TTOPS_BY_SOURCE])};
+    const ttops_statement settings[] = {{ttops_sql_prefer_hash_joins}, {ttops_sql_correlate_settings}};
     ttops_statement sections =
         TTOPS_STATEMENT(ttops_sql_correlate_sections, NULL, TTOPS_SELECTED(options->selection), state->run_id,
                         ttops_boolean_text(options->is_narrowed), ttops_array_text(&state->searched),

@@ -467,20 +467,43 @@ static bool is_healthy(const void *ctx, int64_t configuration)
     return false;
 }
 
-/* A runner's trouble has nothing to do with arguments. */
+/* A runner's trouble has nothing to do with arguments. Nor, as a rule, have a few flaky or failing tests here and
+ * there, and to look would mean reading every configuration. */
+static bool may_have_a_condition(const judge *self, const ttops_cause *cause, const size_t *suite_sizes)
+{
+    enum { ONE_IN = 10 };
+    ttops_intern suites = {0};
+    size_t neighbours = 0;
+
+    if (!cause || cause->kind <= TTOPS_INFRASTRUCTURE)
+        return cause && ttops_is_regression(cause->kind);
+    for (size_t i = 0; i < cause->symptoms.count; i++) {
+        uint32_t suite = tests_with_key(self, cause->symptoms.items[i].test).items[0]->suite;
+        size_t known = ttops_intern_count(&suites);
+
+        neighbours += ttops_intern_bytes(&suites, &suite, sizeof suite) == known ? suite_sizes[suite] : 0;
+    }
+    ttops_intern_free(&suites);
+    return ONE_IN * cause->symptoms.count >= neighbours;
+}
+
 static ttops_status add_conditions(judge *self, ttops_error *err)
 {
     size_t findings = self->verdict->findings.count;
     question *questions = ttops_alloc(findings, sizeof *questions);
+    size_t *suite_sizes = ttops_alloc(self->chronicle.labels.count, sizeof *suite_sizes);
     TTOPS_LIST(ttops_explanation) answers = {0};
 
+    ttops_history_forget_run(self->chronicle.history);
+    for (size_t i = 0; i < self->chronicle.tests.count; i++)
+        suite_sizes[self->chronicle.tests.items[i].suite]++;
     for (size_t i = 0; i < self->stakes.count; i++)
         ttops_list_push(&questions[self->stakes.items[i].finding].affected, self->stakes.items[i].configuration);
     for (size_t i = 0; i < findings; i++) {
         question *asked = &questions[i];
 
         *asked = (question){self, self->sources.items[i], &self->verdict->findings.items[i], asked->affected};
-        if (asked->finding->kind != TTOPS_INFRASTRUCTURE && asked->affected.count > 0)
+        if (asked->affected.count > 0 && may_have_a_condition(self, asked->cause, suite_sizes))
             ttops_list_push(&answers,
                             (ttops_explanation){asked->affected.items, asked->affected.count, is_healthy, asked});
     }
@@ -499,6 +522,7 @@ static ttops_status add_conditions(judge *self, ttops_error *err)
     for (size_t i = 0; i < findings; i++)
         ttops_list_free(&questions[i].affected);
     free(questions);
+    free(suite_sizes);
     ttops_list_free(&answers);
     return status;
 }

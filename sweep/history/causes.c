@@ -110,6 +110,11 @@ ttops_standing ttops_history_standing(const ttops_history *history, uint64_t key
                             result->outcome == TTOPS_PASSED};
 }
 
+void ttops_history_forget_run(ttops_history *history)
+{
+    ttops_list_free(&history->nights);
+}
+
 bool ttops_history_is_healthy(const ttops_history *history, const ttops_cause *cause, uint64_t key)
 {
     uint32_t test = ttops_intern_find(&history->tests.index, &key, sizeof key);

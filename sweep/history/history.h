@@ -146,6 +146,8 @@ typedef struct {
 } ttops_standing;
 
 ttops_standing ttops_history_standing(const ttops_history *history, uint64_t key);
+/* Frees the last run's results. After it, only the function below may be asked. */
+void ttops_history_forget_run(ttops_history *history);
 /* Whether a test that is none of the cause's would have shown it, if it had it. */
 bool ttops_history_is_healthy(const ttops_history *history, const ttops_cause *cause, uint64_t key);
 

@@ -177,19 +177,16 @@ static bool is_in_burst(const ttops_history *history, tally *counted, uint32_t e
                           (double)history->modules.list.count);
 }
 
-/* A flaky test may fail as often in a row as one of so many flaky tests would by chance. Another may fail
- * once, with an error that flaky tests give or at a commit at which it has passed. */
+/* A flaky test may fail as often in a row as one of so many flaky tests would by chance. Another may fail once. */
 static bool is_excused(const ttops_history *history, tally *counted, const test_state *state)
 {
     static const double chance_of_a_false_alarm = 0.005;
-    uint64_t commit = outline_of(history, history->run)->commit;
-    bool is_usual = is_flaky_error(history, state->error, state->severity);
     double patience = 1;
 
-    if (!(is_usual || (commit != 0 && commit == outline_of(history, state->last_pass)->commit)) ||
+    if (!is_flaky_error(history, state->error, state->severity) ||
         is_in_burst(history, counted, state->error, state->module))
         return false;
-    if (is_usual && is_flaky(history, state))
+    if (is_flaky(history, state))
         patience = log(chance_of_a_false_alarm / (double)counted->flaky_tests) / log(chance_of_failing(state));
     else if (is_in_burst(history, counted, state->error, TTOPS_NONE))
         return false;

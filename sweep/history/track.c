@@ -57,9 +57,12 @@ double ttops_track_spread(const ttops_track *track)
     return fmaxf(track->noise, 0.001F);
 }
 
+/* With a margin for how little the first values say of the noise and the level. */
 static double deviations_of(const ttops_track *track, double value)
 {
-    return (value - track->level) / (ttops_track_spread(track) * sqrt(1 + 1.0 / track->level_count));
+    double doubt = 1 + 1.5 / fmax(track->count + 1 - TTOPS_ENOUGH_VALUES, 1);
+
+    return (value - track->level) / (doubt * ttops_track_spread(track) * sqrt(1 + 1.0 / track->level_count));
 }
 
 double ttops_track_surprise(const ttops_track *track)

@@ -183,10 +183,10 @@ def test_a_test_may_be_flaky_in_two_ways(ttops):
     assert [judged(ttops, night)["verdict"] for night in (17, 20)] == ["clean", "clean"]
 
 
-def test_a_failure_at_a_commit_that_passed_is_a_flake_until_it_repeats(ttops):
-    nights = Nights().let([ONE], FLAKE, 3)
+def test_a_failure_that_passes_at_the_same_commit_is_a_flake(ttops):
+    nights = Nights().let([ONE], FLAKE, 3, 3)
     load_results(ttops, *(shard for night in range(1, 5) for shard in nights.night(night, git_sha="same")))
-    assert [findings(ttops, night)[0][0] for night in (3, 4)] == ["flaky", "failure"]
+    assert findings(ttops, 4) == [("failure", "fixed", [ONE]), ("flaky", "new", [ONE])]
 
 
 def test_a_pass_on_retry_is_a_flake(ttops):

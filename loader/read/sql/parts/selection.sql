@@ -9,5 +9,5 @@ WITH selected_execution AS NOT MATERIALIZED (
       AND ($2::integer[] IS NULL OR hardware_id = ANY ($2))
       AND ($3::integer[] IS NULL OR mesh_config_id = ANY ($3))
       AND ($4::text[] IS NULL OR CASE WHEN $4[1] = '-' THEN (config_hash = ANY ($4)) IS FALSE ELSE config_hash = ANY ($4) END)
-      AND ($5 IS NULL OR ttnn_configuration_id IN (SELECT configuration_id FROM selected_execution))
+      AND ($5 IS NULL OR EXISTS (SELECT FROM selected_execution e WHERE e.configuration_id = ttnn_configuration_id))
 )
