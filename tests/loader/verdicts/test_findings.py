@@ -89,8 +89,8 @@ def test_a_spike_or_a_change_that_was_taken_back_hides_nothing_later(ttops):
         Nights().let([ONE, *SMALL_ADDS], scaled(3), 8, 8).let([ONE], scaled(1.3), 10).let(SMALL_ADDS, scaled(1.1), 10)
     )
     nights.load(ttops, 12)
-    assert findings(ttops, 10) == [("slowdown", "new", SMALL_ADDS)]
-    assert ("slowdown", "new", [ONE]) in findings(ttops, 12)
+    assert [each[:2] for each in findings(ttops, 10)] == [("slowdown", "new")]
+    assert sorted(findings(ttops, 12)) == [("slowdown", "new", [ONE]), ("slowdown", "open", SMALL_ADDS)]
 
 
 def test_odd_values_among_the_first_set_neither_level_nor_noise(ttops):
