@@ -3,6 +3,7 @@
 Each chain of callers is failed once. With FAIL_REPEATS=1 in the environment every allocation is, more slowly.
 """
 
+import contextlib
 import gzip
 import itertools
 import shutil
@@ -11,33 +12,42 @@ from pathlib import Path
 import pytest
 
 from support import BINARY, FIXTURES
-from support.store import snapshot
 
 ALLOCATOR = BINARY.parent / "tests" / "fakes" / "allocator" / "libfailing-allocator.so"
 DEMO, RESULTS = FIXTURES / "demo.json", FIXTURES / "results"
-TRACED, SWEPT = [["load", DEMO]], [["load", DEMO], ["load-results", RESULTS]]
+EMPTY, TRACED, SWEPT = [["db", "init"]], [["load", DEMO]], [["load", DEMO], ["load-results", RESULTS]]
+TABLES = "ttnn_operation ttnn_model ttnn_configuration stored_run execution sweep_run sweep_test sweep_attempt".split()
 
 pytestmark = pytest.mark.plain_build  # the sanitizers have an allocator of their own
 
 # What comes before it, and the command.
 COMMANDS = {
-    "merge": ([], ["merge", "packed.gz", "-o", "out/file.zst"]),
-    "load": ([["db", "init"]], ["load", DEMO, "--json"]),
+    "merge": (EMPTY, ["merge", "packed.gz", "-o", "out/file.zst"]),
+    "load": (EMPTY, ["load", DEMO, "--json"]),
     "reconstruct": (TRACED, ["reconstruct", "out/file"]),
     "verify": (TRACED, ["verify", DEMO]),
     "load-results": (TRACED, ["load-results", "results"]),
     "correlate": (SWEPT, ["correlate"]),
-    "resolve-manifest": ([], ["resolve-manifest", FIXTURES / "manifest" / "registry.yaml"]),
+    "resolve-manifest": (EMPTY, ["resolve-manifest", FIXTURES / "manifest" / "registry.yaml"]),
 }
 
 
+@pytest.fixture
 def effects(db):
-    files = {path.name: path.read_bytes() for path in Path("out").iterdir()}
-    return files, {table: len(rows) for table, rows in snapshot(db).items()}
+    """Gives the files that have been written, and how many rows of each kind are stored."""
+    counts = ", ".join(f"(SELECT count(*) FROM ttnn_ops.{table})" for table in TABLES)
+    with contextlib.closing(db.connect()) as connection, connection.cursor() as cursor:
+        connection.autocommit = True
+
+        def look():
+            cursor.execute(f"SELECT {counts}")
+            return {path.name: path.read_bytes() for path in Path("out").iterdir()}, cursor.fetchone()
+
+        yield look
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_each_allocation_may_fail(ttops, db, name):
+def test_each_allocation_may_fail(ttops, db, effects, name):
     preparation, command = COMMANDS[name]
     ttops = ttops.on(db)
     Path("packed.gz").write_bytes(gzip.compress(DEMO.read_bytes()))
@@ -51,16 +61,16 @@ def test_each_allocation_may_fail(ttops, db, name):
             ttops(*step)
 
     prepare()
-    before = effects(db)
+    before = effects()
     expected = ttops(*command).stdout
-    after = effects(db)
+    after = effects()
     prepare()
 
     errors = 0
     for number in itertools.count(1):
         mark = Path(f"failed-{number}")
         result = ttops.with_env(LD_PRELOAD=ALLOCATOR, FAIL_NUMBER=number, FAIL_MARK=mark)(*command, status=None)
-        now = effects(db)
+        now = effects()
         if result.status == 0:
             assert (result.stdout, now) == (expected, after), f"allocation {number}"
         else:

@@ -87,10 +87,11 @@ def report(ttops, swept):
 
 
 def test_the_same_input_gives_the_same_bytes_in_a_file_and_on_standard_output(report, tmp_path):
-    said = "Wrote the report of run 2, with 30 configurations and 3 regressions, to "
-    assert report("out.html").stdout == said + "out.html\n"
+    said = "Wrote the report of run 2, with 30 configurations and 2 regressions, to "
+    verdict = "  verdict          regressed: 2 new, 1 test has no result\n"
+    assert report("out.html").stdout == said + "out.html\n" + verdict
     piped = report("-")
-    assert piped.stderr == said + "standard output\n"
+    assert piped.stderr == said + "standard output\n" + verdict
     assert piped.stdout.encode() == (tmp_path / "out.html").read_bytes()
 
 
