@@ -11,13 +11,20 @@ typedef struct {
 static void learn_names(const ttops_subjects *subjects, ttops_condition *condition)
 {
     const ttops_table *operations = &subjects->operations.rows;
+    ttops_subject named = {0};
 
-    for (size_t row = 0; row < ttops_table_rows(operations); row++)
-        ttops_condition_learn(condition, &(ttops_subject){.operation = ttops_table_get(operations, row, "name")});
-    for (size_t i = 0; i < subjects->hardware_values.count; i++)
-        ttops_condition_learn(condition, &(ttops_subject){.hardware = subjects->hardware_values.items[i]});
-    ttops_condition_learn(condition,
-                          &(ttops_subject){.models = {subjects->model_names.items, subjects->model_names.count}});
+    for (size_t row = 0; row < ttops_table_rows(operations); row++) {
+        named.operation = ttops_table_get(operations, row, "name");
+        ttops_condition_learn(condition, &named);
+    }
+    for (size_t i = 0; i < subjects->hardware_values.count; i++) {
+        named.hardware = subjects->hardware_values.items[i];
+        ttops_condition_learn(condition, &named);
+    }
+    for (size_t i = 0; i < subjects->model_names.count; i++)
+        ttops_list_push(&named.models, subjects->model_names.items[i]);
+    ttops_condition_learn(condition, &named);
+    ttops_subject_free(&named);
 }
 
 static void narrow_operations(const narrowing *work, ttops_selection *selection)

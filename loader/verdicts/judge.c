@@ -478,10 +478,11 @@ static bool may_have_a_condition(const judge *self, const ttops_cause *cause, co
     if (!cause || cause->kind <= TTOPS_INFRASTRUCTURE)
         return cause && ttops_is_regression(cause->kind);
     for (size_t i = 0; i < cause->symptoms.count; i++) {
-        uint32_t suite = tests_with_key(self, cause->symptoms.items[i].test).items[0]->suite;
+        test_range tests = tests_with_key(self, cause->symptoms.items[i].test);
         size_t known = ttops_intern_count(&suites);
 
-        neighbours += ttops_intern_bytes(&suites, &suite, sizeof suite) == known ? suite_sizes[suite] : 0;
+        if (tests.count > 0 && ttops_intern_bytes(&suites, &tests.items[0]->suite, sizeof(uint32_t)) == known)
+            neighbours += suite_sizes[tests.items[0]->suite];
     }
     ttops_intern_free(&suites);
     return ONE_IN * cause->symptoms.count >= neighbours;

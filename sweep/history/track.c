@@ -169,7 +169,7 @@ static void extend_streak(ttops_track *track, double value, uint32_t run, const 
     bool is_up = value > track->level;
     double jump = is_up ? value - track->last : track->last - value;
     /* No one value is proof, and the more spikes a test has had, the more values it takes. */
-    double most_gain = 1.01 * rules->proof / (2 + fmin(round(track->spikes), MOST_SPIKES));
+    double most_gain = 1.01 * rules->proof / (2 + fminf(roundf(track->spikes), MOST_SPIKES));
     double gain = fmin(surprise_of(fabs(deviations_of(track, value))) - usual_surprise, most_gain);
     bool goes_on = track->streak > 0 && is_up == track->is_up && track->evidence + gain > 0 && height > track->peak / 4;
 
@@ -206,7 +206,7 @@ static ttops_signal add_mature(ttops_track *track, double value, uint32_t run, c
         ttops_track_settle(track);
     if (track->streak == 0 || height < rules->least_change)
         return TTOPS_STEADY;
-    return is_proven ? TTOPS_RISEN : is_far && round(track->spikes) < 2 ? TTOPS_SUSPECT : TTOPS_STEADY;
+    return is_proven ? TTOPS_RISEN : is_far && roundf(track->spikes) < 2 ? TTOPS_SUSPECT : TTOPS_STEADY;
 }
 
 ttops_signal ttops_track_add(ttops_track *track, double value, uint32_t run, const ttops_track_rules *rules)
