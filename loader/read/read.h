@@ -50,6 +50,10 @@ void ttops_selection_free(ttops_selection *selection);
  * There are several only for a previous hash that left out the mesh. */
 ttops_status ttops_find_hash(ttops_db *db, const char *hash, ttops_table *found, ttops_error *err);
 
+/* Adds a last column, `signature`, to a table whose `hash_column` has whole hashes, current or previous: what
+ * ttops_write_signature() gives, or null for a hash that is null or not stored. It reads each configuration's text. */
+ttops_status ttops_add_signatures(ttops_db *db, ttops_table *table, const char *hash_column, ttops_error *err);
+
 /* Finding the condition that tells some configurations from the healthy ones of the same operations. */
 
 typedef struct {

@@ -152,6 +152,10 @@ int32_t ttops_argument_index(const char *name);
 void ttops_each_layout(ttops_arena *arena, ttops_buf *path, const ttops_json *argument, ttops_layout_fn *visit,
                        void *ctx);
 
+/* Appends what people know a configuration by, such as "[32,7168] bf16 L1 x [7168,1152] bfp8 DRAM +1": its first two
+ * tensors, and how many more it has. Different configurations may share it. `arena` is scratch space. */
+void ttops_write_signature(ttops_buf *out, ttops_arena *arena, const char *operation, const ttops_json *arguments);
+
 /* Searching a file. */
 
 /* The elements that share an identity; one that splits counts for each of its identities. Start from {0}. */
