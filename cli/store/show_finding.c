@@ -61,14 +61,11 @@ static void print_costs(const ttops_finding *finding)
     ttops_table_add_columns(&table, columns, TTOPS_COUNT(columns) - !loses_time);
     for (size_t i = 0; i < finding->models.count && i < MODELS_SHOWN; i++) {
         const ttops_model_cost *cost = &finding->models.items[i];
-        ttops_buf time = {0};
 
         ttops_table_add(&table, cost->name);
         ttops_table_add_integer(&table, cost->executions);
-        if (loses_time) {
-            ttops_add_quantity(&time, cost->time_lost_ns, "");
-            ttops_table_add_buf(&table, &time);
-        }
+        if (loses_time)
+            ttops_table_add(&table, ttops_duration_of(cost->time_lost_ns).text);
     }
     cli_print_section("Cost", &table);
     if (finding->models.count > MODELS_SHOWN)

@@ -14,16 +14,13 @@ static void add_measure(ttops_table *shown, const ttops_table *attempts, size_t 
 {
     const char *number = ttops_table_get(attempts, row, metric ? "value" : "duration");
     const char *name = metric ? metric : ttops_table_get(attempts, row, "duration_metric");
-    ttops_buf text = {0};
 
-    if (!number || !name) {
+    if (!number || !name)
         ttops_table_add(shown, NULL);
-    } else if (strcmp(name, ttops_metric_name(TTOPS_METRIC_PCC)) == 0) {
+    else if (strcmp(name, ttops_metric_name(TTOPS_METRIC_PCC)) == 0)
         ttops_table_printf(shown, "%.6f", strtod(number, NULL));
-    } else {
-        ttops_add_quantity(&text, strtod(number, NULL), name);
-        ttops_table_add_buf(shown, &text);
-    }
+    else
+        ttops_table_add(shown, ttops_quantity_of(strtod(number, NULL), name).text);
 }
 
 static bool is_shown(const ttops_column *column)

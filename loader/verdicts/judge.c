@@ -1,6 +1,7 @@
 /* Turns what a history shows into findings, with the names, costs and conditions that only the database knows. */
 #include <math.h>
 
+#include "base/names.h"
 #include "loader/verdicts/chronicle.h"
 #include "ttops_sql.h"
 
@@ -149,16 +150,11 @@ static void choose_example(judge *self, ttops_cause *cause, ttops_finding *findi
     }
 }
 
-static int by_text(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 static void sort_without_repeats(ttops_names *names)
 {
     size_t count = 0;
 
-    ttops_list_sort(names, by_text);
+    ttops_list_sort(names, ttops_by_name);
     for (size_t i = 0; i < names->count; i++)
         if (count == 0 || strcmp(names->items[count - 1], names->items[i]) != 0)
             names->items[count++] = names->items[i];
@@ -443,7 +439,7 @@ static ttops_status add_costs(judge *self, ttops_error *err)
     ttops_status status = count > 0 ? ttops_db_each_row(self->chronicle.db, &costs, add_cost, self, err) : TTOPS_OK;
     for (size_t i = 0; i < self->verdict->findings.count; i++) {
         ttops_list_sort(&self->verdict->findings.items[i].models, by_cost);
-        ttops_list_sort(&self->verdict->findings.items[i].operations, by_text);
+        ttops_list_sort(&self->verdict->findings.items[i].operations, ttops_by_name);
     }
     ttops_arrays_free(&ids, 1);
     return status;

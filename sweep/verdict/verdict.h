@@ -3,6 +3,7 @@
 #define TTOPS_SWEEP_VERDICT_VERDICT_H
 
 #include "base/formats/formats.h"
+#include "base/names.h"
 #include "sweep/history/history.h"
 
 typedef struct {
@@ -25,8 +26,6 @@ typedef struct {
     const char *name, *suite, *card;
     const char *hash; /* the current one, else as reported; NULL if it has none */
 } ttops_test_name;
-
-typedef TTOPS_LIST(const char *) ttops_names;
 
 /* A text is NULL where it is not known or does not apply. */
 typedef struct {
@@ -90,8 +89,18 @@ void ttops_verdict_conclude(ttops_verdict *verdict);
 void ttops_verdict_headline(ttops_buf *out, const ttops_verdict *verdict);
 /* What happened: the start of the error, the change of the metric, or the trouble. */
 void ttops_finding_gist(ttops_buf *out, const ttops_finding *finding);
+
+typedef struct {
+    char text[48];
+} ttops_quantity;
+
 /* A value of a metric, in a unit that suits it. Without a known unit it is taken for nanoseconds. */
-void ttops_add_quantity(ttops_buf *out, double value, const char *metric);
+ttops_quantity ttops_quantity_of(double value, const char *metric);
+
+static inline ttops_quantity ttops_duration_of(double ns)
+{
+    return ttops_quantity_of(ns, "");
+}
 
 /* Whether the headline counts it. Tests that never passed stand aside until nothing worse is left. */
 bool ttops_finding_leads(const ttops_verdict *verdict, const ttops_finding *finding);

@@ -1,5 +1,6 @@
 /* A verdict and its findings, in a line each. */
 #include <math.h>
+#include <stdio.h>
 
 #include "sweep/verdict/verdict.h"
 
@@ -99,21 +100,21 @@ static void add_error(ttops_buf *out, const char *error)
     free(start);
 }
 
-void ttops_add_quantity(ttops_buf *out, double value, const char *metric)
+ttops_quantity ttops_quantity_of(double value, const char *metric)
 {
     static const char *const times[] = {"ns", "us", "ms", "s"};
     static const char *const sizes[] = {"B", "KiB", "MiB", "GiB"};
     bool is_size = ttops_ends_with(metric, "_bytes");
     double base = is_size ? 1024 : 1000;
     size_t unit = ttops_ends_with(metric, "_ms") ? 2 : 0;
+    ttops_quantity quantity;
 
     for (; fabs(value) >= base && unit + 1 < TTOPS_COUNT(times); unit++)
         value /= base;
-    ttops_buf_printf(out, "%.*f %s",
-                     fabs(value) >= 100  ? 0
-                     : fabs(value) >= 10 ? 1
-                                         : 2,
-                     value, (is_size ? sizes : times)[unit]);
+
+    int decimals = fabs(value) >= 100 ? 0 : fabs(value) >= 10 ? 1 : 2;
+    (void)snprintf(quantity.text, sizeof quantity.text, "%.*f %s", decimals, value, (is_size ? sizes : times)[unit]);
+    return quantity;
 }
 
 static void add_change(ttops_buf *out, const ttops_finding *finding)
@@ -126,9 +127,8 @@ static void add_change(ttops_buf *out, const ttops_finding *finding)
     ttops_buf_printf(out, "%.0f%% %s%s: from ", 100 * (finding->now / finding->before - 1),
                      finding->kind == TTOPS_SLOWDOWN ? "slower" : "more L1 memory",
                      finding->is_drift ? ", by a drift" : "");
-    ttops_add_quantity(out, finding->before, finding->metric);
-    ttops_buf_add_text(out, " to ");
-    ttops_add_quantity(out, finding->now, finding->metric);
+    ttops_buf_printf(out, "%s to %s", ttops_quantity_of(finding->before, finding->metric).text,
+                     ttops_quantity_of(finding->now, finding->metric).text);
 }
 
 void ttops_finding_gist(ttops_buf *out, const ttops_finding *finding)
@@ -202,10 +202,8 @@ static void add_cost(ttops_buf *out, const ttops_finding *finding)
         ttops_buf_printf(out, "%zu models%s", finding->models.count, loses_time ? ", of which " : "");
     if (finding->models.count == 1 || loses_time)
         ttops_buf_add_text(out, costliest->name);
-    if (loses_time) {
-        ttops_buf_add_text(out, " loses ");
-        ttops_add_quantity(out, costliest->time_lost_ns, "");
-    }
+    if (loses_time)
+        ttops_buf_printf(out, " loses %s", ttops_duration_of(costliest->time_lost_ns).text);
 }
 
 static const char *said(ttops_arena *arena, void (*add)(ttops_buf *, const ttops_finding *),

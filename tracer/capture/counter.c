@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 #include "base/io/io.h"
+#include "base/names.h"
 #include "base/threads.h"
 
 #define JSON_SPACES " \t\n\r"
@@ -117,16 +118,11 @@ static ttops_status convert_carefully(void *ctx, ttops_json_stream *stream, cons
                : ttops_json_fail(stream, misfit.value, err, "expected %s", misfit.expected);
 }
 
-static int by_message(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 static void note_problem(ttops_raw_counter *counter, const char *message)
 {
     counter->unreadable++;
     ttops_list_push(&counter->problems, ttops_allocated(strdup(message)));
-    ttops_list_sort(&counter->problems, by_message);
+    ttops_list_sort(&counter->problems, ttops_by_name);
     if (counter->problems.count > PROBLEMS_KEPT)
         free(counter->problems.items[--counter->problems.count]);
 }

@@ -1,5 +1,7 @@
 #include "tracer/condition/facts.h"
 
+#include "base/names.h"
+
 #include <math.h>
 
 enum { LONGEST_VALUE = 80 };
@@ -34,11 +36,6 @@ static const char *family_name(const char *const *names, size_t count, const cha
     return is_shared ? name : base;
 }
 
-static int by_text(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 ttops_facts *ttops_facts_new(const ttops_intern *operations)
 {
     ttops_facts *facts = ttops_alloc(1, sizeof *facts);
@@ -53,7 +50,7 @@ ttops_facts *ttops_facts_new(const ttops_intern *operations)
         names[i] = dotted(&facts->arena, ttops_intern_text(operations, i));
     for (size_t i = 0; i < count; i++)
         sorted[i] = families[i] = family_name(names, count, names[i]);
-    qsort((void *)sorted, count, sizeof *sorted, by_text);
+    qsort((void *)sorted, count, sizeof *sorted, ttops_by_name);
     for (size_t i = 0; i < count; i++)
         (void)ttops_intern_string(&facts->families, sorted[i]);
     for (size_t i = 0; i < count; i++)

@@ -1,5 +1,7 @@
 #include "hal/tenstorrent/host/host.h"
 
+#include "base/names.h"
+
 static bool is_remote(const ttops_device *chip)
 {
     return ttops_device_find(chip, TTOPS_TT_REACHED_THROUGH) != NULL;
@@ -57,11 +59,6 @@ static ttops_json copy_of(ttops_arena *arena, const char *text)
     return ttops_json_make_string(ttops_arena_text(arena, text));
 }
 
-static int text_order(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 /* One version, or a sorted list of them if the chips differ. */
 static void add_firmware(const ttops_survey *survey, ttops_arena *arena, ttops_json *info)
 {
@@ -75,7 +72,7 @@ static void add_firmware(const ttops_survey *survey, ttops_arena *arena, ttops_j
             count++;
     if (count == 0)
         return;
-    qsort((void *)versions, count, sizeof *versions, text_order);
+    qsort((void *)versions, count, sizeof *versions, ttops_by_name);
     for (size_t i = 0; i < count; i++)
         if (distinct == 0 || strcmp(versions[i], versions[distinct - 1]) != 0)
             versions[distinct++] = versions[i];
