@@ -7,6 +7,6 @@ SELECT m.model_name AS model, c.operation_name AS operation, c.config_hash, c.ha
 FROM ttnn_configuration_model u
 JOIN ttnn_model m ON m.ttnn_model_id = u.model_id
 JOIN ttnn_configuration_summary c USING (configuration_id)
-WHERE u.model_id IN (SELECT * FROM models_matching(:'model'))
+WHERE (:'model' = '' OR u.model_id IN (SELECT * FROM models_matching(:'model')))
   AND (:'op' = '' OR operation_matches(c.operation_name, :'op'))
 ORDER BY m.model_name, u.execution_count DESC, c.config_hash;

@@ -8,7 +8,7 @@ SELECT m.model_name AS model, c.operation_name AS operation, count(*) AS configu
 FROM ttnn_configuration_summary c
 JOIN ttnn_configuration_model u USING (configuration_id)
 JOIN ttnn_model m ON m.ttnn_model_id = u.model_id
-WHERE operation_matches(c.operation_name, :'op')
+WHERE (:'op' = '' OR operation_matches(c.operation_name, :'op'))
   AND (:'hardware' = '' OR hardware_matches(c.board_type, c.device_series, c.hardware_name, :'hardware'))
   AND ((:'memory_layout' = '' AND :'placement' = '') OR c.configuration_id IN (
       SELECT configuration_id FROM ttnn_layout

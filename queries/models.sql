@@ -1,8 +1,8 @@
 -- Every model, with how much it runs
 SELECT m.ttnn_model_id AS model_id, m.model_name AS model, m.model_family, m.is_lead_model,
-       count(u.configuration_id) AS configurations, coalesce(sum(u.execution_count), 0) AS executions,
+       count(*) AS configurations, sum(u.execution_count) AS executions,
        m.source_file, m.hf_model_identifier
 FROM ttnn_model m
-LEFT JOIN ttnn_configuration_model u ON u.model_id = m.ttnn_model_id
+JOIN ttnn_configuration_model u ON u.model_id = m.ttnn_model_id
 GROUP BY m.ttnn_model_id
 ORDER BY m.model_name;

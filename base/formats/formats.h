@@ -82,6 +82,9 @@ const char *ttops_table_get(const ttops_table *table, size_t row, const char *co
 int64_t ttops_table_get_integer(const ttops_table *table, size_t row, const char *column);
 bool ttops_table_is_true(const ttops_table *table, size_t row, const char *column);
 size_t ttops_table_count_true(const ttops_table *table, const char *column);
+/* A copy with only the columns that `names` has, up to a NULL. */
+ttops_table ttops_table_excerpt(const ttops_table *table, const char *const *names);
+void ttops_table_set(ttops_table *table, size_t row, size_t column, const char *text);
 
 /* The rows as an array of objects; one row as an object, or null if there is none; one row's members. */
 void ttops_json_add_rows(ttops_json_writer *writer, const char *key, const ttops_table *table);

@@ -88,6 +88,23 @@ size_t ttops_table_count_true(const ttops_table *table, const char *column)
     return count;
 }
 
+ttops_table ttops_table_excerpt(const ttops_table *table, const char *const *names)
+{
+    ttops_table excerpt = {0};
+
+    for (const char *const *name = names; *name; name++)
+        ttops_table_add_columns(&excerpt, &table->columns.items[ttops_table_column(table, *name)], 1);
+    for (size_t row = 0; row < ttops_table_rows(table); row++)
+        for (const char *const *name = names; *name; name++)
+            ttops_table_add(&excerpt, ttops_table_get(table, row, *name));
+    return excerpt;
+}
+
+void ttops_table_set(ttops_table *table, size_t row, size_t column, const char *text)
+{
+    table->cells.items[row * table->columns.count + column] = ttops_arena_text(&table->texts, text);
+}
+
 void ttops_json_add_cells(ttops_json_writer *writer, const ttops_table *table, size_t row)
 {
     for (size_t i = 0; i < table->columns.count; i++) {

@@ -47,7 +47,7 @@ static ttops_status correlate(const cli_args *args, const cli_choice *choice, tt
     return status;
 }
 
-ttops_status cli_read_correlation(const cli_args *args, bool for_report, int64_t most_untested,
+ttops_status cli_read_correlation(const cli_args *args, bool for_report, ttops_correlate_options wanted,
                                   ttops_correlation *correlation, ttops_error *err)
 {
     ttops_db *db = NULL;
@@ -55,8 +55,7 @@ ttops_status cli_read_correlation(const cli_args *args, bool for_report, int64_t
 
     ttops_correlation_init(correlation, cli_chosen.slowdown, for_report);
     if (status == TTOPS_OK)
-        status = correlate(args, &cli_chosen, db, (ttops_correlate_options){.most_untested = most_untested},
-                           correlation, err);
+        status = correlate(args, &cli_chosen, db, wanted, correlation, err);
     ttops_db_close(db);
     return status;
 }

@@ -56,7 +56,7 @@ extern const cli_option cli_judging_options[],
     cli_correlation_options[]; /* the second has all that bear on a verdict */
 
 /* Correlates as cli_correlation_options say. Free the correlation whatever the outcome. */
-ttops_status cli_read_correlation(const cli_args *args, bool for_report, int64_t most_untested,
+ttops_status cli_read_correlation(const cli_args *args, bool for_report, ttops_correlate_options wanted,
                                   ttops_correlation *correlation, ttops_error *err);
 /* The same inside a transaction, but only the run, the baseline and the verdict. */
 ttops_status cli_judge(const cli_args *args, const cli_choice *choice, ttops_db *db, ttops_correlation *correlation,

@@ -1,8 +1,10 @@
 #include <inttypes.h>
+#include <unistd.h>
 
+#include "cli/database/database.h"
 #include "cli/operands/operands.h"
 #include "cli/output/output.h"
-#include "tracer/compare/compare.h"
+#include "loader/runs/runs.h"
 
 enum { LONGEST_SHOWN = 160 };
 
@@ -15,9 +17,10 @@ static const cli_option options[] = {
 };
 
 typedef struct {
-    const char *before, *after; /* the names of the files */
+    const char *before, *after; /* the names of the traces */
     size_t limit;
     ttops_diff diff;
+    ttops_names signatures; /* numbered as the changes */
     ttops_table operations, arguments;
     size_t argument_count; /* with those past the limit */
 } comparison;
@@ -38,11 +41,12 @@ static void print_rest(const char *indent, size_t count, size_t limit, const cha
         cli_line("%sand %zu more %s%s; see --limit", indent, count - limit, noun, ttops_plural(count - limit));
 }
 
-static void add_side(ttops_buf *line, const char *separator, const char *file, const ttops_change_side *side)
+static void add_side(ttops_buf *line, const char *separator, const char *trace, const ttops_change_side *side)
 {
+    ttops_buf_printf(line, "%s%s", separator, trace);
     if (side->origin.line > 0)
-        ttops_buf_printf(line, "%s%s:%" PRIu32 " (%s)", separator, file, side->origin.line,
-                         ttops_short_hash(ttops_digest_hex(&side->hash).text).text);
+        ttops_buf_printf(line, ":%" PRIu32, side->origin.line);
+    ttops_buf_printf(line, " (%s)", ttops_short_hash(ttops_digest_hex(&side->hash).text).text);
 }
 
 static void print_value(const ttops_value_change *value)
@@ -80,9 +84,12 @@ static void print_change(const comparison *result, const ttops_change *change)
     ttops_buf line = {0};
 
     ttops_buf_printf(&line, "  %s", ttops_change_kind_name(change->kind));
-    add_side(&line, " ", result->before, &change->before);
-    add_side(&line, change->kind == TTOPS_CHANGE_ADDED ? " " : " -> ", result->after, &change->after);
+    if (change->kind != TTOPS_CHANGE_ADDED)
+        add_side(&line, " ", result->before, &change->before);
+    if (change->kind != TTOPS_CHANGE_REMOVED)
+        add_side(&line, change->kind == TTOPS_CHANGE_ADDED ? " " : " -> ", result->after, &change->after);
     cli_print_line(&line);
+    cli_line("    %s", result->signatures.items[change - result->diff.changes.items]);
 
     ttops_buf_add_text(&line, "    (");
     add_shortened(&line, change->call);
@@ -140,14 +147,19 @@ static void print_text(const comparison *result)
 
 static void write_side(ttops_json_writer *json, const char *key, const ttops_change_side *side)
 {
-    if (side->origin.line == 0) {
+    if (!side) {
         ttops_json_add(json, key, NULL);
         return;
     }
     ttops_json_begin_object(json, key);
     ttops_json_add_string(json, "config_hash", ttops_digest_hex(&side->hash).text);
-    ttops_json_add_integer(json, "line", side->origin.line);
-    ttops_json_add_integer(json, "index", side->origin.configuration);
+    if (side->origin.line > 0) {
+        ttops_json_add_integer(json, "line", side->origin.line);
+        ttops_json_add_integer(json, "index", side->origin.configuration);
+    } else {
+        ttops_json_add(json, "line", NULL);
+        ttops_json_add(json, "index", NULL);
+    }
     ttops_json_end(json);
 }
 
@@ -174,14 +186,15 @@ static void write_count(ttops_json_writer *json, const ttops_count_change *count
     ttops_json_end(json);
 }
 
-static void write_change(ttops_json_writer *json, const ttops_diff *diff, const ttops_change *change)
+static void write_change(ttops_json_writer *json, const ttops_diff *diff, const ttops_change *change,
+                         const char *signature)
 {
     ttops_json_begin_object(json, NULL);
     ttops_json_add_string(json, "kind", ttops_change_kind_name(change->kind));
     ttops_json_add_string(json, "operation", change->operation);
     ttops_json_add_string(json, "call", change->call);
-    write_side(json, "before", &change->before);
-    write_side(json, "after", &change->after);
+    write_side(json, "before", change->kind != TTOPS_CHANGE_ADDED ? &change->before : NULL);
+    write_side(json, "after", change->kind != TTOPS_CHANGE_REMOVED ? &change->after : NULL);
     ttops_json_begin_array(json, "values");
     for (size_t i = 0; i < change->values.count; i++)
         write_value(json, &diff->values.items[change->values.first + i]);
@@ -190,6 +203,7 @@ static void write_change(ttops_json_writer *json, const ttops_diff *diff, const 
     for (size_t i = 0; i < change->counts.count; i++)
         write_count(json, &diff->counts.items[change->counts.first + i]);
     ttops_json_end(json);
+    ttops_json_add_string(json, "signature", signature);
     ttops_json_end(json);
 }
 
@@ -207,7 +221,7 @@ static void print_json(const comparison *result)
     ttops_json_add_rows(&json, "arguments", &result->arguments);
     ttops_json_begin_array(&json, "changes");
     for (size_t i = 0; i < diff->changes.count; i++)
-        write_change(&json, diff, &diff->changes.items[i]);
+        write_change(&json, diff, &diff->changes.items[i], result->signatures.items[i]);
     cli_print_json(&json);
 }
 
@@ -227,23 +241,81 @@ static ttops_status report(const cli_args *args, comparison *result, ttops_error
     return diff->changes.count > 0 ? TTOPS_UNMET : TTOPS_OK;
 }
 
+/* Of what a configuration was, unless it is added. */
+static ttops_status sign_changes(const ttops_corpus *before, const ttops_corpus *after, comparison *result,
+                                 ttops_error *err)
+{
+    ttops_status status = TTOPS_OK;
+    ttops_arena scratch = {0};
+    ttops_entry entry = {0};
+    ttops_buf text = {0};
+    ttops_call call;
+
+    for (size_t i = 0; status == TTOPS_OK && i < result->diff.changes.count; i++) {
+        const ttops_change *change = &result->diff.changes.items[i];
+        const ttops_corpus *corpus = change->kind == TTOPS_CHANGE_ADDED ? after : before;
+        const ttops_digest *hash = change->kind == TTOPS_CHANGE_ADDED ? &change->after.hash : &change->before.hash;
+
+        ttops_arena_reset(&scratch);
+        status = ttops_corpus_entry(corpus, ttops_intern_find(&corpus->hashes, hash->bytes, TTOPS_DIGEST_SIZE), &entry,
+                                    &text, err);
+        if (status == TTOPS_OK)
+            status = ttops_entry_call(&entry, &scratch, &call, err);
+        if (status == TTOPS_OK) {
+            ttops_buf_clear(&text);
+            ttops_write_signature(&text, &scratch, call.operation, call.arguments);
+            ttops_list_push(&result->signatures, ttops_arena_text(&result->diff.texts, ttops_buf_text(&text)));
+        }
+    }
+    ttops_arena_free(&scratch);
+    ttops_entry_free(&entry);
+    ttops_buf_free(&text);
+    return status;
+}
+
+/* A number is the id of a stored trace, unless a file has that name. The database is opened for the first such. */
+static ttops_status read_trace(const cli_args *args, size_t index, ttops_db **db, const char **name,
+                               ttops_corpus *corpus, ttops_error *err)
+{
+    const char *operand = args->operands[index];
+    ttops_selection selection = {0};
+
+    if (!ttops_made_of(operand, TTOPS_DIGITS) || access(operand, F_OK) == 0) {
+        *name = ttops_input_name(operand);
+        return cli_read_corpus(&operand, 1, NULL, corpus, err);
+    }
+    *name = ttops_arena_printf(args->arena, "trace %s", operand);
+
+    ttops_status status = *db ? TTOPS_OK : cli_begin(args, TTOPS_DB_READ, db, err);
+    if (status == TTOPS_OK)
+        status = ttops_select_run(*db, operand, &selection, err);
+    if (status == TTOPS_OK)
+        status = ttops_fetch_corpus(*db, &selection, corpus, err);
+    ttops_selection_free(&selection);
+    return status;
+}
+
 static ttops_status run_diff(const cli_args *args, ttops_error *err)
 {
-    comparison result = {ttops_input_name(args->operands[0]), ttops_input_name(args->operands[1]),
-                         args->json ? SIZE_MAX : (size_t)limit_given};
+    comparison result = {.limit = args->json ? SIZE_MAX : (size_t)limit_given};
     ttops_corpus before = {0};
     ttops_corpus after = {0};
-    ttops_status status = cli_read_corpus(&args->operands[0], 1, NULL, &before, err);
+    ttops_db *db = NULL;
+    ttops_status status = read_trace(args, 0, &db, &result.before, &before, err);
 
     if (status == TTOPS_OK)
-        status = cli_read_corpus(&args->operands[1], 1, NULL, &after, err);
+        status = read_trace(args, 1, &db, &result.after, &after, err);
+    ttops_db_close(db);
     if (status == TTOPS_OK)
         status = ttops_diff_corpora(&before, &after, &result.diff, err);
+    if (status == TTOPS_OK)
+        status = sign_changes(&before, &after, &result, err);
     if (status == TTOPS_OK)
         status = report(args, &result, err);
 
     ttops_table_free(&result.operations);
     ttops_table_free(&result.arguments);
+    ttops_list_free(&result.signatures);
     ttops_diff_free(&result.diff);
     ttops_corpus_free(&before);
     ttops_corpus_free(&after);
@@ -255,10 +327,11 @@ const cli_command cli_diff = {
     .operands = "A B",
     .summary = "Tell what changed between two traces, by operation and argument",
     .details =
-        "Lists the configurations that were changed, added or removed, and those whose counts differ. Uids, recorded hashes and spellings are ignored; 'verify' compares those. Exits 1 if the traces differ.",
+        "A and B are files, or ids of stored traces as 'ttops list-traces' lists them. Lists the configurations that were changed, added or removed, and those whose counts differ. Uids, recorded hashes and spellings are ignored; 'verify' compares those. Exits 1 if the traces differ.",
     .example = "ttops diff march.json april.json --limit 3",
     .min_operands = 2,
     .max_operands = 2,
+    .uses_database = true,
     .options = options,
     .run = run_diff,
 };

@@ -51,8 +51,8 @@ static void report_merge(const cli_args *args, const ttops_corpus *corpus)
     ttops_json_writer json = {0};
 
     if (!args->json) {
-        cli_line("Merged %zu file%s into %s: %zu configuration%s of %zu operation%s, with %zu execution%s", args->count,
-                 ttops_plural(args->count), name, configurations, ttops_plural(configurations), operations,
+        cli_line("Merged %zu file%s into %s: %zu configuration%s of %zu operation%s, with %zu execution record%s",
+                 args->count, ttops_plural(args->count), name, configurations, ttops_plural(configurations), operations,
                  ttops_plural(operations), executions, ttops_plural(executions));
         return;
     }
@@ -109,8 +109,8 @@ static void report_upgrade(const cli_args *args, const ttops_corpus *corpus)
     ttops_json_writer json = {0};
 
     if (!args->json) {
-        cli_line("Wrote %zu configuration%s, with %zu execution%s, to %s", written, ttops_plural(written), executions,
-                 ttops_plural(executions), name);
+        cli_line("Wrote %zu configuration%s, with %zu execution record%s, to %s", written, ttops_plural(written),
+                 executions, ttops_plural(executions), name);
         cli_field("read", "%zu in a V1 layout, %zu already V2", header->v1.configurations,
                   header->configurations - header->v1.configurations);
         return;

@@ -47,7 +47,7 @@ static void print_weight(const char *verb, const ttops_table *weight, const ttop
     cli_field("configurations", "%s exclusive to it go, %s shared with other runs stay",
               ttops_table_get(weight, 0, "exclusive_configurations"),
               ttops_table_get(weight, 0, "shared_configurations"));
-    cli_field("executions", "%s", ttops_table_get(weight, 0, "executions"));
+    cli_field("records", "%s", ttops_table_get(weight, 0, "executions"));
     cli_field("exclusive models", "%s", ttops_buf_text(&models));
     cli_field("sweep results", "%s unlinked from the configurations that go",
               ttops_table_get(weight, 0, "unlinked_results"));

@@ -101,7 +101,7 @@ static void print_text(const load_job *job, const char *verb)
         cli_line("%s %zu files", verb, job->options.path_count);
     cli_field("configurations", "%zu new, %zu known", summary->new_configurations,
               summary->configurations - summary->new_configurations);
-    cli_field("executions", "%zu new, %zu with a larger count, %zu unchanged", summary->new_executions,
+    cli_field("records", "%zu new, %zu with a larger count, %zu unchanged", summary->new_executions,
               summary->raised_executions, summary->executions - summary->new_executions - summary->raised_executions);
     cli_field("models", "%zu new, %zu known", summary->new_models, summary->models - summary->new_models);
     cli_field("trace runs", "%zu new, %zu known", new_runs, ttops_table_rows(&summary->runs) - new_runs);

@@ -45,9 +45,9 @@ static void print_summary(const cli_args *args, const char *path, const ttops_ex
     if (summary->configurations == 0)
         ttops_notify(&cli_notices, TTOPS_WARNING, "the selection is empty");
     if (!args->json) {
-        cli_line("Wrote %zu configuration%s of %zu operation%s, with %zu execution%s, to %s", summary->configurations,
-                 ttops_plural(summary->configurations), summary->operations, ttops_plural(summary->operations),
-                 summary->executions, ttops_plural(summary->executions), name);
+        cli_line("Wrote %zu configuration%s of %zu operation%s, with %zu execution record%s, to %s",
+                 summary->configurations, ttops_plural(summary->configurations), summary->operations,
+                 ttops_plural(summary->operations), summary->executions, ttops_plural(summary->executions), name);
         return;
     }
     ttops_json_begin_object(&json, NULL);

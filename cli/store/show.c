@@ -10,7 +10,7 @@ static const cli_option options[] = {
     {0},
 };
 
-static void print_portrait(const ttops_portrait *portrait)
+static void print_portrait(const ttops_portrait *portrait, const char *signature)
 {
     const ttops_table *facts = &portrait->configuration;
     const char *hardware = ttops_table_get(facts, 0, "hardware");
@@ -21,6 +21,7 @@ static void print_portrait(const ttops_portrait *portrait)
     ttops_buf hashes = {0};
 
     cli_line("%s %s", ttops_table_get(facts, 0, "operation"), ttops_table_get(facts, 0, "config_hash"));
+    cli_field("signature", "%s", signature);
     if (hardware)
         cli_field("hardware", "%s %s", ttops_table_get(facts, 0, "board_type"), hardware);
     else
@@ -41,7 +42,8 @@ static void print_portrait(const ttops_portrait *portrait)
     ttops_buf_free(&hashes);
 }
 
-static void write_portrait(ttops_json_writer *json, const ttops_portrait *portrait, const ttops_triage *triage)
+static void write_portrait(ttops_json_writer *json, const ttops_portrait *portrait, const ttops_triage *triage,
+                           const char *signature)
 {
     ttops_json_begin_object(json, NULL);
     ttops_json_add_cells(json, &portrait->configuration, 0);
@@ -50,13 +52,14 @@ static void write_portrait(ttops_json_writer *json, const ttops_portrait *portra
     ttops_json_add_cells(json, &portrait->bisection, 0);
     ttops_json_add_rows(json, "results", &portrait->results);
     cli_add_triage(json, triage);
+    ttops_json_add_string(json, "signature", signature);
     ttops_json_end(json);
 }
 
-static ttops_status show_all(const cli_args *args, ttops_db *db, const ttops_table *found, ttops_error *err)
+static ttops_status show_all(const cli_args *args, ttops_db *db, ttops_table *found, ttops_error *err)
 {
     size_t count = ttops_table_rows(found);
-    ttops_status status = TTOPS_OK;
+    ttops_status status = ttops_add_signatures(db, found, "config_hash", err);
     ttops_json_writer json = {0};
 
     if (count > 1)
@@ -66,6 +69,7 @@ static ttops_status show_all(const cli_args *args, ttops_db *db, const ttops_tab
     ttops_json_begin_array(&json, "configurations");
     for (size_t row = 0; status == TTOPS_OK && row < count; row++) {
         const char *hash = ttops_table_get(found, row, "config_hash");
+        const char *signature = ttops_table_get(found, row, "signature");
         ttops_portrait portrait = {0};
         ttops_triage triage = {0};
 
@@ -73,11 +77,11 @@ static ttops_status show_all(const cli_args *args, ttops_db *db, const ttops_tab
         if (status == TTOPS_OK)
             status = ttops_triage_configuration(db, hash, &triage, err);
         if (status == TTOPS_OK && args->json) {
-            write_portrait(&json, &portrait, &triage);
+            write_portrait(&json, &portrait, &triage, signature);
         } else if (status == TTOPS_OK) {
             if (row > 0)
                 cli_blank_line();
-            print_portrait(&portrait);
+            print_portrait(&portrait, signature);
             cli_print_triage(&triage, "Nearest that passes");
         }
         ttops_triage_free(&triage);

@@ -12,19 +12,30 @@ static void print_origin(const char *label, const char *sha, const char *run)
         cli_field(label, "in run %s", run);
 }
 
-static void print_hashes(const ttops_names *hashes)
+/* Its example, which may have no hash, and then its first configurations. */
+static ttops_status sign(ttops_db *db, const ttops_finding *finding, ttops_table *signed_hashes, ttops_error *err)
 {
-    ttops_buf text = {0};
+    ttops_table_add_column(signed_hashes, "hash", TTOPS_COLUMN_HASH);
+    ttops_table_add(signed_hashes, finding->example.hash);
+    for (size_t i = 0; i < finding->hashes.count && i < HASHES_SHOWN; i++)
+        ttops_table_add(signed_hashes, finding->hashes.items[i]);
+    return ttops_add_signatures(db, signed_hashes, "hash", err);
+}
 
-    for (size_t i = 0; i < hashes->count && i < HASHES_SHOWN; i++) {
-        ttops_buf_add_text(&text, i > 0 ? ", " : "");
-        ttops_add_readable_cell(&text, TTOPS_COLUMN_HASH, hashes->items[i]);
+static void print_hashes(const ttops_finding *finding, const ttops_table *signed_hashes)
+{
+    for (size_t row = 1; row < ttops_table_rows(signed_hashes); row++) {
+        const char *signature = ttops_table_get(signed_hashes, row, "signature");
+        ttops_buf text = {0};
+
+        ttops_add_readable_cell(&text, TTOPS_COLUMN_HASH, ttops_table_get(signed_hashes, row, "hash"));
+        if (signature)
+            ttops_buf_printf(&text, "  %s", signature);
+        cli_field(row == 1 ? "configurations" : "", "%s", ttops_buf_text(&text));
+        ttops_buf_free(&text);
     }
-    if (hashes->count > HASHES_SHOWN)
-        ttops_buf_printf(&text, " and %zu more", hashes->count - HASHES_SHOWN);
-    if (hashes->count > 0)
-        cli_field("configurations", "%s", ttops_buf_text(&text));
-    ttops_buf_free(&text);
+    if (finding->hashes.count > HASHES_SHOWN)
+        cli_field("", "and %zu more", finding->hashes.count - HASHES_SHOWN);
 }
 
 static void print_facts(const cli_args *args, const ttops_table *run, const ttops_finding *finding)
@@ -48,7 +59,6 @@ static void print_facts(const cli_args *args, const ttops_table *run, const ttop
         cli_field("reason", "%s", finding->reason);
     if (finding->until)
         cli_field("accepted until", "%s", finding->until);
-    print_hashes(&finding->hashes);
 }
 
 static void print_costs(const ttops_finding *finding)
@@ -73,10 +83,11 @@ static void print_costs(const ttops_finding *finding)
     ttops_table_free(&table);
 }
 
-static void print_example(const ttops_finding *finding, const ttops_triage *triage)
+static void print_example(const ttops_finding *finding, const ttops_triage *triage, const char *signature)
 {
     const ttops_test_name *test = &finding->example;
-    const char *const facts[][2] = {{"suite", test->suite}, {"card", test->card}, {"hash", test->hash}};
+    const char *const facts[][2] = {
+        {"suite", test->suite}, {"card", test->card}, {"hash", test->hash}, {"signature", signature}};
 
     if (!test->name)
         return;
@@ -88,7 +99,8 @@ static void print_example(const ttops_finding *finding, const ttops_triage *tria
     cli_print_triage(triage, finding->metric ? "Nearest that is healthy" : "Nearest that passes");
 }
 
-static void print_json(const ttops_table *run, const ttops_finding *finding, const ttops_triage *triage)
+static void print_json(const ttops_table *run, const ttops_finding *finding, const ttops_triage *triage,
+                       const char *signature)
 {
     ttops_json_writer json = {0};
 
@@ -103,6 +115,7 @@ static void print_json(const ttops_table *run, const ttops_finding *finding, con
         ttops_json_add_string(&json, "hash", finding->example.hash);
         ttops_json_add_rows(&json, "history", &triage->history);
         cli_add_triage(&json, triage);
+        ttops_json_add_string(&json, "signature", signature);
     } else {
         ttops_json_add(&json, "example", NULL);
     }
@@ -113,6 +126,7 @@ ttops_status cli_show_finding(const cli_args *args, const char *id, ttops_db *db
 {
     const ttops_finding *finding = NULL;
     ttops_triage triage = {0};
+    ttops_table signed_hashes = {0};
     ttops_correlation judged;
     ttops_status status = cli_judge(args, &cli_chosen, db, &judged, err);
 
@@ -120,13 +134,17 @@ ttops_status cli_show_finding(const cli_args *args, const char *id, ttops_db *db
         status = cli_find_finding(&judged, id, &finding, err);
     if (status == TTOPS_OK)
         status = ttops_triage_finding(db, &judged.run, &judged.verdict, finding, &triage, err);
+    if (status == TTOPS_OK)
+        status = sign(db, finding, &signed_hashes, err);
     if (status == TTOPS_OK && args->json) {
-        print_json(&judged.run, finding, &triage);
+        print_json(&judged.run, finding, &triage, ttops_table_get(&signed_hashes, 0, "signature"));
     } else if (status == TTOPS_OK) {
         print_facts(args, &judged.run, finding);
+        print_hashes(finding, &signed_hashes);
         print_costs(finding);
-        print_example(finding, &triage);
+        print_example(finding, &triage, ttops_table_get(&signed_hashes, 0, "signature"));
     }
+    ttops_table_free(&signed_hashes);
     ttops_triage_free(&triage);
     ttops_correlation_free(&judged);
     return status;

@@ -104,7 +104,7 @@ static void print_verdict(const findings *found, const ttops_corpus *original, c
         cli_line("FAILED: %zu difference%s between %s and %s", found->differences, ttops_plural(found->differences),
                  found->names[0], other);
     else
-        cli_line("Verified: %zu configuration%s and %zu execution%s of %s are whole in %s", configurations,
+        cli_line("Verified: %zu configuration%s and %zu execution record%s of %s are whole in %s", configurations,
                  ttops_plural(configurations), executions, ttops_plural(executions), found->names[0], other);
 }
 

@@ -251,7 +251,9 @@ static ttops_status run_correlate(const cli_args *args, ttops_error *err)
     if (read_section(&section, err) != TTOPS_OK)
         return err->status;
 
-    ttops_status status = cli_read_correlation(args, section >= TTOPS_SECTION_HEAT_MAP, limit, &correlation, err);
+    ttops_correlate_options wanted = {.most_untested = limit,
+                                      .wants_signatures = args->json || args->csv || given.lists};
+    ttops_status status = cli_read_correlation(args, section >= TTOPS_SECTION_HEAT_MAP, wanted, &correlation, err);
     if (status == TTOPS_OK)
         status = judge_and_print(args, &correlation, section, (size_t)limit);
     ttops_correlation_free(&correlation);

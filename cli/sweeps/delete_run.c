@@ -35,6 +35,17 @@ static int64_t total(const ttops_table *runs, const char *column)
     return sum;
 }
 
+/* Without the run_id, which people would take for what RUN and --run mean. */
+static void print_table(const ttops_table *runs)
+{
+    static const char *const names[] = {"pipeline_id", "run_contents", "is_replay", "git_branch",
+                                        "started_at",  "results",      "attempts",  NULL};
+    ttops_table shown = ttops_table_excerpt(runs, names);
+
+    cli_print_table(&shown, 2);
+    ttops_table_free(&shown);
+}
+
 static void print_runs(const char *verb, const ttops_table *runs, const ttops_db *db)
 {
     size_t count = ttops_table_rows(runs);
@@ -43,7 +54,7 @@ static void print_runs(const char *verb, const ttops_table *runs, const ttops_db
     cli_line("%s %zu sweep run%s with %lld result%s", verb, count, ttops_plural(count), (long long)results,
              ttops_plural((uint64_t)results));
     if (count > 0)
-        cli_print_table(runs, 2);
+        print_table(runs);
     cli_print_database(db);
 }
 

@@ -7,10 +7,10 @@ typedef struct {
     const char *title;
     ttops_section section;
     const char *dimension;   /* of coverage; else NULL */
-    const char *columns[10]; /* up to a NULL */
+    const char *columns[12]; /* up to a NULL */
 } excerpt;
 
-#define TEST "test", "suite", "hash", "card_type", "runner_card"
+#define TEST "test", "suite", "hash", "signature", "card_type", "runner_card"
 #define COVERAGE "name", "configurations", "passed", "failed", "skipped", "never_run", "coverage", "weighted_coverage"
 
 static const excerpt excerpts[] = {
@@ -18,20 +18,23 @@ static const excerpt excerpts[] = {
     {"Slower", TTOPS_SECTION_SLOWDOWNS, NULL, {TEST, "duration_before", "duration", "slowdown", "models"}},
     {"Passed before, missing now", TTOPS_SECTION_MISSING, NULL, {TEST, "status", "models"}},
     {"Fixed", TTOPS_SECTION_FIXES, NULL, {TEST, "models"}},
-    {"Failures by error", TTOPS_SECTION_FAILURES, NULL, {"tests", "example_test", "example_hash", "models", "error"}},
+    {"Failures by error",
+     TTOPS_SECTION_FAILURES,
+     NULL,
+     {"tests", "example_test", "example_hash", "signature", "models", "error"}},
     {"Coverage by model", TTOPS_SECTION_COVERAGE, "model", {COVERAGE}},
     {"Coverage by operation", TTOPS_SECTION_COVERAGE, "operation", {COVERAGE}},
     {"Coverage by hardware", TTOPS_SECTION_COVERAGE, "hardware", {COVERAGE}},
     {"Untested, the most executed first",
      TTOPS_SECTION_UNTESTED,
      NULL,
-     {"operation", "config_hash", "hardware", "mesh", "executions", "models"}},
+     {"operation", "config_hash", "signature", "hardware", "mesh", "executions", "models"}},
 };
 
 typedef struct {
     const char *name;
     ttops_column_kind kind;
-    bool is_percentage;
+    bool is_percentage, is_duration;
     const char *fuller; /* the column is left out if that one's cells all begin with its own */
 } column_style;
 
@@ -40,6 +43,8 @@ static const column_style styles[] = {
     {"slowdown", TTOPS_COLUMN_NUMBER, .is_percentage = true},
     {"coverage", TTOPS_COLUMN_NUMBER, .is_percentage = true},
     {"weighted_coverage", TTOPS_COLUMN_NUMBER, .is_percentage = true},
+    {"duration", TTOPS_COLUMN_NUMBER, .is_duration = true},
+    {"duration_before", TTOPS_COLUMN_NUMBER, .is_duration = true},
     {"suite", .fuller = "test"},            /* a module's name usually begins with its suite */
     {"runner_card", .fuller = "card_type"}, /* and a card's with its runner's architecture */
 };
@@ -63,10 +68,14 @@ static bool says_more(const ttops_table *section, column_style column)
     return !column.fuller;
 }
 
-static void add_cell(ttops_table *shown, column_style column, const char *cell)
+static void add_cell(ttops_table *shown, column_style column, const ttops_table *section, size_t row)
 {
+    const char *cell = ttops_table_get(section, row, column.name);
+
     if (cell && column.is_percentage)
         ttops_table_printf(shown, "%.2f%%", strtod(cell, NULL));
+    else if (cell && column.is_duration)
+        ttops_table_add(shown, ttops_quantity_of(strtod(cell, NULL), ttops_table_get(section, row, "metric")).text);
     else
         ttops_table_add(shown, cell && strcmp(cell, "[]") != 0 ? cell : NULL);
 }
@@ -84,7 +93,7 @@ static void tabulate(const excerpt *part, const ttops_table *section, size_t lim
     for (size_t row = 0; row < ttops_table_rows(section); row++)
         if (part->dimension ? strcmp(ttops_table_get(section, row, "dimension"), part->dimension) == 0 : row < limit)
             for (size_t i = 0; i < count; i++)
-                add_cell(shown, columns[i], ttops_table_get(section, row, columns[i].name));
+                add_cell(shown, columns[i], section, row);
 }
 
 static void print_excerpt(const cli_correlation_view *view, const excerpt *part)

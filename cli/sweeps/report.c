@@ -56,7 +56,7 @@ static ttops_status run_report(const cli_args *args, ttops_error *err)
         return err->status;
 
     /* No list of the untested: the page has every configuration. */
-    ttops_status status = cli_read_correlation(args, true, 0, &correlation, err);
+    ttops_status status = cli_read_correlation(args, true, (ttops_correlate_options){0}, &correlation, err);
     if (status == TTOPS_OK)
         status = ttops_refuse_replay(&correlation.run, "a report", err);
     if (status == TTOPS_OK)

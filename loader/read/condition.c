@@ -80,14 +80,6 @@ static void narrow_hashes(narrowing *work, ttops_selection *selection)
         ttops_selection_set(selection, TTOPS_BY_HASH, ttops_array_text(&work->hashes[lists_kept]));
 }
 
-static bool is_everything(const ttops_selection *selection)
-{
-    for (size_t i = 0; i < TTOPS_COUNT(selection->arrays); i++)
-        if (selection->arrays[i])
-            return false;
-    return true;
-}
-
 static ttops_status narrow(narrowing *work, ttops_selection *selection, ttops_error *err)
 {
     const ttops_condition *condition = work->condition;
@@ -106,7 +98,7 @@ static ttops_status narrow(narrowing *work, ttops_selection *selection, ttops_er
     if (ttops_subjects_each(&work->subjects, selection, wants_arguments, wants_models, apply, work, err) != TTOPS_OK)
         return err->status;
     /* What the selection lacks may exist elsewhere. */
-    if (ttops_condition_has_doubts(condition) && !is_everything(selection) &&
+    if (ttops_condition_has_doubts(condition) && !ttops_selects_everything(selection) &&
         ttops_subjects_each(&work->subjects, &(ttops_selection){0}, true, false, learn, work, err) != TTOPS_OK)
         return err->status;
     narrow_hashes(work, selection);

@@ -1,12 +1,23 @@
 #include "loader/read/read.h"
 
 #include "ttops_queries.h"
+#include "ttops_sql.h"
 
 static const char comment[] = "-- ";
 
+static const ttops_embedded findings = {"findings", "-- The findings of a sweep run, in flat rows\n"
+                                                    "-- run=: a pipeline id; by default the latest run\n"
+                                                    "-- contents=: what the run covers, such as 'lead models'\n"
+                                                    "-- branch=: its branch\n"};
+
 size_t ttops_query_count(void)
 {
-    return TTOPS_QUERIES_COUNT;
+    return TTOPS_QUERIES_COUNT + 1;
+}
+
+static const ttops_embedded *file_at(size_t index)
+{
+    return index < TTOPS_QUERIES_COUNT ? &ttops_queries_files[index] : &findings;
 }
 
 /* Splits "name=default: help" in place. */
@@ -27,10 +38,10 @@ static bool read_parameter(char *line, ttops_query_parameter *parameter)
 
 ttops_status ttops_query_at(size_t index, ttops_arena *arena, ttops_query *query, ttops_error *err)
 {
-    ttops_span rest = ttops_span_of(ttops_queries_files[index].text);
-    ttops_span found;
+    ttops_span rest = ttops_span_of(file_at(index)->text);
+    ttops_span found = rest;
 
-    *query = (ttops_query){.name = ttops_queries_files[index].name, .sql = rest.data};
+    *query = (ttops_query){.name = file_at(index)->name};
     while (ttops_span_split(&rest, '\n', &found) && ttops_starts_with(found.data, comment)) {
         char *line = ttops_arena_copy(arena, found.data + strlen(comment), found.size - strlen(comment));
 
@@ -42,6 +53,8 @@ ttops_status ttops_query_at(size_t index, ttops_arena *arena, ttops_query *query
                  !read_parameter(line, &query->parameters[query->parameter_count++]))
             return ttops_fail(err, TTOPS_INPUT, "queries/%s.sql: cannot take '%s' as a parameter", query->name, line);
     }
+    query->header = ttops_arena_copy(arena, file_at(index)->text, (size_t)(found.data - file_at(index)->text));
+    query->sql = found.data[0] != '\0' ? found.data : NULL;
     return query->summary ? TTOPS_OK : ttops_fail(err, TTOPS_INPUT, "queries/%s.sql has no summary", query->name);
 }
 
@@ -49,10 +62,10 @@ ttops_status ttops_query_find(const char *name, ttops_arena *arena, ttops_query 
 {
     ttops_suggestion suggestion = {.typed = name};
 
-    for (size_t i = 0; i < TTOPS_QUERIES_COUNT; i++) {
-        if (strcmp(ttops_queries_files[i].name, name) == 0)
+    for (size_t i = 0; i < ttops_query_count(); i++) {
+        if (strcmp(file_at(i)->name, name) == 0)
             return ttops_query_at(i, arena, query, err);
-        ttops_suggestion_offer(&suggestion, ttops_queries_files[i].name);
+        ttops_suggestion_offer(&suggestion, file_at(i)->name);
     }
     ttops_error_set(err, TTOPS_INPUT, "there is no query '%s'", name);
     ttops_suggestion_hint(&suggestion, "'ttops query' lists them", err);
@@ -81,7 +94,20 @@ static ttops_status fail_usage(const ttops_query *query, const char *problem, co
     return TTOPS_USAGE;
 }
 
-ttops_status ttops_query_bind(ttops_query *query, const char *const *assignments, size_t count, ttops_error *err)
+/* What the option that is named like a parameter gave, if there is one. */
+static const char *filter_value(const ttops_filter *filter, const char *name)
+{
+    const char *const options[][2] = {
+        {"op", filter->operations}, {"model", filter->models}, {"hardware", filter->hardware}, {"mesh", filter->mesh}};
+
+    for (size_t i = 0; i < TTOPS_COUNT(options); i++)
+        if (strcmp(options[i][0], name) == 0)
+            return options[i][1];
+    return NULL;
+}
+
+ttops_status ttops_query_bind(ttops_query *query, const char *const *assignments, size_t count,
+                              const ttops_filter *filter, ttops_error *err)
 {
     const ttops_query declared = *query;
 
@@ -92,13 +118,27 @@ ttops_status ttops_query_bind(ttops_query *query, const char *const *assignments
             return fail_usage(&declared, "does not take", assignments[i], err);
         query->parameters[index].value = name.data + name.size + 1;
     }
-    for (size_t i = 0; i < query->parameter_count; i++)
-        if (!declared.parameters[i].value && (!query->parameters[i].value || query->parameters[i].value[0] == '\0'))
-            return fail_usage(&declared, "needs", query->parameters[i].name, err);
+    for (size_t i = 0; i < query->parameter_count; i++) {
+        ttops_query_parameter *parameter = &query->parameters[i];
+        if (declared.parameters[i].value || ttops_query_value(query, parameter->name))
+            continue;
+        if (!filter_value(filter, parameter->name))
+            return fail_usage(&declared, "needs", parameter->name, err);
+        parameter->value = "";
+    }
     return TTOPS_OK;
 }
 
-static void number_parameters(const ttops_query *query, ttops_buf *sql)
+const char *ttops_query_value(const ttops_query *query, const char *name)
+{
+    size_t index = find_parameter(query, ttops_span_of(name));
+    const char *value = index < query->parameter_count ? query->parameters[index].value : NULL;
+
+    return value && value[0] != '\0' ? value : NULL;
+}
+
+/* They come after the statement's `earlier` ones. */
+static void number_parameters(const ttops_query *query, size_t earlier, ttops_buf *sql)
 {
     const char *next = query->sql;
 
@@ -109,29 +149,27 @@ static void number_parameters(const ttops_query *query, ttops_buf *sql)
 
         ttops_buf_add(sql, next, (size_t)((is_parameter ? mark : name.data) - next));
         if (is_parameter)
-            ttops_buf_printf(sql, "$%zu::text", index + 1);
+            ttops_buf_printf(sql, "$%zu::text", earlier + index + 1);
         next = is_parameter ? name.data + name.size + 1 : name.data;
     }
     ttops_buf_add_text(sql, next);
 }
 
-static const char *value_of(const ttops_query *query, const char *name)
+static ttops_status run_sql(ttops_db *db, const ttops_query *query, const ttops_selection *selection, ttops_table *rows,
+                            ttops_error *err)
 {
-    size_t index = find_parameter(query, ttops_span_of(name));
-
-    return index < query->parameter_count && query->parameters[index].value[0] != '\0' ? query->parameters[index].value
-                                                                                       : NULL;
-}
-
-ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, ttops_table *rows, ttops_error *err)
-{
-    ttops_statement statement = {.rows = rows, .count = (int)query->parameter_count};
+    ttops_statement statement = {.rows = rows};
     ttops_buf sql = {0};
 
-    number_parameters(query, &sql);
+    ttops_buf_add_text(&sql, query->header);
+    if (!ttops_selects_everything(selection)) {
+        statement = TTOPS_STATEMENT(NULL, rows, TTOPS_SELECTED(selection));
+        ttops_buf_add_text(&sql, ttops_sql_query_selection);
+    }
+    number_parameters(query, (size_t)statement.count, &sql);
     statement.sql = ttops_buf_text(&sql);
     for (size_t i = 0; i < query->parameter_count; i++)
-        statement.parameters[i] = query->parameters[i].value;
+        statement.parameters[statement.count++] = query->parameters[i].value;
 
     ttops_status status = ttops_db_run(db, &statement, 1, err);
     if (status == TTOPS_DATABASE && ttops_db_refused_a_value(db)) {
@@ -139,13 +177,72 @@ ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, ttops_table
         status = err->status = TTOPS_USAGE;
     }
     ttops_buf_free(&sql);
-    if (status != TTOPS_OK || ttops_table_rows(rows) > 0)
-        return status;
+    return status;
+}
 
-    ttops_filter filter = {.operations = value_of(query, "op"),
-                           .models = value_of(query, "model"),
-                           .hardware = value_of(query, "hardware"),
-                           .mesh = value_of(query, "mesh"),
-                           .has_no_lists = true};
-    return ttops_check_names(db, &filter, err);
+/* Conditions know which values exist, in tt-metal or in the database. */
+static ttops_status check_value(ttops_db *db, const char *name, const char *field, ttops_span value, ttops_error *err)
+{
+    ttops_selection selection = {0};
+    ttops_buf condition = {0};
+
+    ttops_buf_printf(&condition, "%s = '", field);
+    for (size_t i = 0; i < value.size; i++)
+        ttops_buf_add_repeated(&condition, value.data[i], value.data[i] == '\'' ? 2 : 1);
+    ttops_buf_add_char(&condition, '\'');
+
+    ttops_status status = ttops_narrow_to_condition(db, ttops_buf_text(&condition), &selection, err);
+    if (status == TTOPS_USAGE) {
+        const ttops_error refusal = *err;
+        ttops_error_set(err, status, "there is no %s '%.*s'", name, (int)value.size, value.data);
+        ttops_error_hint(err, "%s", refusal.hint);
+    }
+    ttops_buf_free(&condition);
+    ttops_selection_free(&selection);
+    return status;
+}
+
+/* An empty answer reads as "nobody uses this", so a mistake must not give one. */
+static ttops_status check_values(ttops_db *db, const ttops_query *query, const ttops_filter *filter, ttops_error *err)
+{
+    static const struct {
+        const char *name, *field;
+        char separator; /* in an option's value */
+    } kinds[] = {{"dtype", "any.dtype"},
+                 {"memory_layout", "any.memory_layout"},
+                 {"placement", "any.placement"},
+                 {"hardware", "hardware", ','},
+                 {"mesh", "mesh"}};
+    ttops_span piece;
+
+    for (size_t i = 0; i < TTOPS_COUNT(kinds); i++) {
+        const char *value = ttops_query_value(query, kinds[i].name);
+        const char *list = filter_value(filter, kinds[i].name);
+
+        if (value && check_value(db, kinds[i].name, kinds[i].field, ttops_span_of(value), err) != TTOPS_OK)
+            return err->status;
+        for (ttops_span rest = ttops_span_of(list ? list : "");
+             list && ttops_span_split(&rest, kinds[i].separator, &piece);)
+            if (check_value(db, kinds[i].name, kinds[i].field, ttops_span_trim(piece), err) != TTOPS_OK)
+                return err->status;
+    }
+    return ttops_check_names(db,
+                             &(ttops_filter){.operations = ttops_query_value(query, "op"),
+                                             .models = ttops_query_value(query, "model"),
+                                             .hardware = ttops_query_value(query, "hardware"),
+                                             .mesh = ttops_query_value(query, "mesh"),
+                                             .has_no_lists = true},
+                             err);
+}
+
+ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, const ttops_filter *filter,
+                             const ttops_selection *selection, ttops_table *rows, ttops_error *err)
+{
+    if (run_sql(db, query, selection, rows, err) != TTOPS_OK ||
+        (ttops_table_rows(rows) == 0 && check_values(db, query, filter, err) != TTOPS_OK))
+        return err->status;
+    for (size_t i = 0; i < rows->columns.count; i++)
+        if (strcmp(rows->columns.items[i].name, "config_hash") == 0)
+            return ttops_add_signatures(db, rows, "config_hash", err);
+    return TTOPS_OK;
 }

@@ -44,6 +44,7 @@ ttops_status ttops_select_manifest(ttops_db *db, const char *manifest_path, cons
 ttops_status ttops_narrow_to_condition(ttops_db *db, const char *text, ttops_selection *selection, ttops_error *err);
 /* Copies the literal. */
 void ttops_selection_set(ttops_selection *selection, ttops_selector selector, const char *array);
+bool ttops_selects_everything(const ttops_selection *selection);
 void ttops_selection_free(ttops_selection *selection);
 
 /* The configurations that a current hash, a previous one or an unambiguous prefix stands for: id, config_hash.
@@ -94,6 +95,9 @@ ttops_status ttops_fetch_prepare(ttops_fetch *fetch, ttops_error *err);
 ttops_status ttops_fetch_each(const ttops_fetch *fetch, ttops_fetched_fn *receive, void *ctx, ttops_error *err);
 void ttops_fetch_free(ttops_fetch *fetch);
 
+/* Puts the selection in an empty corpus as if it were one file, which has no lines, and finishes that. */
+ttops_status ttops_fetch_corpus(ttops_db *db, const ttops_selection *selection, ttops_corpus *corpus, ttops_error *err);
+
 /* What an export says of its runs, as upstream's commands of these names do. */
 typedef enum {
     TTOPS_EXPORT_PLAIN,    /* nothing, so that it is the same from any database */
@@ -124,7 +128,8 @@ ttops_status ttops_audit(ttops_db *db, const ttops_corpus *original, const ttops
 
 /* The named queries of queries/. A file opens with a comment line that says what it gives, and one for each parameter:
  * "-- name: help" if it is required, "-- name=default: help" if not. The SQL refers to them as :'name', so psql can run
- * it too. It may declare columns there as any statement does. */
+ * it too. It may declare columns there as any statement does. It is one SELECT without a WITH, since
+ * sql/query_selection.sql may go before it. */
 
 enum { TTOPS_MAX_QUERY_PARAMETERS = 8 };
 
@@ -134,7 +139,8 @@ typedef struct {
 } ttops_query_parameter;
 
 typedef struct {
-    const char *name, *summary, *sql;
+    const char *name, *summary;
+    const char *header, *sql; /* the second is NULL for `findings`, which the caller has to judge */
     ttops_query_parameter parameters[TTOPS_MAX_QUERY_PARAMETERS];
     size_t parameter_count;
 } ttops_query;
@@ -143,9 +149,15 @@ size_t ttops_query_count(void);
 /* The strings live in `arena`. */
 ttops_status ttops_query_at(size_t index, ttops_arena *arena, ttops_query *query, ttops_error *err);
 ttops_status ttops_query_find(const char *name, ttops_arena *arena, ttops_query *query, ttops_error *err);
-/* Takes the KEY=VALUE operands, which must give all that is required. */
-ttops_status ttops_query_bind(ttops_query *query, const char *const *assignments, size_t count, ttops_error *err);
-ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, ttops_table *rows, ttops_error *err);
+/* Takes the KEY=VALUE operands. They must give all that is required, but for what the filter has. */
+ttops_status ttops_query_bind(ttops_query *query, const char *const *assignments, size_t count,
+                              const ttops_filter *filter, ttops_error *err);
+/* NULL if that is empty, or no parameter of the query. */
+const char *ttops_query_value(const ttops_query *query, const char *name);
+/* Rows that have a config_hash gain its signature. If there are none, a name or a value that does not exist is an
+ * error, be it a parameter's or in the filter that the selection was made with. */
+ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, const ttops_filter *filter,
+                             const ttops_selection *selection, ttops_table *rows, ttops_error *err);
 
 /* All that is known of one configuration. Start from {0}. sql/show_*.sql give the columns. */
 typedef struct {

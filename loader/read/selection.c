@@ -150,6 +150,14 @@ void ttops_selection_set(ttops_selection *selection, ttops_selector selector, co
     selection->arrays[selector] = ttops_arena_text(&selection->texts, array);
 }
 
+bool ttops_selects_everything(const ttops_selection *selection)
+{
+    for (size_t i = 0; i < TTOPS_COUNT(selection->arrays); i++)
+        if (selection->arrays[i])
+            return false;
+    return true;
+}
+
 void ttops_selection_free(ttops_selection *selection)
 {
     ttops_arena_free(&selection->texts);

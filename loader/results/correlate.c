@@ -97,6 +97,16 @@ static ttops_status read_sections(correlator *state, const ttops_correlate_optio
     return ttops_db_each_row(state->db, &sections, collect, state, err);
 }
 
+static ttops_status add_signatures(correlator *state, ttops_error *err)
+{
+    for (ttops_section section = TTOPS_SECTION_NEW_FAILURES; section < TTOPS_SECTIONS; section++)
+        if (section != TTOPS_SECTION_HEAT_MAP &&
+            ttops_add_signatures(state->db, &state->correlation->sections[section],
+                                 section == TTOPS_SECTION_FAILURES ? "example_hash" : "config_hash", err) != TTOPS_OK)
+            return err->status;
+    return TTOPS_OK;
+}
+
 ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *options, ttops_correlation *correlation,
                              ttops_error *err)
 {
@@ -124,6 +134,8 @@ ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *option
         status = ttops_db_query(db, ttops_sql_sweep_history, &correlation->history, err, state.run_id);
     if (status == TTOPS_OK && !options->wants_only_verdict)
         status = read_sections(&state, options, err);
+    if (status == TTOPS_OK && options->wants_signatures)
+        status = add_signatures(&state, err);
     ttops_arrays_free(&state.searched, 1);
     ttops_arrays_free(&state.expected, 1);
     ttops_arena_free(&state.arena);

@@ -45,6 +45,7 @@ typedef struct {
     const ttops_selection *selection; /* what coverage is a share of */
     bool is_narrowed, is_expected;    /* as in ttops_judging */
     bool wants_only_verdict;
+    bool wants_signatures; /* in the lists of tests and of configurations */
     int64_t most_untested;
 } ttops_correlate_options;
 

@@ -27,6 +27,7 @@ WIDE = config(
 PLAIN = config({"arg0": tensor((1, 32))}, execution(KESTREL, 50))
 SUM = config({"arg0": [tensor((7,), "BFLOAT8_B")]}, execution(HERON, 3, GRID))
 W, P, S = (model.config_hash(*pair) for pair in [("ttnn.matmul", WIDE), ("ttnn.matmul", PLAIN), ("ttnn::add", SUM)])
+SIGNATURES = {W: "[32,64] bfp8 DRAM x [64,8] bf16 DRAM", P: "[1,32] bf16 DRAM", S: "[7] bfp8 DRAM"}
 MATMUL, ADD, X1, X4 = "ttnn.matmul", "ttnn::add", "n300 x1", "n300 x4"
 
 HEADINGS = {
@@ -38,7 +39,6 @@ HEADINGS = {
     "models-using": "model operation configurations executions",
     "most-executed": "operation config_hash hardware mesh model_count executions",
     "shared": "operation config_hash hardware mesh executions models",
-    "sweep-runs": "run_id pipeline_id run_contents is_replay git_branch git_sha started_at passed failed skipped",
     "totals": "operation hardware configurations model_count executions",
 }
 # The first of each query has no options, and is checked in every format.
@@ -48,13 +48,16 @@ ANSWERS = {
         (ADD, S, X4, "arg0[0]", [7], "DataType.BFLOAT8_B"),
     ],
     "by-dtype dtype=DataType::BFLOAT8_B op=add": [(ADD, S, X4, "arg0[0]", [7], "DataType.BFLOAT8_B")],
-    "by-dtype dtype=float16": [],
+    "by-dtype dtype=float32": [],
+    "by-dtype dtype=bfloat8_b --where arg0.rank=1": [(ADD, S, X4, "arg0[0]", [7], "DataType.BFLOAT8_B")],
+    "by-dtype dtype=bfloat8_b --model kestrel": [(MATMUL, W, X4, "arg0", [32, 64], "DataType.BFLOAT8_B")],
     "by-mesh mesh=2x4": [(MATMUL, W, X4, "2x4"), (ADD, S, X4, "2x4")],
     "by-mesh mesh=[2,4] op=ttnn.add": [(ADD, S, X4, "2x4")],
     "by-mesh mesh=4x2": [],
-    "sweep-runs": [],  # tests/sweep has some
+    "by-mesh --mesh 1x2": [(MATMUL, P, X1, "1x2")],
     "by-model model=heron": [("heron-3b", MATMUL, W, X4, "2x4", 100), ("heron-3b", ADD, S, X4, "2x4", 3)],
     "by-model model=kestrel op=add": [],
+    "by-model --model heron --op add": [("heron-3b", ADD, S, X4, "2x4", 3)],
     "by-placement placement=Shard(2)": [(MATMUL, W, "2x4", "arg1", [64, 8], SHARDED)],
     "by-placement placement=shard(2),replicate op=matmul": [(MATMUL, W, "2x4", "arg1", [64, 8], SHARDED)],
     "by-placement placement=Replicate,Shard(2)": [],
@@ -63,19 +66,37 @@ ANSWERS = {
         (1, "heron-3b", None, False, 2, 103, "models/demos/heron/demo.py", "example-labs/Heron-3B"),
         (2, "kestrel", None, False, 2, 70, KESTREL, None),
     ],
+    "models --op add": [(1, "heron-3b", None, False, 1, 3, "models/demos/heron/demo.py", "example-labs/Heron-3B")],
     "models-using op=matmul": [("heron-3b", MATMUL, 1, 100), ("kestrel", MATMUL, 2, 70)],
     "models-using op=matmul memory_layout=width_sharded": [("heron-3b", MATMUL, 1, 100), ("kestrel", MATMUL, 1, 20)],
     "models-using op=matmul placement=Shard(2)": [("heron-3b", MATMUL, 1, 100), ("kestrel", MATMUL, 1, 20)],
     "models-using op=matmul placement=Shard(2) memory_layout=width_sharded": [],
     "models-using op=matmul hardware=n300x1": [("kestrel", MATMUL, 1, 50)],
+    "models-using op=matmul hardware=n150": [],
+    "models-using --op add,matmul --model heron": [("heron-3b", MATMUL, 1, 100), ("heron-3b", ADD, 1, 3)],
     "most-executed": [(MATMUL, W, X4, "2x4", 2, 120), (MATMUL, P, X1, "1x2", 1, 50), (ADD, S, X4, "2x4", 1, 3)],
     "most-executed model=kestrel limit=1": [(MATMUL, P, X1, "1x2", 1, 50)],
     "most-executed op=add limit=1": [(ADD, S, X4, "2x4", 1, 3)],
+    "most-executed --model kestrel": [(MATMUL, P, X1, "1x2", 1, 50), (MATMUL, W, X4, "2x4", 1, 20)],
+    "most-executed limit=1 --where executions<100": [(MATMUL, P, X1, "1x2", 1, 50)],
     "shared": [(MATMUL, W, X4, "2x4", 120, ["heron-3b", "kestrel"])],
     "shared min_models=1 op=add": [(ADD, S, X4, "2x4", 3, ["heron-3b"])],
+    "shared --model kestrel": [(MATMUL, W, X4, "2x4", 120, ["heron-3b", "kestrel"])],
+    "shared --op add": [],
     "totals": [(MATMUL, X1, 1, 1, 50), (MATMUL, X4, 1, 2, 120), (ADD, X4, 1, 1, 3)],
     "totals op=matmul hardware=n300x4": [(MATMUL, X4, 1, 2, 120)],
+    "totals op=matmul --hardware n300x4 --model heron": [(MATMUL, X4, 1, 1, 100)],
 }
+OF_SWEEPS = ["findings", "results", "sweep-runs"]  # which test_sweep_queries.py asks
+
+
+def headings_of(question):
+    headings = HEADINGS[question.split()[0]].split()
+    return headings + ["signature"] * ("config_hash" in headings)
+
+
+def answer_to(question):
+    return [(*row, *(SIGNATURES[each] for each in (W, P, S) if each in row)) for row in ANSWERS[question]]
 
 
 @pytest.fixture(scope="module")
@@ -94,15 +115,14 @@ def first_question(name):
 
 
 def test_every_query_is_listed_and_has_an_answer_here(ttops):
-    names = sorted(path.stem for path in (ROOT / "queries").glob("*.sql"))
-    assert sorted(each["name"] for each in ttops("query", "--json").json()) == names == sorted(HEADINGS)
+    names = sorted(["findings", *(path.stem for path in (ROOT / "queries").glob("*.sql"))])
+    assert sorted(each["name"] for each in ttops("query", "--json").json()) == names == sorted([*HEADINGS, *OF_SWEEPS])
     assert sorted(re.findall(r"^\S+", ttops("query").stdout, re.MULTILINE)) == names
 
 
 @pytest.mark.parametrize("question", ANSWERS)
 def test_json(ttops, question):
-    headings = HEADINGS[question.split()[0]].split()
-    expected = [dict(zip(headings, row)) for row in ANSWERS[question]]
+    expected = [dict(zip(headings_of(question), row)) for row in answer_to(question)]
     assert model.dumps(ttops("query", *question.split(), "--json").json()) == model.dumps(expected)
 
 
@@ -113,8 +133,8 @@ def test_csv(ttops, name):
 
     question = first_question(name)
     headings, *rows = csv.reader(io.StringIO(ttops("query", *question.split(), "--csv").stdout))
-    assert headings == HEADINGS[name].split()
-    assert rows == [list(map(field, row)) for row in ANSWERS[question]]
+    assert headings == headings_of(question)
+    assert rows == [list(map(field, row)) for row in answer_to(question)]
 
 
 @pytest.mark.parametrize("name", HEADINGS)
@@ -126,8 +146,8 @@ def test_table(ttops, name):
 
     question = first_question(name)
     headings, *rows = (re.split("  +", line.strip()) for line in ttops("query", *question.split()).stdout.splitlines())
-    assert headings == HEADINGS[name].split()
-    assert rows == [list(map(cell, row)) for row in ANSWERS[question]]
+    assert headings == headings_of(question)
+    assert rows == [list(map(cell, row)) for row in answer_to(question)]
 
 
 def test_a_table_aligns_text_to_the_left_and_numbers_to_the_right(ttops):
@@ -144,6 +164,18 @@ def test_a_table_aligns_text_to_the_left_and_numbers_to_the_right(ttops):
         ("totlas", NOT_FOUND, "did you mean 'totals'?"),
         ("totals op=matmull", NOT_FOUND, "did you mean 'ttnn.matmul'?"),
         ("by-model model=falcon", NOT_FOUND, "no model 'falcon'"),
+        ("totals --op matmull", NOT_FOUND, "did you mean 'ttnn.matmul'?"),
+        ("totals --where arg0.dtyp=bfloat16", USAGE, "did you mean 'arg0.dtype'?"),
+        ("by-dtype dtype=bfloat8", USAGE, "no dtype 'bfloat8'\nttops: hint: did you mean 'bfloat8_b'?"),
+        ("by-dtype dtype=it's", USAGE, "no dtype 'it's'"),
+        ("models-using op=matmul memory_layout=width_shraded", USAGE, "did you mean 'width_sharded'?"),
+        ("by-placement placement=Replicat(", USAGE, "did you mean 'replicate'?"),
+        ("totals hardware=wormhol", USAGE, "did you mean 'wormhole'?"),
+        ("totals --hardware n150,wormhol", USAGE, "did you mean 'wormhole'?"),
+        ("by-mesh mesh=2by4", USAGE, "no mesh '2by4'"),
+        ("totals --run 7", USAGE, "does not take 'run=7'"),
+        ("totals --baseline 7", USAGE, "goes with the query findings"),
+        ("findings", NOT_FOUND, "load-results"),
         ("by-mesh", USAGE, "needs 'mesh'"),
         ("by-mesh mesh=", USAGE, "needs 'mesh'"),
         ("by-mesh mesh", USAGE, "does not take 'mesh'"),
@@ -155,6 +187,11 @@ def test_a_table_aligns_text_to_the_left_and_numbers_to_the_right(ttops):
 def test_a_bad_question_is_explained(ttops, question, status, message):
     result = ttops("query", *question.split(), status=status)
     assert message in result.stderr and result.stdout == ""
+
+
+def test_there_are_no_results_until_some_are_loaded(ttops):
+    result = ttops("query", "results", "--json")
+    assert result.json() == [] and "load-results" in result.stderr
 
 
 def test_a_list_of_operations_is_answered_or_refused_but_not_taken_for_no_match(ttops):

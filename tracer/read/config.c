@@ -33,7 +33,10 @@ static void refuse(examiner *exam, const ttops_json *value, const char *hint, co
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    ttops_json_error_at(exam->record->stream, value, exam->err, "%s", cause);
+    if (exam->record->stream)
+        ttops_json_error_at(exam->record->stream, value, exam->err, "%s", cause);
+    else
+        ttops_error_set(exam->err, TTOPS_INPUT, "a configuration of %s: %s", exam->record->operation, cause);
     if (hint)
         ttops_error_hint(exam->err, "%s", hint);
     pass_on(exam);

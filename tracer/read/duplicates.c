@@ -17,7 +17,20 @@ typedef struct {
     ttops_intern hashes, operations;
     TTOPS_LIST(operation_total) totals; /* numbered as `operations` */
     TTOPS_LIST(occurrence) occurrences;
+    TTOPS_LIST(const char *) signatures; /* numbered as `hashes`; NULL until one recurs */
+    ttops_arena texts;
 } census;
+
+static const char *signature_of(const ttops_config *config, ttops_arena *texts)
+{
+    ttops_buf text = {0};
+
+    ttops_write_signature(&text, config->record->arena, config->record->operation, config->arguments);
+
+    const char *signature = ttops_arena_text(texts, ttops_buf_text(&text));
+    ttops_buf_free(&text);
+    return signature;
+}
 
 static ttops_status count_config(void *ctx, const ttops_config *config, ttops_error *err)
 {
@@ -38,6 +51,10 @@ static ttops_status count_config(void *ctx, const ttops_config *config, ttops_er
         ttops_list_push(&seen->occurrences, found);
         seen->totals.items[found.operation].total++;
         seen->totals.items[found.operation].unique += found.hash == known;
+        if (found.hash == known)
+            ttops_list_push(&seen->signatures, NULL);
+        else if (!seen->signatures.items[found.hash])
+            seen->signatures.items[found.hash] = signature_of(config, &seen->texts);
     }
     return TTOPS_OK;
 }
@@ -95,6 +112,7 @@ static void list_groups(census *seen, ttops_table *table)
     ttops_table_add_column(table, "occurrences", TTOPS_COLUMN_NUMBER);
     ttops_table_add_column(table, "indices", TTOPS_COLUMN_JSON);
     ttops_table_add_column(table, "lines", TTOPS_COLUMN_JSON);
+    ttops_table_add_column(table, "signature", TTOPS_COLUMN_CODE);
 
     ttops_list_sort(&seen->occurrences, by_hash_then_index);
     for (size_t first = 0, count = 0; first < seen->occurrences.count; first += count) {
@@ -108,6 +126,7 @@ static void list_groups(census *seen, ttops_table *table)
         ttops_table_add_integer(table, (int64_t)count);
         add_list(table, group, count, false);
         add_list(table, group, count, true);
+        ttops_table_add(table, seen->signatures.items[group->hash]);
     }
 }
 
@@ -130,6 +149,8 @@ ttops_status ttops_find_duplicates(const char *path, const char *operation, cons
     ttops_intern_free(&seen.operations);
     ttops_list_free(&seen.totals);
     ttops_list_free(&seen.occurrences);
+    ttops_list_free(&seen.signatures);
+    ttops_arena_free(&seen.texts);
     return status;
 }
 

@@ -162,7 +162,7 @@ void ttops_write_signature(ttops_buf *out, ttops_arena *arena, const char *opera
 typedef struct {
     size_t total, unique;
     ttops_table operations; /* those with duplicates, worst first: operation, total, unique, duplicates */
-    ttops_table groups;     /* operation, config_hash, occurrences, indices, lines */
+    ttops_table groups;     /* operation, config_hash, occurrences, indices, lines, signature */
 } ttops_duplicates;
 
 /* `operation` may be NULL for all. */

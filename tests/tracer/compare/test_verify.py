@@ -285,4 +285,6 @@ def test_damage_to_the_database_is_named(ttops, db, name):
 
 def test_the_undamaged_database_passes_and_is_named(ttops, stored):
     verdict = ttops.on(stored)("verify", "-", input=json.dumps(original())).stdout
-    assert verdict.startswith("Verified: 3 configurations and 4 executions of <stdin>") and stored.name in verdict
+    assert (
+        verdict.startswith("Verified: 3 configurations and 4 execution records of <stdin>") and stored.name in verdict
+    )
