@@ -2,7 +2,7 @@
 
 /* Each is defined beside its code and its options. */
 extern const cli_command cli_load, cli_reconstruct, cli_reconstruct_op, cli_verify;
-extern const cli_command cli_show, cli_query, cli_db;
+extern const cli_command cli_show, cli_usage, cli_query, cli_db;
 extern const cli_command cli_list_traces, cli_list_variants, cli_reconstruct_trace, cli_delete_trace,
     cli_set_model_name;
 extern const cli_command cli_resolve_manifest, cli_reconstruct_manifest, cli_import;
@@ -18,6 +18,7 @@ const cli_listing cli_commands[] = {
     {&cli_verify},
 
     {&cli_show, "Look into the database"},
+    {&cli_usage},
     {&cli_query},
     {&cli_db},
 

@@ -44,18 +44,6 @@ static void narrow_operations(const narrowing *work, ttops_selection *selection)
     ttops_arrays_free(&ids, 1);
 }
 
-static ttops_status learn(void *ctx, const ttops_stored *stored, ttops_error *err)
-{
-    narrowing *work = ctx;
-
-    if (!ttops_condition_has_doubts(work->condition))
-        return TTOPS_OK;
-    if (ttops_subjects_read(&work->subjects, stored, err) != TTOPS_OK)
-        return err->status;
-    ttops_condition_learn(work->condition, &work->subjects.subject);
-    return TTOPS_OK;
-}
-
 static ttops_status apply(void *ctx, const ttops_stored *stored, ttops_error *err)
 {
     narrowing *work = ctx;
@@ -97,9 +85,7 @@ static ttops_status narrow(narrowing *work, ttops_selection *selection, ttops_er
     ttops_array_add(&work->hashes[false], "-"); /* see sql/parts/selection.sql */
     if (ttops_subjects_each(&work->subjects, selection, wants_arguments, wants_models, apply, work, err) != TTOPS_OK)
         return err->status;
-    /* What the selection lacks may exist elsewhere. */
-    if (ttops_condition_has_doubts(condition) && !ttops_selects_everything(selection) &&
-        ttops_subjects_each(&work->subjects, &(ttops_selection){0}, true, false, learn, work, err) != TTOPS_OK)
+    if (!ttops_selects_everything(selection) && ttops_subjects_teach(&work->subjects, work->condition, err) != TTOPS_OK)
         return err->status;
     narrow_hashes(work, selection);
     return ttops_condition_check(condition, err);

@@ -6,6 +6,7 @@
 #include "sweep/manifest/manifest.h"
 #include "sweep/verdict/verdict.h"
 #include "tracer/compare/compare.h"
+#include "tracer/usage/usage.h"
 
 /* Which configurations and executions a command is about. */
 
@@ -186,5 +187,11 @@ ttops_status ttops_triage_configuration(ttops_db *db, const char *hash, ttops_tr
 ttops_status ttops_triage_finding(ttops_db *db, const ttops_table *run, const ttops_verdict *verdict,
                                   const ttops_finding *finding, ttops_triage *triage, ttops_error *err);
 void ttops_triage_free(ttops_triage *triage);
+
+/* What models use. */
+
+/* Adds each selected configuration to `tally`. *has_traces says whether the database holds any, selected or not. */
+ttops_status ttops_count_usage(ttops_db *db, const ttops_selection *selection, ttops_tally *tally, bool *has_traces,
+                               ttops_error *err);
 
 #endif

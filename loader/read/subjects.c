@@ -108,6 +108,31 @@ ttops_status ttops_subjects_read(ttops_subjects *subjects, const ttops_stored *s
     return TTOPS_OK;
 }
 
+typedef struct {
+    ttops_subjects *subjects;
+    ttops_condition *condition;
+} lesson;
+
+static ttops_status learn(void *ctx, const ttops_stored *stored, ttops_error *err)
+{
+    const lesson *self = ctx;
+
+    if (!ttops_condition_has_doubts(self->condition))
+        return TTOPS_OK;
+    if (ttops_subjects_read(self->subjects, stored, err) != TTOPS_OK)
+        return err->status;
+    ttops_condition_learn(self->condition, &self->subjects->subject);
+    return TTOPS_OK;
+}
+
+ttops_status ttops_subjects_teach(ttops_subjects *subjects, ttops_condition *condition, ttops_error *err)
+{
+    if (!ttops_condition_has_doubts(condition))
+        return TTOPS_OK;
+    return ttops_subjects_each(subjects, &(ttops_selection){0}, true, false, learn, &(lesson){subjects, condition},
+                               err);
+}
+
 void ttops_subjects_free(ttops_subjects *subjects)
 {
     ttops_lookup_free(&subjects->operations);

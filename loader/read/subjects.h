@@ -32,6 +32,8 @@ ttops_status ttops_subjects_each(ttops_subjects *subjects, const ttops_selection
                                  bool wants_models, ttops_stored_fn *receive, void *ctx, ttops_error *err);
 /* Parses one into subjects->subject. */
 ttops_status ttops_subjects_read(ttops_subjects *subjects, const ttops_stored *stored, ttops_error *err);
+/* Lets a condition that still has doubts learn from all configurations: what a selection lacks may exist elsewhere. */
+ttops_status ttops_subjects_teach(ttops_subjects *subjects, ttops_condition *condition, ttops_error *err);
 void ttops_subjects_free(ttops_subjects *subjects);
 
 /* Takes the next number off an array literal such as {{1,0,2},{3,0,4}}. */

@@ -42,9 +42,9 @@ static ttops_status note_weight(void *ctx, const ttops_row *row, ttops_error *er
 {
     enum { HASH, MODEL, EXECUTIONS };
     weights *all = ctx;
-    ttops_usage usage = {.config = ttops_intern_string(&all->hashes, ttops_row_text(row, HASH)),
-                         .model = ttops_intern_string(&all->models, ttops_row_text(row, MODEL)),
-                         .executions = ttops_row_integer(row, EXECUTIONS)};
+    ttops_cover_weight usage = {.config = ttops_intern_string(&all->hashes, ttops_row_text(row, HASH)),
+                                .model = ttops_intern_string(&all->models, ttops_row_text(row, MODEL)),
+                                .executions = ttops_row_integer(row, EXECUTIONS)};
 
     ttops_list_push(&all->problem.usages, usage);
     all->problem.configs = ttops_intern_count(&all->hashes);

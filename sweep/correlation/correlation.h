@@ -57,10 +57,10 @@ void ttops_correlation_free(ttops_correlation *correlation);
 typedef struct {
     uint32_t config, model; /* both numbered from 0 without gaps */
     int64_t executions;
-} ttops_usage;
+} ttops_cover_weight;
 
 typedef struct {
-    TTOPS_LIST(ttops_usage) usages; /* in order of configuration, each pair once */
+    TTOPS_LIST(ttops_cover_weight) usages; /* in order of configuration, each pair once */
     size_t configs, models;
 } ttops_cover_problem;
 

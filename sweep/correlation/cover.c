@@ -41,7 +41,7 @@ static void set_chosen(solver *state, uint32_t config, bool chosen)
 {
     state->chosen[config] = chosen;
     for (size_t i = state->first_usage[config]; i < state->first_usage[config + 1]; i++) {
-        const ttops_usage *usage = &state->problem->usages.items[i];
+        const ttops_cover_weight *usage = &state->problem->usages.items[i];
         state->need[usage->model] += (amount)(chosen ? -usage->executions : usage->executions);
     }
 }
@@ -52,7 +52,7 @@ static amount worth(const solver *state, uint32_t config, const amount *wanted)
     amount total = 0;
 
     for (size_t i = state->first_usage[config]; i < state->first_usage[config + 1]; i++) {
-        const ttops_usage *usage = &state->problem->usages.items[i];
+        const ttops_cover_weight *usage = &state->problem->usages.items[i];
         if (wanted[usage->model] > 0)
             total += fminl((amount)usage->executions, wanted[usage->model]) / state->target[usage->model];
     }
@@ -69,14 +69,14 @@ static size_t queue_by_worth(solver *state)
 
 static void choose_each_models_heaviest(solver *state)
 {
-    const ttops_usage *usages = state->problem->usages.items;
+    const ttops_cover_weight *usages = state->problem->usages.items;
     size_t count = state->problem->usages.count;
 
     for (uint32_t i = 0; i < count; i++)
         state->queue[i] = (candidate){(amount)usages[i].executions, i};
     qsort(state->queue, count, sizeof *state->queue, best_first);
     for (size_t i = 0; i < count; i++) {
-        const ttops_usage *usage = &usages[state->queue[i].index];
+        const ttops_cover_weight *usage = &usages[state->queue[i].index];
         if (state->need[usage->model] > 0 && !state->chosen[usage->config])
             set_chosen(state, usage->config, true);
     }

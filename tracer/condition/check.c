@@ -155,6 +155,16 @@ void ttops_condition_recall(ttops_condition *condition)
     }
 }
 
+ttops_condition *ttops_doubt_fields(const ttops_field *fields, size_t count)
+{
+    ttops_condition *doubts = ttops_alloc(1, sizeof *doubts);
+
+    for (size_t i = 0; i < count; i++)
+        ttops_list_push(&doubts->comparisons, (ttops_comparison){.field = fields[i]});
+    ttops_condition_recall(doubts);
+    return doubts;
+}
+
 /* Learning */
 
 static const ttops_literal *first_doubt(const ttops_comparison *comparison)
@@ -396,6 +406,17 @@ ttops_status ttops_condition_check(const ttops_condition *condition, ttops_error
         if (literal && (comparison->enums != 0 || comparison->has_numbers)) { /* else its type is not known */
             refuse_value(condition, comparison, literal, err);
             return ttops_condition_blame(condition, literal->offset, err);
+        }
+    }
+    return TTOPS_OK;
+}
+
+ttops_status ttops_check_fields(const ttops_condition *doubts, ttops_error *err)
+{
+    for (size_t i = 0; i < doubts->comparisons.count; i++) {
+        if (!doubts->comparisons.items[i].exists) {
+            refuse_field(doubts, &doubts->comparisons.items[i].field, err);
+            return TTOPS_USAGE;
         }
     }
     return TTOPS_OK;

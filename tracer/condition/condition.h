@@ -15,8 +15,15 @@ typedef struct {
     double number;
     uint32_t enumeration; /* the bit of the enum that it belongs to, if that is a known one */
     const char *const
-        *names; /* if not NULL, all that it equals, up to a NULL: "n300 x4" is n300x4, n300 and wormhole */
+        *names;           /* if not NULL, all that it equals, up to a NULL: "n300 x4" is n300x4, n300 and wormhole */
+    const char *spelling; /* if not NULL, how the trace has it: the name of a type is hard to read in lower case */
 } ttops_value;
+
+/* As people see it, and may write it in a condition. */
+static inline const char *ttops_value_shown(const ttops_value *value)
+{
+    return value->spelling ? value->spelling : value->text;
+}
 
 typedef TTOPS_LIST(ttops_value) ttops_values;
 
@@ -45,6 +52,11 @@ ttops_status ttops_subject_start(ttops_subject *subject, const char *operation, 
 /* The same, with all the rest as loading the entry would store it. */
 ttops_status ttops_subject_of_entry(ttops_subject *subject, const ttops_entry *entry, ttops_error *err);
 void ttops_subject_free(ttops_subject *subject);
+/* NULL unless `json`, a part of the arguments, is a tensor or a memory config. */
+const ttops_layout *ttops_layout_at(const ttops_subject *subject, const ttops_json *json);
+
+/* For each operation, the name that a condition gives it, which ttnn.add and ttnn::add share. All is put in `arena`. */
+const char **ttops_family_names(ttops_arena *arena, const ttops_intern *operations);
 
 /* Fields. */
 
@@ -101,6 +113,10 @@ bool ttops_condition_has_doubts(const ttops_condition *condition);
 ttops_status ttops_condition_check_names(const ttops_condition *condition, ttops_error *err);
 /* The same for those and for fields and their values. */
 ttops_status ttops_condition_check(const ttops_condition *condition, ttops_error *err);
+
+/* For fields that stand alone: a condition that only doubts them, and must not be applied. It borrows them. */
+ttops_condition *ttops_doubt_fields(const ttops_field *fields, size_t count);
+ttops_status ttops_check_fields(const ttops_condition *doubts, ttops_error *err);
 
 /* Finding a condition. A table holds what can be said of each configuration, in about 200 bytes, and serves any number
  * of searches. They do not depend on the order of its rows. */

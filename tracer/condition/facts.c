@@ -36,26 +36,35 @@ static const char *family_name(const char *const *names, size_t count, const cha
     return is_shared ? name : base;
 }
 
+const char **ttops_family_names(ttops_arena *arena, const ttops_intern *operations)
+{
+    size_t count = ttops_intern_count(operations);
+    const char **families = (const char **)ttops_arena_alloc(arena, 2 * count * sizeof *families);
+    const char **names = families + count;
+
+    for (size_t i = 0; i < count; i++)
+        names[i] = dotted(arena, ttops_intern_text(operations, i));
+    for (size_t i = 0; i < count; i++)
+        families[i] = family_name(names, count, names[i]);
+    return families;
+}
+
 ttops_facts *ttops_facts_new(const ttops_intern *operations)
 {
     ttops_facts *facts = ttops_alloc(1, sizeof *facts);
     size_t count = ttops_intern_count(operations);
-    const char **names = (const char **)ttops_alloc(3 * count, sizeof *names);
-    const char **families = names + count;
-    const char **sorted = families + count;
+    const char **families = ttops_family_names(&facts->arena, operations);
+    const char **sorted = (const char **)ttops_alloc(count, sizeof *sorted);
 
     facts->operations = operations;
     facts->family_of = ttops_alloc(count, sizeof *facts->family_of);
-    for (size_t i = 0; i < count; i++)
-        names[i] = dotted(&facts->arena, ttops_intern_text(operations, i));
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = families[i] = family_name(names, count, names[i]);
+    memcpy((void *)sorted, (const void *)families, count * sizeof *sorted);
     qsort((void *)sorted, count, sizeof *sorted, ttops_by_name);
     for (size_t i = 0; i < count; i++)
         (void)ttops_intern_string(&facts->families, sorted[i]);
     for (size_t i = 0; i < count; i++)
         facts->family_of[i] = ttops_intern_string(&facts->families, families[i]);
-    free((void *)names);
+    free((void *)sorted);
     return facts;
 }
 

@@ -40,8 +40,6 @@ extern const char *const ttops_facets[];
 extern const char *const ttops_field_names[TTOPS_FIELD_ARGUMENT];
 
 bool ttops_is_facet(const char *key);
-/* NULL unless `json` is a tensor or a memory config. */
-const ttops_layout *ttops_layout_at(const ttops_subject *subject, const ttops_json *json);
 /* NULL if it lacks that one. */
 const ttops_json *ttops_facet_of(ttops_arena *arena, const ttops_layout *layout, size_t facet);
 /* The last step that is a key. */

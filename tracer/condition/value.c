@@ -235,7 +235,9 @@ void ttops_add_values(ttops_arena *arena, const char *key, const ttops_json *jso
             ttops_add_values(arena, key, &json->items[i], values);
     } else if (json->type == TTOPS_JSON_OBJECT) {
         const char *type = ttops_is_tensor(json) ? "tensor" : ttops_json_get_string(json, "type");
-        ttops_list_push(values, ttops_text_value(arena, type ? type : "object"));
+        ttops_value value = ttops_text_value(arena, type ? type : "object");
+        value.spelling = type;
+        ttops_list_push(values, value);
     } else if (json->type != TTOPS_JSON_NULL && key && strcmp(key, "placement") == 0) {
         ttops_list_push(values, ttops_placement_value(arena, json->text));
     } else {

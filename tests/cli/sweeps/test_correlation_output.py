@@ -55,7 +55,7 @@ def test_the_lists_tell_the_story_of_the_sample_results(ttops, demo):
         "linear_model_traced cddf2a4d3c6e [32,7168] bf16 DRAM x [7168,1152] bfp8 DRAM wormhole_b0 (N300) osprey-34b Out of",
         "2db769f552f7 [32,3584] bf16 DRAM x [3584,5120] bfp4 DRAM wormhole_b0 (N300) 88.4 us 112 us 27.0",
         "wren_vit 5 2 0 0 3 40.00% 39.13%\n",
-        "ttnn.pad 62a1dad42cc1 [32,200] bf16 DRAM n300 x4 1x8 64 heron-3b-instruct, osprey-34b\n",
+        "ttnn.pad 62a1dad42cc1 [32,8000] bf16 DRAM n300 x4 1x8 64 heron-3b-instruct, osprey-34b\n",
     ):
         assert expected in text
 
@@ -106,7 +106,7 @@ def test_no_control_character_reaches_the_terminal(ttops, hostile, command):
 def test_markdown_gains_no_markup_and_keeps_its_tables(ttops, hostile):
     text = ttops.on(hostile)("correlate", "--markdown", "--lists").stdout
     assert "&lt;script&gt;" in text and not ACTS_ON_A_TERMINAL.search(text)
-    unescaped = re.sub(r"\\.|`(ttops \w+ )?\w{5}`|`arg0 ?[<=] ?\d`", "", text)
+    unescaped = re.sub(r"\\.|`(ttops \w+ )?\w{5}`|`arg0 ?[<=] ?\d+`|`no tensors`", "", text)
     assert re.findall(r"<|\*b\*|\[a\]|://|@team|`|^# ", unescaped, re.MULTILINE) == []
     tables = [block.splitlines() for block in unescaped.split("\n\n") if block.startswith("|")]
     assert len(tables) > 9 and {len({line.count("|") for line in table}) for table in tables} == {1}

@@ -21,7 +21,7 @@ static selection cover(const example *given)
     for (uint32_t config = 0; config < CONFIGS; config++)
         for (uint32_t model = 0; model < MODELS; model++)
             if (given->counts[config][model] > 0)
-                ttops_list_push(&problem.usages, (ttops_usage){config, model, given->counts[config][model]});
+                ttops_list_push(&problem.usages, (ttops_cover_weight){config, model, given->counts[config][model]});
     ttops_cover(&problem, given->permille / 10.0, chosen);
     ttops_list_free(&problem.usages);
     for (unsigned config = 0; config < CONFIGS; config++)
