@@ -2,7 +2,7 @@
 
 /* Each is defined beside its code and its options. */
 extern const cli_command cli_load, cli_reconstruct, cli_reconstruct_op, cli_verify;
-extern const cli_command cli_show, cli_usage, cli_query, cli_db;
+extern const cli_command cli_show, cli_usage, cli_profile, cli_query, cli_db;
 extern const cli_command cli_list_traces, cli_list_variants, cli_reconstruct_trace, cli_delete_trace,
     cli_set_model_name;
 extern const cli_command cli_resolve_manifest, cli_reconstruct_manifest, cli_import;
@@ -19,6 +19,7 @@ const cli_listing cli_commands[] = {
 
     {&cli_show, "Look into the database"},
     {&cli_usage},
+    {&cli_profile},
     {&cli_query},
     {&cli_db},
 

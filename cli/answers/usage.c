@@ -170,50 +170,41 @@ static void add_summary(ttops_buf *out, const cli_args *args, const ttops_usage 
                      ttops_plural((uint64_t)total->executions), total->models, ttops_plural((uint64_t)total->models));
 }
 
-/* `legend` may be NULL. */
-static void print_page(const cli_args *args, const ttops_usage *usage, const ttops_table *table, const char *legend)
+static void print_for_people(const cli_args *args, ttops_usage *usage)
 {
     ttops_buf summary = {0};
-    ttops_buf page = {0};
+    ttops_table lines = {0};
+    cli_page page = {0};
 
     add_summary(&summary, args, usage);
-    if (!args->markdown) {
-        cli_print_line(&summary);
-        if (legend)
-            cli_line("%s", legend);
-        cli_blank_line();
-        cli_print_table(table, 0);
-        return;
+    cli_page_add(&page, CLI_BLOCK_TITLE, "%s", ttops_buf_text(&summary));
+    if (by || args->count == 0) {
+        cli_page_add_table(&page, &usage->groups);
+    } else {
+        condense(args, usage, &lines);
+        cli_page_add(&page, CLI_BLOCK_LINE, LEGEND);
+        cli_page_add_table(&page, &lines);
     }
-    ttops_buf_add_text(&page, "### Usage of ");
-    ttops_markdown_text(&page, ttops_buf_text(&summary));
-    ttops_buf_printf(&page, "\n\n%s%s", legend ? legend : "", legend ? "\n\n" : "");
-    ttops_markdown_table(&page, table);
-    cli_print_raw(&page);
+    cli_print_page(&page, args->markdown);
+    cli_page_free(&page);
     ttops_buf_free(&summary);
 }
 
-static void print_usage(const cli_args *args, const ttops_usage *usage, bool has_traces)
+static void print_usage(const cli_args *args, ttops_usage *usage, bool has_traces)
 {
     const char *nothing = has_traces ? "No stored configuration matches."
                                      : "The database has no traces yet. Store one with 'ttops load TRACE'.";
-    ttops_table lines = {0};
 
     if (usage->total.configurations == 0 && (args->json || args->csv))
         ttops_notify(&cli_notices, TTOPS_NOTE, "%s", nothing);
-    if (args->json) {
+    if (args->json)
         print_json(usage);
-    } else if (args->csv) {
+    else if (args->csv)
         cli_print_csv(&usage->groups);
-    } else if (usage->total.configurations == 0) {
+    else if (usage->total.configurations == 0)
         cli_line("%s", nothing);
-    } else if (by || args->count == 0) {
-        print_page(args, usage, &usage->groups, NULL);
-    } else {
-        condense(args, usage, &lines);
-        print_page(args, usage, &lines, LEGEND);
-    }
-    ttops_table_free(&lines);
+    else
+        print_for_people(args, usage);
 }
 
 static ttops_status count_selected(const cli_args *args, ttops_tally *tally, bool *has_traces, ttops_error *err)

@@ -65,4 +65,30 @@ void cli_print_table(const ttops_table *table, size_t indent);
  * control characters as escapes. */
 void cli_print_csv(const ttops_table *table);
 
+/* An answer that is put together once, and printed as text or as Markdown. Start from {0}, and add the title first. */
+
+typedef enum {
+    CLI_BLOCK_TITLE,
+    CLI_BLOCK_HEADING,
+    CLI_BLOCK_CAPTION, /* of the table that follows */
+    CLI_BLOCK_LINE,
+    CLI_BLOCK_FIELD,
+    CLI_BLOCK_TABLE,
+} cli_block_kind;
+
+typedef struct {
+    cli_block_kind kind;
+    const char *label; /* of a field */
+    ttops_buf text;
+    ttops_table table;
+} cli_block;
+
+typedef TTOPS_LIST(cli_block) cli_page;
+
+void cli_page_add(cli_page *page, cli_block_kind kind, const char *format, ...) TTOPS_PRINTF(3, 4);
+void cli_page_add_field(cli_page *page, const char *label, const char *format, ...) TTOPS_PRINTF(3, 4);
+void cli_page_add_table(cli_page *page, ttops_table *table); /* and takes it over */
+void cli_print_page(cli_page *page, bool as_markdown);
+void cli_page_free(cli_page *page);
+
 #endif
