@@ -1,5 +1,6 @@
 #include "loader/results/results.h"
 
+#include "loader/plans/plans.h"
 #include "ttops_sql.h"
 
 /* So that a lost shard is still missed after a weekend, and a test that was retired is not missed for ever. */
@@ -11,8 +12,10 @@ typedef struct {
     ttops_db *db;
     ttops_correlation *correlation;
     const char *run_id;
-    ttops_array searched; /* the earlier runs, in the order in which a test's last result is sought */
-    ttops_array expected; /* a test that passed in these is missed */
+    ttops_array searched;      /* the earlier runs, in the order in which a test's last result is sought */
+    ttops_array expected;      /* a test that passed in these is missed */
+    ttops_selection selection; /* the caller's, narrowed to the plan */
+    ttops_table plan;          /* no row unless the run is held to one */
     ttops_arena arena;
 } correlator;
 
@@ -66,6 +69,21 @@ static ttops_status find_earlier_runs(correlator *state, ttops_error *err)
     return status;
 }
 
+static ttops_status select_expected(correlator *state, const ttops_correlate_options *options, ttops_error *err)
+{
+    memcpy((void *)state->selection.arrays, (const void *)options->selection->arrays, sizeof state->selection.arrays);
+    if (options->is_expected)
+        return TTOPS_OK;
+    if (ttops_narrow_to_plan(state->db, state->run_id, &state->selection, &state->plan, err) != TTOPS_OK)
+        return err->status;
+
+    int64_t planned = ttops_table_get_integer(&state->plan, 0, "configurations");
+    if (ttops_table_rows(&state->plan) > 0 && !options->wants_only_verdict)
+        ttops_notify(ttops_db_notices(state->db), TTOPS_NOTE, "going by the run's plan of %lld configuration%s",
+                     (long long)planned, ttops_plural((uint64_t)planned));
+    return TTOPS_OK;
+}
+
 static ttops_status collect(void *ctx, const ttops_row *row, ttops_error *err)
 {
     correlator *state = ctx;
@@ -87,7 +105,7 @@ static ttops_status read_sections(correlator *state, const ttops_correlate_optio
     ttops_digits limit = ttops_digits_of(options->most_untested);
     const ttops_statement settings[] = {{ttops_sql_prefer_hash_joins}, {ttops_sql_correlate_settings}};
     ttops_statement sections =
-        TTOPS_STATEMENT(ttops_sql_correlate_sections, NULL, TTOPS_SELECTED(options->selection), state->run_id,
+        TTOPS_STATEMENT(ttops_sql_correlate_sections, NULL, TTOPS_SELECTED(&state->selection), state->run_id,
                         ttops_boolean_text(options->is_narrowed), ttops_array_text(&state->searched),
                         ttops_array_text(&state->expected), state->correlation->slowdown, limit.text,
                         ttops_boolean_text(state->correlation->for_report));
@@ -121,12 +139,17 @@ ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *option
     correlator state = {db, correlation, ttops_table_get(&correlation->run, 0, "run_id")};
     ttops_status status =
         options->baseline ? find_named_baseline(&state, options->baseline, err) : find_earlier_runs(&state, err);
+    if (status == TTOPS_OK)
+        status = select_expected(&state, options, err);
+
+    const char *plan_id = ttops_table_rows(&state.plan) > 0 ? ttops_table_get(&state.plan, 0, "plan_id") : NULL;
     ttops_judging judging = {state.run_id,
                              options->baseline ? ttops_table_get(&correlation->baseline, 0, "run_id") : NULL,
                              strtod(correlation->slowdown, NULL),
-                             options->selection,
+                             &state.selection,
                              options->is_narrowed,
-                             options->is_expected};
+                             options->is_expected || plan_id,
+                             plan_id};
 
     if (status == TTOPS_OK)
         status = ttops_judge(db, &judging, &correlation->verdict, err);
@@ -138,6 +161,8 @@ ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *option
         status = add_signatures(&state, err);
     ttops_arrays_free(&state.searched, 1);
     ttops_arrays_free(&state.expected, 1);
+    ttops_selection_free(&state.selection);
+    ttops_table_free(&state.plan);
     ttops_arena_free(&state.arena);
     return status;
 }

@@ -34,30 +34,56 @@ ttops_status ttops_narrow_to_trace(ttops_db *db, const char *path, ttops_selecti
 }
 
 typedef struct {
-    ttops_intern hashes, models;
+    ttops_intern hashes, models, operations;
+    TTOPS_LIST(uint32_t) operation_of; /* each configuration */
     ttops_cover_problem problem;
 } weights;
 
 static ttops_status note_weight(void *ctx, const ttops_row *row, ttops_error *err)
 {
-    enum { HASH, MODEL, EXECUTIONS };
+    enum { HASH, MODEL, EXECUTIONS, OPERATION };
     weights *all = ctx;
     ttops_cover_weight usage = {.config = ttops_intern_string(&all->hashes, ttops_row_text(row, HASH)),
                                 .model = ttops_intern_string(&all->models, ttops_row_text(row, MODEL)),
                                 .executions = ttops_row_integer(row, EXECUTIONS)};
 
     ttops_list_push(&all->problem.usages, usage);
+    if (usage.config == all->operation_of.count)
+        ttops_list_push(&all->operation_of, ttops_intern_string(&all->operations, ttops_row_text(row, OPERATION)));
     all->problem.configs = ttops_intern_count(&all->hashes);
     all->problem.models = ttops_intern_count(&all->models);
     return TTOPS_OK;
 }
 
-static void select_cover(const weights *all, double percent, ttops_selection *selection)
+static void warn_of_lost_operations(const weights *all, const bool *chosen, const ttops_notices *notices)
+{
+    size_t operations = ttops_intern_count(&all->operations);
+    bool *is_kept = ttops_alloc(operations, sizeof *is_kept);
+    ttops_names lost = {0};
+    ttops_buf list = {0};
+
+    for (size_t config = 0; config < all->operation_of.count; config++)
+        is_kept[all->operation_of.items[config]] |= chosen[config];
+    for (size_t i = 0; i < operations; i++)
+        if (!is_kept[i])
+            ttops_list_push(&lost, ttops_intern_text(&all->operations, i));
+    ttops_list_sort(&lost, ttops_by_name);
+    ttops_buf_add_names(&list, &lost);
+    if (lost.count > 0)
+        ttops_notify(notices, TTOPS_WARNING, "--cover leaves out %zu of %zu operation%s: %s", lost.count, operations,
+                     ttops_plural(operations), ttops_buf_text(&list));
+    ttops_buf_free(&list);
+    ttops_list_free(&lost);
+    free(is_kept);
+}
+
+static void select_cover(const weights *all, double percent, const ttops_notices *notices, ttops_selection *selection)
 {
     bool *chosen = ttops_alloc(all->problem.configs, sizeof *chosen);
     ttops_array hashes = {0};
 
     ttops_cover(&all->problem, percent, chosen);
+    warn_of_lost_operations(all, chosen, notices);
     for (size_t config = 0; config < all->problem.configs; config++)
         if (chosen[config])
             ttops_array_add(&hashes, ttops_intern_text(&all->hashes, config));
@@ -73,9 +99,11 @@ ttops_status ttops_narrow_to_cover(ttops_db *db, double percent, ttops_selection
     ttops_status status = ttops_db_each_row(db, &statement, note_weight, &all, err);
 
     if (status == TTOPS_OK)
-        select_cover(&all, percent, selection);
+        select_cover(&all, percent, ttops_db_notices(db), selection);
     ttops_intern_free(&all.hashes);
     ttops_intern_free(&all.models);
+    ttops_intern_free(&all.operations);
+    ttops_list_free(&all.operation_of);
     ttops_list_free(&all.problem.usages);
     return status;
 }

@@ -49,7 +49,8 @@ typedef struct {
     int64_t most_untested;
 } ttops_correlate_options;
 
-/* Joins a run's results to the selected configurations, in an initialised correlation. */
+/* Joins a run's results to the selected configurations, in an initialised correlation. Unless they are what is
+ * expected, a run that has a plan is held to those of its plan. */
 ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *options, ttops_correlation *correlation,
                              ttops_error *err);
 
@@ -57,7 +58,7 @@ ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *option
 
 /* Those of a trace file. It is bad input if the database lacks any, since coverage would then flatter. */
 ttops_status ttops_narrow_to_trace(ttops_db *db, const char *path, ttops_selection *selection, ttops_error *err);
-/* The fewest that account for that share of each model's executions. */
+/* The fewest that account for that share of each model's executions. A warning names the operations that lose all. */
 ttops_status ttops_narrow_to_cover(ttops_db *db, double percent, ttops_selection *selection, ttops_error *err);
 /* Those that were skipped or never run in a sweep run, those that failed in it, or both. */
 ttops_status ttops_narrow_to_outcome(ttops_db *db, ttops_run_name run, bool untested, bool failing,

@@ -96,6 +96,8 @@ static bool is_of_interest(const judge *self, const ttops_cause *cause, const tt
 {
     bool is_gap = cause->trouble == TTOPS_TROUBLE_LOST || cause->trouble == TTOPS_TROUBLE_SKIPPED;
 
+    if (self->judging->plan_id && cause->trouble == TTOPS_TROUBLE_LOST)
+        return false; /* the history cannot tell lost from left out; add_gaps() goes by the plan */
     if (self->judging->is_narrowed || (self->judging->is_expected && is_gap))
         return is_selected(self, test);
     return !test->is_retired || ttops_history_standing(self->chronicle.history, test->key).has_result;
@@ -231,11 +233,26 @@ static void add_finding(judge *self, ttops_cause *cause)
 
 /* The selection */
 
+/* An expected configuration that has no result. */
+typedef struct {
+    int64_t configuration;
+    const char *hash;
+    uint32_t shard;
+    bool has_ever_run;
+} gap;
+
+/* Without a plan, all is in one shard that has no name. */
+typedef struct {
+    const char *name, *hardware;
+    bool has_result;
+} expected_shard;
+
 typedef struct {
     judge *self;
     ttops_intern explained; /* configurations that a finding of infrastructure has */
-    ttops_finding unrun[2]; /* expected ones that have never run, and those that have */
-    TTOPS_LIST(stake) stakes;
+    ttops_intern names;     /* numbered as the shards */
+    TTOPS_LIST(expected_shard) shards;
+    TTOPS_LIST(gap) unrun;
 } gaps;
 
 static ttops_status note_selected(void *ctx, const ttops_row *row, ttops_error *err)
@@ -248,22 +265,28 @@ static ttops_status note_selected(void *ctx, const ttops_row *row, ttops_error *
 
 static ttops_status note_gap(void *ctx, const ttops_row *row, ttops_error *err)
 {
+    enum { ID, HASH, SHARD, HARDWARE };
     gaps *found = ctx;
-    int64_t id = ttops_row_integer(row, 0);
-    test_range tests = tests_of_configuration(found->self, id);
-    bool has_ever_run = false;
+    judge *self = found->self;
+    const char *name = self->judging->plan_id ? ttops_row_text(row, SHARD) : NULL;
+    gap each = {ttops_row_integer(row, ID), .shard = ttops_intern_string(&found->names, name ? name : "")};
+    test_range tests = tests_of_configuration(self, each.configuration);
 
+    if (each.shard == found->shards.count)
+        ttops_list_push(&found->shards,
+                        (expected_shard){kept(self, name), name ? kept(self, ttops_row_text(row, HARDWARE)) : NULL});
     for (size_t i = 0; i < tests.count; i++) {
-        ttops_standing standing = ttops_history_standing(found->self->chronicle.history, tests.items[i]->key);
+        ttops_standing standing = ttops_history_standing(self->chronicle.history, tests.items[i]->key);
 
-        if (standing.has_result)
+        if (standing.has_result) {
+            found->shards.items[each.shard].has_result = true;
             return TTOPS_OK;
-        has_ever_run |= standing.has_ever_run;
+        }
+        each.has_ever_run |= standing.has_ever_run;
     }
-    if (ttops_intern_find(&found->explained, &id, sizeof id) == TTOPS_NONE) {
-        ttops_list_push(&found->unrun[has_ever_run].hashes,
-                        ttops_arena_text(&found->self->chronicle.hashes, ttops_row_text(row, 1)));
-        ttops_list_push(&found->stakes, (stake){id, has_ever_run});
+    if (ttops_intern_find(&found->explained, &each.configuration, sizeof each.configuration) == TTOPS_NONE) {
+        each.hash = ttops_arena_text(&self->chronicle.hashes, ttops_row_text(row, HASH));
+        ttops_list_push(&found->unrun, each);
     }
     return TTOPS_OK;
 }
@@ -276,39 +299,66 @@ static ttops_status each_selected(const judge *self, ttops_row_fn *receive, void
         ctx, err);
 }
 
+/* TTOPS_NONE if it may just have no test: it has never run, and its shard was not lost whole. */
+static uint32_t shard_to_blame(const gaps *found, const gap *each)
+{
+    const expected_shard *shard = &found->shards.items[each->shard];
+
+    return each->has_ever_run || (shard->name && !shard->has_result) ? each->shard : TTOPS_NONE;
+}
+
+static void list_gaps(const gaps *found, uint32_t shard, uint64_t key, ttops_finding finding)
+{
+    judge *self = found->self;
+
+    for (size_t i = 0; i < found->unrun.count; i++) {
+        const gap *each = &found->unrun.items[i];
+
+        if (shard_to_blame(found, each) == shard) {
+            ttops_list_push(&finding.hashes, each->hash);
+            ttops_list_push(&self->stakes, (stake){each->configuration, (uint32_t)self->verdict->findings.count});
+        }
+    }
+    finding.id = ttops_finding_id_of(ttops_key_of_both(ttops_key("expected"), key));
+    finding.kind = TTOPS_INFRASTRUCTURE;
+    finding.is_missed = true;
+    finding.tests = finding.hashes.count;
+    if (finding.tests > 0)
+        list_finding(self, &finding, NULL);
+}
+
 /* Expected configurations that the history had no reason to miss. Those that no sweep has run keep one id, so that a
  * team can accept once that some have no test. */
 static ttops_status add_gaps(judge *self, ttops_error *err)
 {
-    uint32_t run = (uint32_t)ttops_table_rows(&self->chronicle.runs);
-    const char *pipeline = fact_of_run(self, run, "pipeline_id");
+    const ttops_judging *judging = self->judging;
+    const char *pipeline = fact_of_run(self, (uint32_t)ttops_table_rows(&self->chronicle.runs), "pipeline_id");
+    ttops_statement planned =
+        TTOPS_STATEMENT(ttops_sql_planned_configurations, NULL, TTOPS_SELECTED(judging->selection), judging->plan_id);
     gaps found = {self};
 
     for (size_t i = 0; i < self->stakes.count; i++)
         if (self->verdict->findings.items[self->stakes.items[i].finding].is_missed)
             (void)ttops_intern_bytes(&found.explained, &self->stakes.items[i].configuration, sizeof(int64_t));
 
-    ttops_status status = each_selected(self, note_gap, &found, err);
-    for (uint32_t has_run = 0; has_run < TTOPS_COUNT(found.unrun); has_run++) {
-        ttops_finding finding = {
-            ttops_finding_id_of(ttops_key_of_both(ttops_key("expected"), has_run ? ttops_key(pipeline) : 0)),
-            TTOPS_INFRASTRUCTURE,
-            has_run ? TTOPS_NEW : TTOPS_OPEN,
-            .is_missed = true,
-            .hashes = found.unrun[has_run].hashes,
-            .first_run = has_run ? pipeline : NULL,
-            .trouble = has_run ? TTOPS_TROUBLE_LOST : TTOPS_TROUBLE_UNTESTED};
+    ttops_status status = judging->plan_id ? ttops_db_each_row(self->chronicle.db, &planned, note_gap, &found, err)
+                                           : each_selected(self, note_gap, &found, err);
+    list_gaps(&found, TTOPS_NONE, 0, (ttops_finding){.state = TTOPS_OPEN, .trouble = TTOPS_TROUBLE_UNTESTED});
+    for (uint32_t i = 0; i < found.shards.count; i++) {
+        const expected_shard *shard = &found.shards.items[i];
+        uint64_t run = ttops_key(pipeline);
 
-        for (size_t i = 0; i < found.stakes.count; i++)
-            if (found.stakes.items[i].finding == has_run)
-                ttops_list_push(&self->stakes,
-                                (stake){found.stakes.items[i].configuration, (uint32_t)self->verdict->findings.count});
-        finding.tests = finding.hashes.count;
-        if (finding.tests > 0)
-            list_finding(self, &finding, NULL);
+        list_gaps(&found, i, shard->name ? ttops_key_of_both(run, ttops_key(shard->name)) : run,
+                  (ttops_finding){.state = TTOPS_NEW,
+                                  .first_run = pipeline,
+                                  .trouble = TTOPS_TROUBLE_LOST,
+                                  .runner = shard->hardware,
+                                  .shard = shard->name});
     }
     ttops_intern_free(&found.explained);
-    ttops_list_free(&found.stakes);
+    ttops_intern_free(&found.names);
+    ttops_list_free(&found.shards);
+    ttops_list_free(&found.unrun);
     return status;
 }
 

@@ -12,8 +12,9 @@ typedef struct {
     const char *baseline_id; /* the one earlier run to go by; NULL for the whole history */
     double slowdown;         /* in percent */
     const ttops_selection *selection;
-    bool is_narrowed; /* only the selected configurations are of interest */
-    bool is_expected; /* the run was meant to hold them, and no others */
+    bool is_narrowed;    /* only the selected configurations are of interest */
+    bool is_expected;    /* the run was meant to hold them, and no others */
+    const char *plan_id; /* if that is so by a stored plan */
 } ttops_judging;
 
 /* It writes nothing. Free the verdict whatever the outcome. */

@@ -62,6 +62,7 @@ void ttops_json_add_finding(ttops_json_writer *out, const char *key, const ttops
     ttops_json_add_string(out, "first_run", finding->first_run);
     ttops_json_add_string(out, "error", finding->error);
     ttops_json_add_string(out, "runner", finding->runner);
+    ttops_json_add_string(out, "shard", finding->shard);
     ttops_json_add_string(out, "metric", finding->metric);
     add_number(out, "before", finding->metric, finding->before);
     add_number(out, "now", finding->metric, finding->now);

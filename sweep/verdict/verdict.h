@@ -46,6 +46,7 @@ typedef struct {
     const char *error; /* of the example, whole */
     ttops_trouble trouble;
     const char *runner; /* of infrastructure: its host, else its card */
+    const char *shard;  /* of the run's plan, if it was lost */
     const char *metric; /* with the levels of the middle test, which is the example */
     double before, now, growth;
     bool is_drift;

@@ -145,6 +145,8 @@ void ttops_finding_gist(ttops_buf *out, const ttops_finding *finding)
         add_change(out, finding);
     } else if (finding->kind != TTOPS_INFRASTRUCTURE) {
         add_error(out, finding->error ? finding->error : "failed");
+    } else if (finding->shard) {
+        ttops_buf_printf(out, "no results from the shard %s, as if it was lost or killed", finding->shard);
     } else if (finding->trouble == TTOPS_TROUBLE_UNTESTED) {
         ttops_buf_add_text(out, "expected, but no sweep has run them");
     } else {

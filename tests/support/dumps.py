@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import tempfile
 
 from . import BINARY, FIXTURES, ROOT
 from .postgres import Server, server_programs
@@ -35,9 +36,10 @@ def save(database, version):
 
 
 def main():
-    with Server() as server:
+    with Server() as server, tempfile.TemporaryDirectory() as folder:
         database = server.create_database()
-        for command in ["load", FIXTURES / "demo.json"], ["load-results", FIXTURES / "results"]:
+        plan = ["plan", "-o", folder, "--run", "1003"]
+        for command in ["load", FIXTURES / "demo.json"], ["load-results", FIXTURES / "results"], plan:
             subprocess.run([BINARY, *command, "--db", database.url], check=True)
         save(database, len(MIGRATIONS))
 

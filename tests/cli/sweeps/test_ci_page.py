@@ -1,6 +1,7 @@
 """The workflow in docs/ci.md, with the test in the sweep's place."""
 
 import dataclasses
+import json
 import os
 import shutil
 from pathlib import Path
@@ -13,7 +14,6 @@ from support.results import FAIL, in_job, record, shard
 from support.traces import configurations, read, write
 
 REGISTRY = Path("model_tracer/trace_selection_registry.yaml")
-RUNNERS = {"Wormhole": ("wormhole_b0", "N300"), "Blackhole": ("blackhole", "P150b")}
 
 
 def commands():
@@ -23,26 +23,27 @@ def commands():
 
 
 def sweep(day, failing=(), killed=None, **members):
-    """A killed shard has finished only its first module."""
+    """The shards of a killed architecture have finished only their first module."""
     shutil.rmtree("results", ignore_errors=True)
-    for board, (architecture, label) in RUNNERS.items():
+    matrix = json.loads(Path("output").read_text(encoding="utf-8").splitlines()[-1].removeprefix("matrix="))
+    for job in matrix["include"]:
         records = [
             record(each["config_hash"], FAIL if name in failing else "pass", f"model_traced.{name[5:]}")
-            | {"card_type": f"{architecture} ({label})"}
-            for name, each in configurations(read("sweep.json"))
-            if each["executions"][0]["machine_info"]["board_type"] == board
+            | {"card_type": f"{job['arch']} ({job['runner']})"}
+            for name, each in configurations(read(job["file"]))
         ]
-        files = shard(day, *records, killed=board == killed, card_type=architecture, **members)
-        Path("results", label).mkdir(parents=True)
-        for number, document in enumerate(files[:1] if board == killed else files):
-            write(Path("results", label, f"{number}.json"), document)
+        is_killed = job["arch"] == killed
+        files = shard(day, *records, killed=is_killed, card_type=job["arch"], host=job["name"], **members)
+        Path("results", job["name"]).mkdir(parents=True)
+        for number, document in enumerate(files[:1] if is_killed else files):
+            write(Path("results", job["name"], f"{number}.json"), document)
 
 
 def run_workflow(ttops, day, variables=None, **night):
     """Returns the steps that failed, and the step summary."""
     summary = Path(f"summary{day}.md")
     path = f"{ttops.binary.parent}:{os.environ['PATH']}"
-    job = in_job(ttops, day, PATH=path, GITHUB_STEP_SUMMARY=summary, **(variables or {}))
+    job = in_job(ttops, day, PATH=path, GITHUB_STEP_SUMMARY=summary, GITHUB_OUTPUT="output", **(variables or {}))
     shell = dataclasses.replace(job, binary=Path("/bin/sh"))
     failed = []
     for name, command in commands():
@@ -88,13 +89,9 @@ def test_a_good_night_passes_and_a_regression_does_not(ttops):
 
 
 def test_a_killed_shard_keeps_what_it_finished_and_the_rest_is_missed(ttops):
-    failed, summary = run_workflow(ttops, 2, killed="Blackhole")
-    assert (
-        failed == ["Gate"]
-        and "12 passed" in summary
-        and "2 tests have no result" in summary
-        and "FAILED: coverage" in summary
-    )
+    failed, summary = run_workflow(ttops, 2, killed="blackhole")
+    assert failed == ["Gate"] and "13 passed" in summary and "FAILED: incomplete: 1 test has no result" in summary
+    assert "no results from the shard p150bx1-1x1-1" in summary
 
 
 def test_a_pull_request_is_compared_with_main_and_does_not_change_it(ttops):

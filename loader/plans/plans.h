@@ -1,0 +1,49 @@
+/* What a plan is made from, and stored plans. Call each function that takes a database inside a transaction. */
+#ifndef TTOPS_LOADER_PLANS_PLANS_H
+#define TTOPS_LOADER_PLANS_PLANS_H
+
+#include "loader/read/read.h"
+#include "sweep/plan/plan.h"
+
+/* A plan with the names of what it numbers. Start from {0}. */
+typedef struct {
+    ttops_plan plan;
+    ttops_intern hashes, operations;
+    ttops_table platforms; /* hardware, mesh, arch; each may be null */
+    ttops_table runs;      /* that it goes by, the latest first: run_id, pipeline_id, run_contents */
+    ttops_table sources;   /* one row: ids, of the run sources whose executions it weighs */
+} ttops_draft_plan;
+
+/* Makes a candidate of each selected configuration, with what the recent runs say of it. */
+ttops_status ttops_draft_plan_read(ttops_db *db, const ttops_selection *selection, ttops_draft_plan *draft,
+                                   ttops_error *err);
+/* Marks the candidates that have regressed, and gives those that the run missed their turn back. */
+void ttops_draft_plan_heed(ttops_draft_plan *draft, const ttops_verdict *verdict);
+void ttops_draft_plan_free(ttops_draft_plan *draft);
+
+typedef struct {
+    const char *name, *hardware;
+    ttops_array hashes;
+} ttops_stored_shard;
+
+typedef struct {
+    const char *pipeline, *contents; /* without contents, it is for any run of the pipeline */
+    const char *sources;             /* as in the draft */
+    ttops_stored_shard *shards;
+    size_t shard_count;
+} ttops_stored_plan;
+
+/* It replaces any plan of that pipeline and contents. */
+ttops_status ttops_store_plan(ttops_db *db, const ttops_stored_plan *plan, ttops_error *err);
+
+/* Narrows a selection to the plan of a run. `plan` gets the row of sql/select_planned.sql, or none if there is no plan.
+ */
+ttops_status ttops_narrow_to_plan(ttops_db *db, const char *run_id, ttops_selection *selection, ttops_table *plan,
+                                  ttops_error *err);
+
+/* The plans that go with these runs. Unless `days_to_keep` is 0, also the older ones that have no run. */
+ttops_status ttops_weigh_plans(ttops_db *db, const ttops_table *runs, int64_t days_to_keep, ttops_table *plans,
+                               ttops_error *err);
+ttops_status ttops_delete_plans(ttops_db *db, const ttops_table *plans, ttops_error *err);
+
+#endif

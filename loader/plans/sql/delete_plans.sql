@@ -1,0 +1,1 @@
+DELETE FROM sweep_plan WHERE plan_id = ANY ($1::integer[])

@@ -1,0 +1,54 @@
+/* Storing plans, selecting by them, and deleting them. */
+#include "loader/plans/plans.h"
+
+#include "ttops_sql.h"
+
+ttops_status ttops_store_plan(ttops_db *db, const ttops_stored_plan *plan, ttops_error *err)
+{
+    ttops_table added = {0};
+    const ttops_statement head[] = {
+        TTOPS_STATEMENT(ttops_sql_drop_plan, NULL, plan->pipeline, plan->contents),
+        TTOPS_STATEMENT(ttops_sql_add_plan, &added, plan->pipeline, plan->contents, plan->sources),
+    };
+    ttops_status status = ttops_db_run(db, head, TTOPS_COUNT(head), err);
+
+    for (size_t i = 0; status == TTOPS_OK && i < plan->shard_count; i++) {
+        ttops_stored_shard *shard = &plan->shards[i];
+
+        status = ttops_db_query(db, ttops_sql_add_plan_shard, NULL, err, ttops_table_get(&added, 0, "plan_id"),
+                                shard->name, shard->hardware, ttops_array_text(&shard->hashes));
+    }
+    ttops_table_free(&added);
+    return status;
+}
+
+ttops_status ttops_narrow_to_plan(ttops_db *db, const char *run_id, ttops_selection *selection, ttops_table *plan,
+                                  ttops_error *err)
+{
+    if (ttops_db_query(db, ttops_sql_select_planned, plan, err, TTOPS_SELECTED(selection), run_id) != TTOPS_OK)
+        return err->status;
+    if (ttops_table_rows(plan) > 0) {
+        ttops_selection_set(selection, TTOPS_BY_HASH, ttops_table_get(plan, 0, "hashes"));
+        ttops_selection_set(selection, TTOPS_BY_SOURCE, ttops_table_get(plan, 0, "sources"));
+    }
+    return TTOPS_OK;
+}
+
+ttops_status ttops_weigh_plans(ttops_db *db, const ttops_table *runs, int64_t days_to_keep, ttops_table *plans,
+                               ttops_error *err)
+{
+    ttops_array ids = ttops_array_of_column(runs, "run_id");
+    ttops_digits days = ttops_digits_of(days_to_keep);
+    ttops_status status = ttops_db_query(db, ttops_sql_weigh_plans, plans, err, ttops_array_text(&ids),
+                                         days_to_keep > 0 ? days.text : NULL);
+
+    ttops_arrays_free(&ids, 1);
+    return status;
+}
+
+ttops_status ttops_delete_plans(ttops_db *db, const ttops_table *plans, ttops_error *err)
+{
+    ttops_array ids = ttops_array_of_column(plans, "plan_id");
+
+    return ttops_db_send_arrays(db, ttops_sql_delete_plans, NULL, &ids, 1, err);
+}
