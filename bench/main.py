@@ -4,6 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
+import answers
 import gemm
 import raw
 import sweeps
@@ -21,6 +22,7 @@ PARTS = {
     "sweeps": sweeps.nightly,
     "verdicts": verdicts.over_time,
     "verdict-memory": verdicts.at_scale,
+    "answers": answers.against_reconstruct,
     "raw": raw.conversion,
     "gemm": gemm.against_openblas,
 }
