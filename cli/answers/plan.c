@@ -76,33 +76,12 @@ static ttops_status read_options(planner *self, ttops_error *err)
 
 /* Making it */
 
-/* Those of the latest run with these contents, or failing that of the latest. */
-static ttops_status heed_findings(planner *self, ttops_error *err)
-{
-    const ttops_table *runs = &self->draft.runs;
-    size_t latest = 0;
-    ttops_correlation judged;
-
-    for (size_t row = ttops_table_rows(runs); row-- > 0;)
-        if (ttops_text_order(ttops_table_get(runs, row, "run_contents"), given.contents) == 0)
-            latest = row;
-
-    cli_choice whole_run = {
-        .run = {ttops_table_get(runs, latest, "pipeline_id"), ttops_table_get(runs, latest, "run_contents")},
-        .slowdown = TTOPS_DEFAULT_SLOWDOWN};
-    ttops_status status = cli_judge(self->args, &whole_run, self->db, &judged, err);
-    ttops_draft_plan_heed(&self->draft, &judged.verdict);
-    ttops_correlation_free(&judged);
-    return status;
-}
-
 static ttops_status make_plan(planner *self, ttops_error *err)
 {
     ttops_plan *plan = &self->draft.plan;
 
     if (cli_select(self->args, &cli_chosen, self->db, &self->selection, err) != TTOPS_OK ||
-        ttops_draft_plan_read(self->db, &self->selection, &self->draft, err) != TTOPS_OK ||
-        (ttops_table_rows(&self->draft.runs) > 0 && heed_findings(self, err) != TTOPS_OK))
+        ttops_draft_plan_read(self->db, &self->selection, given.contents, &self->draft, err) != TTOPS_OK)
         return err->status;
     if (plan->most_shards == 0)
         plan->most_shards = plan->platforms < TTOPS_MOST_SHARDS ? plan->platforms : TTOPS_MOST_SHARDS;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "loader/plans/plans.h"
+#include "loader/verdicts/verdicts.h"
 #include "ttops_sql.h"
 
 /* The wall time of a configuration's tests in one run on one kind of card. */
@@ -54,7 +55,7 @@ static int64_t turn_of(const reader *self, int64_t age)
 
 static ttops_status note_result(void *ctx, const ttops_row *row, ttops_error *err)
 {
-    enum { ID, AGE, HAS_FAILED, SECONDS, CARD };
+    enum { ID, AGE, SECONDS, CARD };
     reader *self = ctx;
     int64_t id = ttops_row_integer(row, ID);
     int64_t turn = turn_of(self, ttops_row_integer(row, AGE));
@@ -65,10 +66,8 @@ static ttops_status note_result(void *ctx, const ttops_row *row, ttops_error *er
         return TTOPS_OK;
 
     ttops_candidate *each = &self->draft->plan.candidates.items[number];
-    if (turn >= each->last_turn) {
-        each->has_failed = ttops_row_is_true(row, HAS_FAILED) || (turn == each->last_turn && each->has_failed);
+    if (turn > each->last_turn)
         each->last_turn = turn;
-    }
     if (seconds > 0)
         ttops_list_push(&self->timings,
                         (timing){number, ttops_intern_string(&self->cards, ttops_row_text(row, CARD)), turn, seconds});
@@ -130,8 +129,59 @@ static ttops_status read_history(ttops_db *db, reader *self, ttops_error *err)
     return status;
 }
 
-ttops_status ttops_draft_plan_read(ttops_db *db, const ttops_selection *selection, ttops_draft_plan *draft,
-                                   ttops_error *err)
+/* Marks the candidates that have regressed or are in doubt, and gives those that the run missed their turn back. */
+static void heed(ttops_draft_plan *draft, const ttops_verdict *verdict)
+{
+    for (size_t i = 0; i < verdict->doubtful.count; i++) {
+        ttops_candidate *each = candidate_with_hash(draft, verdict->doubtful.items[i]);
+
+        if (each)
+            each->is_doubtful = true;
+    }
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        const ttops_finding *finding = &verdict->findings.items[i];
+        bool was_cut_short = finding->trouble == TTOPS_TROUBLE_HANG || finding->trouble == TTOPS_TROUBLE_RUNNER;
+
+        for (size_t k = 0; ttops_finding_counts(finding) && k < finding->hashes.count; k++) {
+            ttops_candidate *each = candidate_with_hash(draft, finding->hashes.items[k]);
+
+            if (each && ttops_is_regression(finding->kind))
+                each->has_regressed = true;
+            else if (each && (finding->shard || was_cut_short))
+                each->last_turn = 0;
+        }
+    }
+}
+
+/* That of the latest run with these contents, or failing that of the latest. */
+static ttops_status heed_verdict(ttops_db *db, const char *contents, ttops_draft_plan *draft, ttops_error *err)
+{
+    size_t latest = 0;
+    ttops_selection expected = {0};
+    ttops_table plan = {0};
+    ttops_verdict verdict = {0};
+
+    for (size_t row = ttops_table_rows(&draft->runs); row-- > 0;)
+        if (ttops_text_order(ttops_table_get(&draft->runs, row, "run_contents"), contents) == 0)
+            latest = row;
+
+    ttops_judging judging = {ttops_table_get(&draft->runs, latest, "run_id"), .slowdown = TTOPS_DEFAULT_SLOWDOWN,
+                             .selection = &expected, .wants_only_tests = true};
+    ttops_status status = ttops_narrow_to_plan(db, judging.run_id, &expected, &plan, err);
+    if (status == TTOPS_OK) {
+        judging.plan_id = ttops_table_get(&plan, 0, "plan_id");
+        judging.is_expected = judging.plan_id != NULL;
+        status = ttops_judge(db, &judging, &verdict, err);
+    }
+    heed(draft, &verdict);
+    ttops_verdict_free(&verdict);
+    ttops_table_free(&plan);
+    ttops_selection_free(&expected);
+    return status;
+}
+
+ttops_status ttops_draft_plan_read(ttops_db *db, const ttops_selection *selection, const char *contents,
+                                   ttops_draft_plan *draft, ttops_error *err)
 {
     reader self = {draft};
     const ttops_statement surroundings[] = {
@@ -148,29 +198,14 @@ ttops_status ttops_draft_plan_read(ttops_db *db, const ttops_selection *selectio
                                 ttops_array_text(&self.platform_ids[0]), ttops_array_text(&self.platform_ids[1]));
     if (status == TTOPS_OK && ttops_table_rows(&draft->runs) > 0)
         status = read_history(db, &self, err);
+    if (status == TTOPS_OK && ttops_table_rows(&draft->runs) > 0)
+        status = heed_verdict(db, contents, draft, err);
     ttops_intern_free(&self.ids);
     ttops_intern_free(&self.platforms);
     ttops_intern_free(&self.cards);
     ttops_arrays_free(self.platform_ids, TTOPS_COUNT(self.platform_ids));
     ttops_list_free(&self.timings);
     return status;
-}
-
-void ttops_draft_plan_heed(ttops_draft_plan *draft, const ttops_verdict *verdict)
-{
-    for (size_t i = 0; i < verdict->findings.count; i++) {
-        const ttops_finding *finding = &verdict->findings.items[i];
-        bool was_cut_short = finding->trouble == TTOPS_TROUBLE_HANG || finding->trouble == TTOPS_TROUBLE_RUNNER;
-
-        for (size_t k = 0; ttops_finding_counts(finding) && k < finding->hashes.count; k++) {
-            ttops_candidate *each = candidate_with_hash(draft, finding->hashes.items[k]);
-
-            if (each && ttops_is_regression(finding->kind))
-                each->has_regressed = true;
-            else if (each && (finding->shard || was_cut_short))
-                each->last_turn = 0;
-        }
-    }
 }
 
 void ttops_draft_plan_free(ttops_draft_plan *draft)

@@ -14,11 +14,10 @@ typedef struct {
     ttops_table sources;   /* one row: ids, of the run sources whose executions it weighs */
 } ttops_draft_plan;
 
-/* Makes a candidate of each selected configuration, with what the recent runs say of it. */
-ttops_status ttops_draft_plan_read(ttops_db *db, const ttops_selection *selection, ttops_draft_plan *draft,
-                                   ttops_error *err);
-/* Marks the candidates that have regressed, and gives those that the run missed their turn back. */
-void ttops_draft_plan_heed(ttops_draft_plan *draft, const ttops_verdict *verdict);
+/* Makes a candidate of each selected configuration, with what the recent runs and the last verdict say of it.
+ * `contents` is that of the run to be planned, or NULL. */
+ttops_status ttops_draft_plan_read(ttops_db *db, const ttops_selection *selection, const char *contents,
+                                   ttops_draft_plan *draft, ttops_error *err);
 void ttops_draft_plan_free(ttops_draft_plan *draft);
 
 typedef struct {

@@ -12,10 +12,13 @@ enum {
 
 static ttops_run_outline outline_of(const ttops_table *runs, size_t row)
 {
-    ttops_run_outline run = {
-        ttops_key(ttops_table_get(runs, row, "name")),    ttops_key(ttops_table_get(runs, row, "kind")),
-        ttops_key(ttops_table_get(runs, row, "git_sha")), 0,
-        ttops_table_get_integer(runs, row, "started"),    ttops_table_is_true(runs, row, "is_on_branch")};
+    ttops_run_outline run = {ttops_key(ttops_table_get(runs, row, "name")),
+                             ttops_key(ttops_table_get(runs, row, "kind")),
+                             ttops_key(ttops_table_get(runs, row, "git_sha")),
+                             0,
+                             ttops_table_get_integer(runs, row, "started"),
+                             ttops_table_is_true(runs, row, "is_on_branch"),
+                             .is_planned = ttops_table_is_true(runs, row, "is_planned")};
     ttops_span cards = ttops_span_of(ttops_table_get(runs, row, "cards"));
 
     for (ttops_span card; ttops_span_split(&cards, '\n', &card);)

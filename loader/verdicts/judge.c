@@ -373,6 +373,9 @@ static void count_tests(judge *self)
             continue;
         self->verdict->passed += standing.is_passing;
         self->verdict->compared += standing.was_compared;
+        self->verdict->unconfirmed += standing.is_unconfirmed;
+        if (standing.is_doubtful && test->has_hash)
+            ttops_list_push(&self->verdict->doubtful, kept(self, test->hash));
     }
     self->verdict->has_earlier_run = ttops_table_rows(&self->chronicle.runs) > 1;
 }
@@ -610,8 +613,9 @@ static ttops_status find_all(judge *self, ttops_error *err)
     self->causes = ttops_history_causes(self->chronicle.history);
     for (size_t i = 0; i < self->causes.count; i++)
         add_finding(self, &self->causes.items[i]);
-    if ((judging->is_expected && add_gaps(self, err) != TTOPS_OK) || add_examples(self, err) != TTOPS_OK ||
-        add_costs(self, err) != TTOPS_OK || add_conditions(self, err) != TTOPS_OK ||
+    if ((judging->is_expected && add_gaps(self, err) != TTOPS_OK) ||
+        (!judging->wants_only_tests && (add_examples(self, err) != TTOPS_OK || add_costs(self, err) != TTOPS_OK ||
+                                        add_conditions(self, err) != TTOPS_OK)) ||
         add_acceptances(self, err) != TTOPS_OK)
         return err->status;
     ttops_verdict_conclude(self->verdict);

@@ -12,9 +12,10 @@ typedef struct {
     const char *baseline_id; /* the one earlier run to go by; NULL for the whole history */
     double slowdown;         /* in percent */
     const ttops_selection *selection;
-    bool is_narrowed;    /* only the selected configurations are of interest */
-    bool is_expected;    /* the run was meant to hold them, and no others */
-    const char *plan_id; /* if that is so by a stored plan */
+    bool is_narrowed;      /* only the selected configurations are of interest */
+    bool is_expected;      /* the run was meant to hold them, and no others */
+    const char *plan_id;   /* if that is so by a stored plan */
+    bool wants_only_tests; /* of the findings, and not their errors, costs and conditions */
 } ttops_judging;
 
 /* It writes nothing. Free the verdict whatever the outcome. */

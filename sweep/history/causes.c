@@ -98,6 +98,15 @@ void ttops_causes_free(ttops_causes *causes)
     ttops_list_free(causes);
 }
 
+/* The track of its last timing, if that may be rising; else NULL. */
+static const ttops_track *suspect_track(const ttops_history *history, const test_state *state)
+{
+    for (uint32_t i = state->first_track; i != TTOPS_NONE; i = history->tracks.items[i].next)
+        if (history->tracks.items[i].last_run == state->last_timed && ttops_track_is_suspect(&history->tracks.items[i]))
+            return &history->tracks.items[i];
+    return NULL;
+}
+
 ttops_standing ttops_history_standing(const ttops_history *history, uint64_t key)
 {
     uint32_t test = ttops_intern_find(&history->tests.index, &key, sizeof key);
@@ -106,8 +115,16 @@ ttops_standing ttops_history_standing(const ttops_history *history, uint64_t key
         return (ttops_standing){0};
 
     const night *result = &history->nights.items[test];
-    return (ttops_standing){is_real(result), result->was_compared, history->tests.list.items[test].last_real > 0,
-                            result->outcome == TTOPS_PASSED};
+    const test_state *state = &history->tests.list.items[test];
+    const ttops_track *suspect = suspect_track(history, state);
+
+    return (ttops_standing){.has_result = is_real(result),
+                            .was_compared = result->was_compared,
+                            .has_ever_run = state->last_real > 0,
+                            .is_passing = result->outcome == TTOPS_PASSED,
+                            .is_doubtful = suspect || ttops_may_be_flaky(history, state),
+                            .is_unconfirmed =
+                                suspect && ttops_track_is_young(suspect) && suspect->last_run == history->run};
 }
 
 void ttops_history_forget_run(ttops_history *history)

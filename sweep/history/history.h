@@ -46,6 +46,7 @@ typedef struct {
     uint64_t cards;    /* a bit for each kind of card that it had; all of them if that is not known */
     int64_t started;   /* in seconds */
     bool is_on_branch; /* it continues the runs before it, which are another branch's */
+    bool is_planned;   /* so the next plan runs again whatever it leaves in doubt */
 } ttops_run_outline;
 
 typedef enum { TTOPS_ABSENT, TTOPS_SKIPPED, TTOPS_PASSED, TTOPS_FAILED } ttops_outcome;
@@ -143,6 +144,8 @@ typedef struct {
     bool was_compared; /* and in an earlier one */
     bool has_ever_run;
     bool is_passing;
+    bool is_doubtful;    /* it may have slowed down or be flaky, and another result would help to tell */
+    bool is_unconfirmed; /* it took much longer in that run, and has too few timings to say whether that is noise */
 } ttops_standing;
 
 ttops_standing ttops_history_standing(const ttops_history *history, uint64_t key);

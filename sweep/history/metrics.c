@@ -13,6 +13,7 @@ enum {
 
 static const double pcc_resolution = 1e-4; /* a smaller loss is no loss */
 static const double least_suspect_rate = 0.002;
+static const double young_suspect_rate = 0.04; /* about the share of timings that noise puts 15% over the last */
 
 const char *ttops_metric_name(ttops_metric metric)
 {
@@ -57,7 +58,11 @@ static ttops_track_rules rules_for(const ttops_history *history, ttops_finding_k
 
     if (kind == TTOPS_ACCURACY)
         return (ttops_track_rules){log(1.5), log(4), proof};
-    return (ttops_track_rules){log(1.03), kind == TTOPS_SLOWDOWN ? history->young_slowdown : log(1.15), proof};
+    if (kind == TTOPS_MEMORY)
+        return (ttops_track_rules){log(TTOPS_LEAST_RISE), log(1.15), proof};
+    /* Planned tests take turns, and so have few timings for months, in which noise would raise an alarm each night. */
+    return (ttops_track_rules){log(TTOPS_LEAST_RISE), history->young_slowdown, proof,
+                               .is_patient = outline_of(history, history->run)->is_planned};
 }
 
 /* Tracks */
@@ -119,10 +124,12 @@ typedef struct {
     bool is_sure, is_abrupt;
 } rise;
 
+enum { ANY_AGE, YOUNG };
+
 typedef struct {
     ttops_history *history;
     TTOPS_LIST(rise) rises;
-    pair_sums judged;  /* by module: its values, and in `other` the outliers among them that nothing explains */
+    pair_sums judged;  /* by module and age: its values, and in `other` the outliers among them that nothing explains */
     pair_sums modules; /* by finding and module, and by finding alone */
     pair_sums members; /* by finding and track */
     bool is_lone;      /* every timing moved, and there is no other runner to say whether the code did it */
@@ -141,7 +148,8 @@ static bool is_plain_at_once(const ttops_history *history, const ttops_track *tr
 {
     bool is_timing = track->metric < TTOPS_TIMINGS;
 
-    if (is_timing && (!is_new_branch(history) || ttops_track_rise(track) <= history->young_slowdown))
+    if (is_timing &&
+        (!is_new_branch(history) || ttops_track_is_young(track) || ttops_track_rise(track) <= history->young_slowdown))
         return false;
     return ttops_track_surprise(track) >= log(20.0 * (double)history->tracks.count);
 }
@@ -169,6 +177,8 @@ static void feed_tracks(judgement *self, uint32_t test, const ttops_track_rules 
             continue;
 
         ttops_signal signal = ttops_track_add(track, values[track->metric], history->run, &rules[kind]);
+        if (track->metric == leading && kind == TTOPS_SLOWDOWN && ttops_track_is_young(track))
+            ttops_sum_at(&self->judged, state->module, YOUNG)->count++;
         /* A test is no slower for being left behind by others that got quicker. */
         if (kind == TTOPS_SLOWDOWN &&
             track->last - added - track->level < fmin(rules[kind].least_change, rules[kind].young_change) / 2)
@@ -183,7 +193,7 @@ static void feed_tracks(judgement *self, uint32_t test, const ttops_track_rules 
         else if (signal == TTOPS_RISEN)
             ttops_track_settle(track);
     }
-    ttops_sum_at(&self->judged, state->module, 0)->count++;
+    ttops_sum_at(&self->judged, state->module, ANY_AGE)->count++;
     memcpy(state->last_timings, values, sizeof state->last_timings);
     state->last_timed = history->run;
 }
@@ -345,14 +355,19 @@ static void pool_suspects(judgement *self)
         rise *one = &self->rises.items[i];
 
         one->finding = finding_for(self, one);
-        if (one->finding == TTOPS_NONE && !ttops_track_is_young(&history->tracks.items[one->track]) &&
-            !(waits && one->first_bad == history->run))
-            ttops_sum_at(&self->judged, one->module, 0)->other++;
+        if (one->finding != TTOPS_NONE || (waits && one->first_bad == history->run))
+            continue;
+        if (!ttops_track_is_young(&history->tracks.items[one->track]))
+            ttops_sum_at(&self->judged, one->module, ANY_AGE)->other++;
+        else if (one->first_bad == history->run)
+            ttops_sum_at(&self->judged, one->module, YOUNG)->other++;
     }
     for (size_t i = 0; i < self->rises.count; i++) {
         rise *one = &self->rises.items[i];
-        sum judged = *ttops_sum_at(&self->judged, one->module, 0);
-        double rate = fmax(history->modules.list.items[one->module].suspect_rate, least_suspect_rate);
+        bool is_young = ttops_track_is_young(&history->tracks.items[one->track]);
+        sum judged = *ttops_sum_at(&self->judged, one->module, is_young ? YOUNG : ANY_AGE);
+        double rate = is_young ? young_suspect_rate
+                               : fmax(history->modules.list.items[one->module].suspect_rate, least_suspect_rate);
 
         if (one->finding != TTOPS_NONE) /* it missed the run in which the others rose */
             one->is_sure |= one->is_abrupt && one->last_good < history->findings.items[one->finding].first_bad &&
@@ -362,7 +377,7 @@ static void pool_suspects(judgement *self)
                 ttops_is_burst((unsigned)judged.other, rate * judged.count, (double)history->modules.list.count);
     }
     for (uint32_t module = 0; module < history->modules.list.count; module++) {
-        sum judged = *ttops_sum_at(&self->judged, module, 0);
+        sum judged = *ttops_sum_at(&self->judged, module, ANY_AGE);
         float *rate = &history->modules.list.items[module].suspect_rate;
 
         if (judged.count > 0)

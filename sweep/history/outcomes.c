@@ -31,6 +31,13 @@ static bool is_flaky(const ttops_history *history, const test_state *state)
                                        is_flaky_error(history, state->flaky_error, state->flaky_severity));
 }
 
+bool ttops_may_be_flaky(const ttops_history *history, const test_state *state)
+{
+    return (state->fail_streak > 0 && state->is_excused) ||
+           (state->episodes > 0 && !is_flaky(history, state) &&
+            state->results - state->results_at_last_flake < RATE_MEMORY);
+}
+
 /* It errs on the high side, since a few episodes say little. */
 static double chance_of_failing(const test_state *state)
 {

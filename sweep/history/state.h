@@ -7,7 +7,7 @@
 #include "sweep/history/track.h"
 
 /* Raise it with any change to the method, so that saved histories are made anew. */
-enum { METHOD_VERSION = 1 };
+enum { METHOD_VERSION = 2 };
 
 /* A kind of run that has held a test. */
 typedef struct {
@@ -160,6 +160,9 @@ diagnosis ttops_diagnose(const char *status, const char *error);
 void ttops_judge_runners(ttops_history *history);
 void ttops_judge_outcomes(ttops_history *history);
 void ttops_judge_metrics(ttops_history *history);
+
+/* Whether it has just been excused, or has lately recovered by itself and is not yet known to be flaky. */
+bool ttops_may_be_flaky(const ttops_history *history, const test_state *state);
 
 /* Takes each runner's pace out of the run's timings. *is_lone says whether they all moved, on one runner alone. */
 void ttops_remove_pace(ttops_history *history, bool *is_lone);

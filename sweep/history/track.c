@@ -17,6 +17,7 @@ enum {
 
 static const double usual_surprise = 2;   /* twice the mean of noise; evidence grows by what a value has over it */
 static const double suspect_surprise = 5; /* once in 150 values, were the tails as heavy as they are taken to be */
+static const double suspect_evidence = 3; /* what one such value gives */
 static const double most_of = 0.6;
 static const double spike_fading = 0.98;
 
@@ -93,6 +94,12 @@ bool ttops_track_is_abrupt(const ttops_track *track)
     return track->first_jump > most_of * height_of_streak(track);
 }
 
+bool ttops_track_is_suspect(const ttops_track *track)
+{
+    return track->streak > 0 && track->is_up && track->evidence >= suspect_evidence &&
+           height_of_streak(track) >= log(TTOPS_LEAST_RISE);
+}
+
 void ttops_track_settle(ttops_track *track)
 {
     track->level += (float)ttops_track_rise(track);
@@ -138,6 +145,19 @@ static float first_noise(const ttops_track *track, const ttops_track_rules *rule
     return count > 0 ? (float)(ttops_median(steps, count) / 0.95) : 0;
 }
 
+/* The level stands still meanwhile. Once the noise is known, the streak goes on as any other does. */
+static ttops_signal suspect_young(ttops_track *track, double value)
+{
+    track->streak++;
+    track->evidence = (float)suspect_evidence;
+    track->peak = (float)(value - track->level);
+    if (track->count + 1 == TTOPS_ENOUGH_VALUES) {
+        track->streak = 1;
+        track->recent[0] = (float)value;
+    }
+    return TTOPS_SUSPECT;
+}
+
 /* The level is the median of the values since the last rise, so that one odd value does not set it. */
 static ttops_signal add_young(ttops_track *track, double value, uint32_t run, const ttops_track_rules *rules)
 {
@@ -147,12 +167,14 @@ static ttops_signal add_young(ttops_track *track, double value, uint32_t run, co
     track->recent[track->count] = (float)value;
     if (track->count + 1 == TTOPS_ENOUGH_VALUES)
         track->noise = first_noise(track, rules);
-    if (track->count > 0 && value - track->last > rules->young_change + rounding &&
+    if (track->count > 0 && (track->streak > 0 || value - track->last > rules->young_change + rounding) &&
         value - track->level > rules->young_change / 2) {
-        begin_streak(track, true, value - track->level, run);
-        return TTOPS_RISEN;
+        if (track->streak == 0)
+            begin_streak(track, true, value - track->level, run);
+        return rules->is_patient ? suspect_young(track, value) : TTOPS_RISEN;
     }
-    track->level_count = (uint16_t)(track->level_count < track->count ? track->level_count + 1 : track->count + 1);
+    track->level_count = (uint16_t)(1 + fmin(track->level_count + track->streak, track->count));
+    track->streak = 0;
     memcpy(values, track->recent + track->count + 1 - track->level_count, track->level_count * sizeof *values);
     track->level = (float)ttops_median(values, track->level_count);
     return TTOPS_STEADY;

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 enum { TTOPS_ENOUGH_VALUES = 5 }; /* to know the noise by */
+#define TTOPS_LEAST_RISE 1.03     /* of a time or a size, that matters */
 
 typedef struct {
     float level, noise;
@@ -30,6 +31,7 @@ typedef struct {
     double least_change; /* that matters */
     double young_change; /* that counts while the noise is not known */
     double proof;        /* the evidence that settles a change */
+    bool is_patient;     /* young_change only raises a suspicion, which the values after it must prove */
 } ttops_track_rules;
 
 typedef enum {
@@ -44,6 +46,8 @@ ttops_signal ttops_track_add(ttops_track *track, double value, uint32_t run, con
 double ttops_track_rise(const ttops_track *track);
 /* Whether it got there at once, as a drift does not. */
 bool ttops_track_is_abrupt(const ttops_track *track);
+/* Whether it points up with some evidence, which further values may prove or undo. */
+bool ttops_track_is_suspect(const ttops_track *track);
 /* Makes the streak the level. */
 void ttops_track_settle(ttops_track *track);
 /* Goes back to an earlier level. A rise that was brief is remembered as a spike. */

@@ -4,9 +4,10 @@
 
 /* Shares of a platform's time. */
 static const double FOR_OPERATIONS = 0.5; /* past this, each operation is stood for by its quickest */
-static const double FOR_FAILURES = 0.1;   /* so that thousands that never pass cannot crowd out the rest */
-static const double FOR_TURNS = 0.75;     /* at most, of what is left by then */
-enum { RUNS_IN_A_ROUND = 10 };            /* in which all get a turn, if the time allows */
+static const double FOR_DOUBTS = 0.15;
+static const double FOR_REGRESSIONS = 0.3; /* at first, so that those that nobody mends cannot stop the turns */
+static const double FOR_TURNS = 0.9;       /* at most, of what is left by then */
+enum { RUNS_IN_A_ROUND = 10 };             /* in which all get a turn, if the time allows */
 
 typedef TTOPS_LIST(ttops_candidate *) queue;
 
@@ -138,9 +139,9 @@ static bool has_regressed(const ttops_candidate *each)
     return each->has_regressed;
 }
 
-static bool has_failed(const ttops_candidate *each)
+static bool is_doubtful(const ttops_candidate *each)
 {
-    return each->has_failed;
+    return each->is_doubtful;
 }
 
 static bool is_taken(const ttops_candidate *each)
@@ -226,9 +227,10 @@ static void choose(platform *self, size_t operations)
         return;
     ttops_list_sort(&self->all, by_wait);
     take_each_operation(self, operations);
-    take_some(self, has_regressed, INFINITY);
-    take_some(self, has_failed, FOR_FAILURES * time);
+    take_some(self, has_regressed, FOR_REGRESSIONS * time);
+    take_some(self, is_doubtful, FOR_DOUBTS * time);
     take_some(self, is_any, fmin(self->work / RUNS_IN_A_ROUND, FOR_TURNS * (time - self->spent)));
+    take_some(self, has_regressed, INFINITY);
     ttops_list_sort(&self->all, by_worth);
     take_some(self, is_any, INFINITY);
     (void)deal(self, is_taken, heaviest_load(self->loads, self->shards));

@@ -15,8 +15,9 @@ typedef struct {
     double executions;
     double seconds;    /* 0 if it was never timed, for which planning puts in that of its like */
     int64_t last_turn; /* larger is later; 0 for never */
-    bool has_regressed, has_failed;
-    uint32_t shard; /* filled in; TTOPS_NONE if it is left out */
+    bool has_regressed;
+    bool is_doubtful; /* another result would help to tell whether it has */
+    uint32_t shard;   /* filled in; TTOPS_NONE if it is left out */
 } ttops_candidate;
 
 typedef struct {

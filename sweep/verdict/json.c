@@ -87,6 +87,7 @@ void ttops_json_add_verdict(ttops_json_writer *out, const ttops_verdict *verdict
     ttops_json_add_string(out, "verdict", ttops_verdict_name(verdict->kind));
     ttops_json_add_string(out, "headline", ttops_buf_text(&headline));
     ttops_json_add_integer(out, "inherited", (int64_t)verdict->inherited);
+    ttops_json_add_integer(out, "unconfirmed", (int64_t)verdict->unconfirmed);
     ttops_json_begin_array(out, "findings");
     for (size_t i = 0; i < verdict->findings.count; i++)
         ttops_json_add_finding(out, NULL, &verdict->findings.items[i]);

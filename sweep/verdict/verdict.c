@@ -124,5 +124,6 @@ void ttops_verdict_free(ttops_verdict *verdict)
     for (size_t i = 0; i < verdict->findings.count; i++)
         ttops_finding_free(&verdict->findings.items[i]);
     ttops_list_free(&verdict->findings);
+    ttops_list_free(&verdict->doubtful);
     ttops_arena_free(&verdict->arena);
 }

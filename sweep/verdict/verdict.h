@@ -65,6 +65,8 @@ typedef struct {
     ttops_verdict_kind kind;
     TTOPS_LIST(ttops_finding) findings; /* those that count first, and of them the costliest */
     size_t inherited;                   /* regressions that the default branch had first, which are not listed */
+    size_t unconfirmed;                 /* tests that took much longer, which may be noise */
+    ttops_names doubtful;               /* the hashes of the tests that should run again soon */
     size_t passed, compared;            /* tests */
     bool has_earlier_run;
     ttops_arena arena;
@@ -118,7 +120,7 @@ typedef struct {
 ttops_finding_words ttops_describe_finding(ttops_arena *arena, const ttops_finding *finding);
 
 void ttops_json_add_finding(ttops_json_writer *out, const char *key, const ttops_finding *finding);
-/* The members "verdict", "headline", "inherited" and "findings". */
+/* The members "verdict", "headline", "inherited", "unconfirmed" and "findings". */
 void ttops_json_add_verdict(ttops_json_writer *out, const ttops_verdict *verdict);
 
 /* A row for each finding. The columns are members of its JSON. */

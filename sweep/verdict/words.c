@@ -51,7 +51,8 @@ void ttops_verdict_headline(ttops_buf *out, const ttops_verdict *verdict)
         {0, "test that never passed", "tests that never passed"},
         {0, "flaky test", "flaky tests"},
         {0, "accepted finding", "accepted findings"},
-        [INHERITED] = {verdict->inherited, "regression of the default branch", "regressions of the default branch"}};
+        [INHERITED] = {verdict->inherited, "regression of the default branch", "regressions of the default branch"},
+        {verdict->unconfirmed, "unconfirmed slow-down", "unconfirmed slow-downs"}};
     const char *blindness = ttops_verdict_blindness(verdict);
     ttops_buf rest = {0};
 

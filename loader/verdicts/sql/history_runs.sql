@@ -24,7 +24,8 @@ SELECT r.run_id, (SELECT revision FROM sweep_run WHERE run_id = r.run_id), r.pip
        (SELECT run_id FROM sweep_run_order push WHERE r.is_pull_request AND push.line = r.line AND push.position < r.position
         ORDER BY push.position DESC LIMIT 1) AS previous_push,
        CASE WHEN $2 IS NOT NULL OR r.is_replay THEN '' ELSE concat(r.line, E'\n', r.run_contents) END AS kind,
-       r.run_id IN (SELECT run_id FROM own) AND EXISTS (TABLE inherited) AS is_on_branch
+       r.run_id IN (SELECT run_id FROM own) AND EXISTS (TABLE inherited) AS is_on_branch,
+       $2 IS NULL AND r.run_id IN (SELECT run_id FROM planned_run) AS is_planned
 FROM sweep_run_order r
 WHERE r.run_id IN (SELECT run_id FROM own UNION ALL TABLE inherited UNION ALL SELECT $2)
 ORDER BY r.run_id = $1, r.position

@@ -6,6 +6,7 @@
 #include "tests/support/unit.h"
 
 enum { CONFIGS = 3000, OPERATIONS = 40, PLATFORMS = 3, SHARDS = 8, NIGHTS = 30, LONGEST_WAIT = 15, SEEDS = 3 };
+enum { FEW = 100, MANY = 4 }; /* the many would take more than the whole budget */
 
 static double uniform(uint64_t *state)
 {
@@ -20,6 +21,7 @@ typedef struct {
     double measured[CONFIGS]; /* 0 until it has run */
     double work, executions;
     uint64_t random;
+    size_t one_in;
 } world;
 
 static void create(world *self)
@@ -80,8 +82,8 @@ static double share_by_chance(world *self, double seconds)
     return executions / self->executions;
 }
 
-/* Tests vary by a tenth from night to night. One in a hundred regresses from night 10 to 20, and one in twenty never
- * passes. Returns the share of the executions that ran. */
+/* Tests vary by a tenth from night to night. One in `one_in` regresses from night 10 to 20, and one result in twenty
+ * leaves a doubt. Returns the share of the executions that ran. */
 static double sweep(world *self, int64_t night, double *seconds)
 {
     double executions = 0;
@@ -92,11 +94,11 @@ static double sweep(world *self, int64_t night, double *seconds)
         if (each->shard != TTOPS_NONE) {
             self->measured[i] = self->seconds[i] * (0.9 + 0.2 * uniform(&self->random));
             each->last_turn = night;
-            each->has_regressed = i % 100 == 0 && night >= 10 && night < 20;
-            each->has_failed = each->has_regressed || i % 20 == 1;
+            each->has_regressed = i % self->one_in == 0 && night >= 10 && night < 20;
+            each->is_doubtful = uniform(&self->random) < 0.05;
             executions += each->executions;
             *seconds += self->seconds[i];
-        } else if (each->has_regressed || night - each->last_turn >= LONGEST_WAIT) {
+        } else if ((each->has_regressed && self->one_in == FEW) || night - each->last_turn >= LONGEST_WAIT) {
             ck_abort_msg("configuration %zu is left out on night %d", i, (int)night);
         }
     }
@@ -108,6 +110,7 @@ START_TEST(thirty_nights_on_a_fifth_of_the_time)
     world *self = ttops_alloc(1, sizeof *self);
 
     self->random = (uint64_t)_i;
+    self->one_in = _i < SEEDS ? FEW : MANY;
     create(self);
     /* Before the first night, one in ten has been timed. */
     for (size_t i = 0; i < CONFIGS; i += 10)
@@ -124,7 +127,7 @@ START_TEST(thirty_nights_on_a_fifth_of_the_time)
         double by_chance = share_by_chance(self, seconds);
         (void)printf("seed %d, night %2d: %.1f%% of the executions, by chance %.1f%%, in %.0f%% of the budget\n", _i,
                      (int)night, 100 * share, 100 * by_chance, 100 * seconds / (self->work / 5));
-        ck_assert_double_gt(share, 2 * by_chance);
+        ck_assert(self->one_in == MANY || share > 2 * by_chance);
     }
     ttops_plan_free(&self->plan);
     free(self);
@@ -189,7 +192,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, thirty_nights_on_a_fifth_of_the_time, 0, SEEDS);
+    tcase_add_loop_test(tests, thirty_nights_on_a_fifth_of_the_time, 0, SEEDS + 1);
     tcase_add_test(tests, without_a_budget_all_is_dealt_out_and_no_shard_is_empty);
     tcase_add_test(tests, a_tight_budget_goes_to_every_operation_and_then_to_regressions);
     tcase_add_test(tests, platforms_take_turns_if_shards_are_too_few);
