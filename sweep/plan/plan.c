@@ -164,8 +164,9 @@ static void take_some(platform *self, bool (*is_wanted)(const ttops_candidate *)
             take(self, self->all.items[i]);
 }
 
-/* For each operation, one that would be taken anyway: its first regression, or else its first in the present order. */
-static void take_each_operation(platform *self, size_t operations)
+/* For each operation, one that would be taken anyway: its first regression, or else its first in the present order.
+ * Operations that no other platform has taken come first. */
+static void take_each_operation(platform *self, size_t operations, const bool *runs_somewhere)
 {
     struct {
         ttops_candidate *first, *quickest;
@@ -190,6 +191,9 @@ static void take_each_operation(platform *self, size_t operations)
         if (of[i].first)
             ttops_list_push(&chosen, is_tight ? of[i].quickest : of[i].first);
     ttops_list_sort(&chosen, is_tight ? quickest_first : longest_first);
+    for (size_t i = 0; i < chosen.count; i++)
+        if (!runs_somewhere[chosen.items[i]->operation])
+            take(self, chosen.items[i]);
     for (size_t i = 0; i < chosen.count; i++)
         take(self, chosen.items[i]);
     ttops_list_free(&chosen);
@@ -219,14 +223,14 @@ static bool deal(platform *self, bool (*is_wanted)(const ttops_candidate *), dou
     return fits;
 }
 
-static void choose(platform *self, size_t operations)
+static void choose(platform *self, size_t operations, const bool *runs_somewhere)
 {
     double time = self->budget * (double)self->shards;
 
     if (self->work <= time && deal(self, is_any, self->budget))
         return;
     ttops_list_sort(&self->all, by_wait);
-    take_each_operation(self, operations);
+    take_each_operation(self, operations, runs_somewhere);
     take_some(self, has_regressed, FOR_REGRESSIONS * time);
     take_some(self, is_doubtful, FOR_DOUBTS * time);
     take_some(self, is_any, fmin(self->work / RUNS_IN_A_ROUND, FOR_TURNS * (time - self->spent)));
@@ -282,6 +286,7 @@ static void share_out_shards(const ttops_plan *plan, platform *platforms)
 void ttops_plan_make(ttops_plan *plan)
 {
     platform *platforms = ttops_alloc(plan->platforms, sizeof *platforms);
+    bool *runs_somewhere = ttops_alloc(plan->operations, sizeof *runs_somewhere);
 
     estimate_untimed(plan);
     for (size_t i = 0; i < plan->candidates.count; i++) {
@@ -304,13 +309,16 @@ void ttops_plan_make(ttops_plan *plan)
         if (each->shards > 0) {
             each->budget = plan->budget;
             each->loads = ttops_alloc(each->shards, sizeof *each->loads);
-            choose(each, plan->operations);
+            choose(each, plan->operations, runs_somewhere);
+            for (size_t i = 0; i < each->all.count; i++)
+                runs_somewhere[each->all.items[i]->operation] |= is_taken(each->all.items[i]);
             list_shards(each, number, plan);
             free(each->loads);
         }
         ttops_list_free(&each->all);
     }
     free(platforms);
+    free(runs_somewhere);
 }
 
 void ttops_plan_free(ttops_plan *plan)

@@ -28,6 +28,8 @@ COMMANDS = {
     "verify": (TRACED, ["verify", DEMO]),
     "load-results": (TRACED, ["load-results", "results"]),
     "correlate": (SWEPT, ["correlate"]),
+    "plan": (SWEPT, ["plan", "--budget", "9s"]),
+    "profile": (SWEPT, ["profile"]),
     "resolve-manifest": (EMPTY, ["resolve-manifest", FIXTURES / "manifest" / "registry.yaml"]),
 }
 

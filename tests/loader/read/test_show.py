@@ -79,8 +79,9 @@ def test_the_json_has_the_arguments_models_and_runs(ttops):
 
 def test_the_text_has_them_too(ttops):
     lines = [" ".join(line.split()) for line in ttops("show", PLAIN_HASH).stdout.splitlines()]
-    assert lines[:4] == [
+    assert lines[:5] == [
         f"ttnn.add {PLAIN_HASH}",
+        "signature [32,64] bf16 DRAM",
         "hardware Wormhole n300 x1",
         "mesh 1x2",
         "previous hashes zz1, zz12, zz2",

@@ -168,6 +168,14 @@ START_TEST(a_tight_budget_goes_to_every_operation_and_then_to_regressions)
 }
 END_TEST
 
+START_TEST(an_operation_that_runs_nowhere_else_comes_first)
+{
+    ttops_candidate all[] = {{0, 0, 1, 1}, {1, 0, 9, 1}, {1, 1, 1, 2}};
+
+    ck_assert_str_eq(planned(all, 3, 2, 2), "0-1");
+}
+END_TEST
+
 START_TEST(platforms_take_turns_if_shards_are_too_few)
 {
     ttops_candidate all[] = {{0, 0, 1, 1}, {1, 0, 9, 1}};
@@ -195,6 +203,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, thirty_nights_on_a_fifth_of_the_time, 0, SEEDS + 1);
     tcase_add_test(tests, without_a_budget_all_is_dealt_out_and_no_shard_is_empty);
     tcase_add_test(tests, a_tight_budget_goes_to_every_operation_and_then_to_regressions);
+    tcase_add_test(tests, an_operation_that_runs_nowhere_else_comes_first);
     tcase_add_test(tests, platforms_take_turns_if_shards_are_too_few);
     tcase_add_test(tests, an_untimed_test_costs_what_its_like_do);
 }

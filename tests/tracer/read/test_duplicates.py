@@ -15,7 +15,14 @@ def test_spellings_of_one_configuration_form_a_group(ttops):
         "duplicates": 2,
         "operations": [{"operation": "ttnn.relu", "total": 4, "unique": 2, "duplicates": 2}],
         "groups": [
-            {"operation": "ttnn.relu", "config_hash": HASH, "occurrences": 3, "indices": [0, 1, 3], "lines": [3, 7, 15]}
+            {
+                "operation": "ttnn.relu",
+                "config_hash": HASH,
+                "occurrences": 3,
+                "indices": [0, 1, 3],
+                "lines": [3, 7, 15],
+                "signature": "no tensors",
+            }
         ],
     }
 
@@ -23,7 +30,7 @@ def test_spellings_of_one_configuration_form_a_group(ttops):
 def test_the_report_for_people_has_the_same(ttops):
     lines = [" ".join(line.split()) for line in ttops("duplicates", DUPLICATES).stdout.splitlines()]
     assert lines[0] == "5 configurations, 3 unique, 2 duplicates (40.0%)"
-    assert lines[-1] == f"ttnn.relu {HASH[:12]} 3 [0, 1, 3] [3, 7, 15]"
+    assert lines[-1] == f"ttnn.relu {HASH[:12]} 3 [0, 1, 3] [3, 7, 15] no tensors"
 
 
 def test_one_operation_can_be_chosen(ttops):
