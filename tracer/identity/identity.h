@@ -231,10 +231,11 @@ typedef struct {
     const ttops_json *argument;
     bool is_position;
     bool is_upstream; /* a position that upstream's validator knows */
+    bool is_keyword;  /* a name whose position only V1 uses */
 } ttops_alias;
 
 typedef struct {
-    ttops_alias items[12];
+    ttops_alias items[16];
     size_t count;
 } ttops_aliases;
 

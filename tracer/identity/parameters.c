@@ -57,6 +57,7 @@ static const overload overloads[] = {
     {"repeat_interleave", {"input_tensor", "repeats", "dim"}},
     {"reshape", {"input_tensor", "shape"}, ARG1},
     {"reshape", {"input_tensor", "logical_shape", "padded_shape"}},
+    {"reshape", {"input_tensor", "shape", "padded_shape"}}, /* the logical shape is what people mean by `shape` */
     {"reshard", {"input_tensor", "output_memory_config", "output_tensor"}},
     {"rms_norm", {"input_tensor"}},
     {"rotary_embedding_llama", {"input_tensor", "cos_cache", "sin_cache", "trans_mat"}},
@@ -93,6 +94,20 @@ static const overload overloads[] = {
     {"zeros", {"shape", "dtype", "layout", "device", "memory_config"}},
     {"zeros_like", {"tensor", "dtype", "layout", "device", "memory_config", "optional_tensor"}},
 };
+
+/* Python takes these only by name, but V1 lists all parameters of the C++ function. They follow the two inputs,
+ * and matmul has no bias. */
+static const char *const linear_keywords[] = {"bias",
+                                              "transpose_a",
+                                              "transpose_b",
+                                              "memory_config",
+                                              "dtype",
+                                              "program_config",
+                                              "activation",
+                                              "compute_kernel_config",
+                                              "core_grid",
+                                              "output_tile",
+                                              "optional_output_tensor"};
 
 static const overload *const end = overloads + TTOPS_COUNT(overloads);
 
@@ -136,6 +151,27 @@ static void add_alias(ttops_aliases *aliases, ttops_alias alias)
         aliases->items[aliases->count++] = alias;
 }
 
+static void add_keywords(ttops_aliases *aliases, const char *operation, const ttops_json *arguments)
+{
+    enum { INPUTS = 2 };
+    const char *name = ttops_operation_base(operation);
+    size_t first = strcmp(name, "linear") == 0 ? 0 : strcmp(name, "matmul") == 0 ? 1 : TTOPS_COUNT(linear_keywords);
+
+    for (size_t i = 0; first < TTOPS_COUNT(linear_keywords) && i < ttops_json_count(arguments); i++) {
+        const ttops_json *placed = &arguments->items[i];
+        int64_t position = 0;
+
+        if (!placed->key || !ttops_starts_with(placed->key, "arg") ||
+            !ttops_parse_integer(ttops_span_of(placed->key + strlen("arg")), &position) || position < INPUTS ||
+            (uint64_t)position - INPUTS >= TTOPS_COUNT(linear_keywords) - first)
+            continue;
+
+        const char *keyword = linear_keywords[first + (size_t)position - INPUTS];
+        if (!ttops_json_get(arguments, keyword))
+            add_alias(aliases, (ttops_alias){keyword, placed, .is_keyword = true});
+    }
+}
+
 ttops_aliases ttops_aliases_of(const char *operation, const ttops_json *arguments)
 {
     ttops_aliases aliases = {0};
@@ -157,6 +193,7 @@ ttops_aliases ttops_aliases_of(const char *operation, const ttops_json *argument
                 add_alias(&aliases, (ttops_alias){positions[i], named, true, (each->upstream >> i & 1) != 0});
         }
     }
+    add_keywords(&aliases, operation, arguments);
     return aliases;
 }
 

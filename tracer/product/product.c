@@ -7,22 +7,19 @@
 
 enum { MOST_RANK = 6 };
 
-/* The positions are those of the C++ functions, all of whose parameters V1 lists. */
-static const struct {
-    const char *keyword, *in_matmul, *in_linear;
-} parameters[] = {
-    [TTOPS_PRODUCT_INPUT] = {"input_tensor_a", "arg0", "arg0"},
-    [TTOPS_PRODUCT_WEIGHTS] = {"input_tensor_b", "arg1", "arg1"},
-    [TTOPS_PRODUCT_BIAS] = {"bias", NULL, "arg2"},
-    [TTOPS_PRODUCT_TRANSPOSE_INPUT] = {"transpose_a", "arg2", "arg3"},
-    [TTOPS_PRODUCT_TRANSPOSE_WEIGHTS] = {"transpose_b", "arg3", "arg4"},
-    [TTOPS_PRODUCT_MEMORY_CONFIG] = {"memory_config", "arg4", "arg5"},
-    [TTOPS_PRODUCT_DTYPE] = {"dtype", "arg5", "arg6"},
-    [TTOPS_PRODUCT_PROGRAM_CONFIG] = {"program_config", "arg6", "arg7"},
-    [TTOPS_PRODUCT_ACTIVATION] = {"activation", "arg7", "arg8"},
-    [TTOPS_PRODUCT_KERNEL_CONFIG] = {"compute_kernel_config", "arg8", "arg9"},
-    [TTOPS_PRODUCT_CORE_GRID] = {"core_grid", "arg9", "arg10"},
-    [TTOPS_PRODUCT_OUTPUT] = {"optional_output_tensor", "arg11", "arg12"},
+static const char *const keywords[] = {
+    [TTOPS_PRODUCT_INPUT] = "input_tensor_a",
+    [TTOPS_PRODUCT_WEIGHTS] = "input_tensor_b",
+    [TTOPS_PRODUCT_BIAS] = "bias",
+    [TTOPS_PRODUCT_TRANSPOSE_INPUT] = "transpose_a",
+    [TTOPS_PRODUCT_TRANSPOSE_WEIGHTS] = "transpose_b",
+    [TTOPS_PRODUCT_MEMORY_CONFIG] = "memory_config",
+    [TTOPS_PRODUCT_DTYPE] = "dtype",
+    [TTOPS_PRODUCT_PROGRAM_CONFIG] = "program_config",
+    [TTOPS_PRODUCT_ACTIVATION] = "activation",
+    [TTOPS_PRODUCT_KERNEL_CONFIG] = "compute_kernel_config",
+    [TTOPS_PRODUCT_CORE_GRID] = "core_grid",
+    [TTOPS_PRODUCT_OUTPUT] = "optional_output_tensor",
 };
 
 /* The last dimension comes first, and those beyond the rank are 1. That lines two shapes up for broadcasting. */
@@ -40,11 +37,11 @@ bool ttops_is_product(const char *operation)
 
 const ttops_json *ttops_product_argument(const ttops_product *product, ttops_product_parameter which)
 {
-    const char *position = product->is_linear ? parameters[which].in_linear : parameters[which].in_matmul;
-    const ttops_json *value = ttops_json_get(product->arguments, parameters[which].keyword);
+    const ttops_json *value = ttops_json_get(product->arguments, keywords[which]);
 
-    if (ttops_is_none(value) && position)
-        value = ttops_json_get(product->arguments, position);
+    for (size_t i = 0; !value && i < product->aliases.count; i++)
+        if (strcmp(product->aliases.items[i].key, keywords[which]) == 0)
+            value = product->aliases.items[i].argument;
     return ttops_is_none(value) ? NULL : value;
 }
 
@@ -61,7 +58,7 @@ static ttops_status read_shape(const ttops_product *product, ttops_product_param
     ttops_buf path = {0};
 
     if (!tensor)
-        return ttops_fail(err, TTOPS_INPUT, "%s is missing", parameters[which].keyword);
+        return ttops_fail(err, TTOPS_INPUT, "%s is missing", keywords[which]);
     if (!ttops_is_tensor(tensor))
         return ttops_fail(err, TTOPS_INPUT, "%s is not a tensor", tensor->key);
     ttops_each_layout(product->arena, &path, tensor, note_shape, (void *)&extents);
@@ -92,7 +89,7 @@ static ttops_status read_flag(const ttops_product *product, ttops_product_parame
     *is_set = strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0;
     if (*is_set || strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0)
         return TTOPS_OK;
-    return ttops_fail(err, TTOPS_INPUT, "%s is neither true nor false", parameters[which].keyword);
+    return ttops_fail(err, TTOPS_INPUT, "%s is neither true nor false", keywords[which]);
 }
 
 /* A vector is a row on the left and a column on the right, whatever its flag says. */
@@ -149,7 +146,7 @@ ttops_status ttops_product_read(const char *operation, const ttops_json *argumen
     shape input = {0};
     shape weights = {0};
 
-    *product = (ttops_product){arguments, arena, ttops_operation_matches(operation, "linear")};
+    *product = (ttops_product){arguments, arena, ttops_aliases_of(operation, arguments)};
     if (!ttops_is_product(operation))
         return ttops_fail(err, TTOPS_INPUT, "only matmul and linear are modelled");
     if (read_operand(product, TTOPS_PRODUCT_INPUT, TTOPS_PRODUCT_TRANSPOSE_INPUT, &input, err) != TTOPS_OK ||

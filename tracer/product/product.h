@@ -2,7 +2,7 @@
 #ifndef TTOPS_TRACER_PRODUCT_PRODUCT_H
 #define TTOPS_TRACER_PRODUCT_PRODUCT_H
 
-#include "base/json/json.h"
+#include "tracer/identity/identity.h"
 
 typedef enum {
     TTOPS_PRODUCT_INPUT,
@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     const ttops_json *arguments;
     ttops_arena *arena;
-    bool is_linear;
+    ttops_aliases aliases;
     ttops_matrices input, weights, output; /* after any transposition; all the multiply-accumulates fit in 63 bits */
 } ttops_product;
 

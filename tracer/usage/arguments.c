@@ -30,6 +30,8 @@ static const char *position_or_name(ttops_tally *tally, const ttops_aliases *ali
     for (const ttops_alias *alias = aliases->items; alias < aliases->items + aliases->count; alias++) {
         if (alias->argument != argument)
             continue;
+        if (alias->is_keyword)
+            return alias->key;
 
         const char *position = alias->is_position ? alias->key : argument->key;
         ttops_buf_clear(&tally->key);

@@ -283,3 +283,18 @@ def test_a_read_only_role_gets_the_same_answer(ttops, server, stored, usage):
     stored.sql(f"GRANT USAGE ON SCHEMA ttnn_ops TO {role}; GRANT SELECT ON ALL TABLES IN SCHEMA ttnn_ops TO {role}")
     args = "linear", "--where", "executions > 500"
     assert ttops.with_env(TTNN_OPS_DATABASE_URL=server.url(stored.name, role))("usage", *args) == usage(*args)
+
+
+def test_names_select_the_positions_that_v1_has(ttops, server, binary):
+    inputs = {"arg0": tensor(), "arg1": tensor()}
+    bias = tensor(dtype="BFLOAT8_B")
+    calls = {
+        "ttnn::linear": [config({**inputs, "arg2": bias})],
+        "ttnn.linear": [config({**inputs, "bias": bias})],
+        "ttnn::reshape": [config({"arg0": tensor(), "arg1": [8, 4], "arg2": None})],
+    }
+    with loaded(server, binary, trace(calls)) as database:
+        answer = ttops.on(database)("usage", "--where", "bias.dtype = bfloat8_b or shape = [8, 4]", "--json")
+        assert counted(answer, "op") == {("linear",): (2, 2, 1), ("reshape",): (1, 1, 1)}
+        found = counted(ttops.on(database)("usage", "linear", "--json"), "field", "value")
+        assert found["bias.dtype", "bfloat8_b"] == (2, 2, 1) and ("arg2", "tensor") not in found
