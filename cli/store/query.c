@@ -184,7 +184,7 @@ static ttops_status answer_by_sql(const cli_args *args, const ttops_query *query
     if (status == TTOPS_OK && strcmp(query->name, "results") == 0)
         status = check_run(db, query, err);
     if (status == TTOPS_OK)
-        status = ttops_query_run(db, query, &choice.filter, &selection, rows, err);
+        status = ttops_query_run(db, query, &selection, rows, err);
     ttops_selection_free(&selection);
     return status;
 }

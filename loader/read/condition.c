@@ -103,3 +103,24 @@ ttops_status ttops_narrow_to_condition(ttops_db *db, const char *text, ttops_sel
     ttops_subjects_free(&work.subjects);
     return status;
 }
+
+ttops_status ttops_check_value(ttops_db *db, const char *name, const char *field, const char *value, ttops_error *err)
+{
+    ttops_selection selection = {0};
+    ttops_buf condition = {0};
+
+    ttops_buf_printf(&condition, "%s = '", field);
+    for (const char *next = value; *next != '\0'; next++)
+        ttops_buf_add_repeated(&condition, *next, *next == '\'' ? 2 : 1);
+    ttops_buf_add_char(&condition, '\'');
+
+    ttops_status status = ttops_narrow_to_condition(db, ttops_buf_text(&condition), &selection, err);
+    if (status == TTOPS_USAGE) {
+        const ttops_error refusal = *err;
+        ttops_error_set(err, status, "there is no %s '%s'", name, value);
+        ttops_error_hint(err, "%s", refusal.hint);
+    }
+    ttops_buf_free(&condition);
+    ttops_selection_free(&selection);
+    return status;
+}

@@ -180,51 +180,17 @@ static ttops_status run_sql(ttops_db *db, const ttops_query *query, const ttops_
     return status;
 }
 
-/* Conditions know which values exist, in tt-metal or in the database. */
-static ttops_status check_value(ttops_db *db, const char *name, const char *field, ttops_span value, ttops_error *err)
-{
-    ttops_selection selection = {0};
-    ttops_buf condition = {0};
-
-    ttops_buf_printf(&condition, "%s = '", field);
-    for (size_t i = 0; i < value.size; i++)
-        ttops_buf_add_repeated(&condition, value.data[i], value.data[i] == '\'' ? 2 : 1);
-    ttops_buf_add_char(&condition, '\'');
-
-    ttops_status status = ttops_narrow_to_condition(db, ttops_buf_text(&condition), &selection, err);
-    if (status == TTOPS_USAGE) {
-        const ttops_error refusal = *err;
-        ttops_error_set(err, status, "there is no %s '%.*s'", name, (int)value.size, value.data);
-        ttops_error_hint(err, "%s", refusal.hint);
-    }
-    ttops_buf_free(&condition);
-    ttops_selection_free(&selection);
-    return status;
-}
-
 /* An empty answer reads as "nobody uses this", so a mistake must not give one. */
-static ttops_status check_values(ttops_db *db, const ttops_query *query, const ttops_filter *filter, ttops_error *err)
+static ttops_status check_values(ttops_db *db, const ttops_query *query, ttops_error *err)
 {
-    static const struct {
-        const char *name, *field;
-        char separator; /* in an option's value */
-    } kinds[] = {{"dtype", "any.dtype"},
-                 {"memory_layout", "any.memory_layout"},
-                 {"placement", "any.placement"},
-                 {"hardware", "hardware", ','},
-                 {"mesh", "mesh"}};
-    ttops_span piece;
+    static const char *const fields[][2] = {
+        {"dtype", "any.dtype"}, {"memory_layout", "any.memory_layout"}, {"placement", "any.placement"}};
 
-    for (size_t i = 0; i < TTOPS_COUNT(kinds); i++) {
-        const char *value = ttops_query_value(query, kinds[i].name);
-        const char *list = filter_value(filter, kinds[i].name);
+    for (size_t i = 0; i < TTOPS_COUNT(fields); i++) {
+        const char *value = ttops_query_value(query, fields[i][0]);
 
-        if (value && check_value(db, kinds[i].name, kinds[i].field, ttops_span_of(value), err) != TTOPS_OK)
+        if (value && ttops_check_value(db, fields[i][0], fields[i][1], value, err) != TTOPS_OK)
             return err->status;
-        for (ttops_span rest = ttops_span_of(list ? list : "");
-             list && ttops_span_split(&rest, kinds[i].separator, &piece);)
-            if (check_value(db, kinds[i].name, kinds[i].field, ttops_span_trim(piece), err) != TTOPS_OK)
-                return err->status;
     }
     return ttops_check_names(db,
                              &(ttops_filter){.operations = ttops_query_value(query, "op"),
@@ -235,11 +201,11 @@ static ttops_status check_values(ttops_db *db, const ttops_query *query, const t
                              err);
 }
 
-ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, const ttops_filter *filter,
-                             const ttops_selection *selection, ttops_table *rows, ttops_error *err)
+ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, const ttops_selection *selection,
+                             ttops_table *rows, ttops_error *err)
 {
     if (run_sql(db, query, selection, rows, err) != TTOPS_OK ||
-        (ttops_table_rows(rows) == 0 && check_values(db, query, filter, err) != TTOPS_OK))
+        (ttops_table_rows(rows) == 0 && check_values(db, query, err) != TTOPS_OK))
         return err->status;
     for (size_t i = 0; i < rows->columns.count; i++)
         if (strcmp(rows->columns.items[i].name, "config_hash") == 0)

@@ -43,6 +43,8 @@ ttops_status ttops_select_manifest(ttops_db *db, const char *manifest_path, cons
 /* Keeps the configurations for which a condition holds; docs/conditions.md has the language. `model` and `executions`
  * see only the selected run sources. A mistake in it, or a name that exists nowhere, is a usage error. */
 ttops_status ttops_narrow_to_condition(ttops_db *db, const char *text, ttops_selection *selection, ttops_error *err);
+/* Fails if that field of a condition has no such value, in tt-metal or in the database. `name` is for the message. */
+ttops_status ttops_check_value(ttops_db *db, const char *name, const char *field, const char *value, ttops_error *err);
 /* Copies the literal. */
 void ttops_selection_set(ttops_selection *selection, ttops_selector selector, const char *array);
 bool ttops_selects_everything(const ttops_selection *selection);
@@ -155,10 +157,10 @@ ttops_status ttops_query_bind(ttops_query *query, const char *const *assignments
                               const ttops_filter *filter, ttops_error *err);
 /* NULL if that is empty, or no parameter of the query. */
 const char *ttops_query_value(const ttops_query *query, const char *name);
-/* Rows that have a config_hash gain its signature. If there are none, a name or a value that does not exist is an
- * error, be it a parameter's or in the filter that the selection was made with. */
-ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, const ttops_filter *filter,
-                             const ttops_selection *selection, ttops_table *rows, ttops_error *err);
+/* Rows that have a config_hash gain its signature. If there are none, a parameter's value that does not exist is an
+ * error. */
+ttops_status ttops_query_run(ttops_db *db, const ttops_query *query, const ttops_selection *selection,
+                             ttops_table *rows, ttops_error *err);
 
 /* All that is known of one configuration. Start from {0}. sql/show_*.sql give the columns. */
 typedef struct {

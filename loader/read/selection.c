@@ -42,16 +42,30 @@ static ttops_status miss_model(ttops_db *db, const char *wanted, const ttops_tab
     return TTOPS_INPUT;
 }
 
-static ttops_status miss_platform(ttops_db *db, const char *wanted, const ttops_table *candidates, ttops_error *err)
+/* One that exists and was not traced is no mistake. */
+static ttops_status miss_platform(ttops_db *db, const char *field, const char *wanted, const ttops_table *candidates,
+                                  ttops_error *err)
 {
     ttops_buf names = {0};
 
+    if (ttops_check_value(db, field, field, wanted, err) != TTOPS_OK)
+        return err->status;
     for (size_t row = 0; row < ttops_table_rows(candidates); row++)
         ttops_buf_printf(&names, "%s%s", row > 0 ? ", " : "; the database has ",
                          ttops_table_get(candidates, row, "name"));
     ttops_notify(ttops_db_notices(db), TTOPS_WARNING, "nothing was traced on '%s'%s", wanted, ttops_buf_text(&names));
     ttops_buf_free(&names);
     return TTOPS_OK;
+}
+
+static ttops_status miss_hardware(ttops_db *db, const char *wanted, const ttops_table *candidates, ttops_error *err)
+{
+    return miss_platform(db, "hardware", wanted, candidates, err);
+}
+
+static ttops_status miss_mesh(ttops_db *db, const char *wanted, const ttops_table *candidates, ttops_error *err)
+{
+    return miss_platform(db, "mesh", wanted, candidates, err);
 }
 
 /* How one kind of name is looked up. */
@@ -120,8 +134,8 @@ ttops_status ttops_select(ttops_db *db, const ttops_filter *filter, ttops_select
     char separator = filter->has_no_lists ? '\0' : ',';
     const finder finders[] = {
         [TTOPS_BY_OPERATION] = {ttops_sql_find_operations, miss_operation, separator},
-        [TTOPS_BY_HARDWARE] = {ttops_sql_find_hardware, miss_platform, separator},
-        [TTOPS_BY_MESH] = {ttops_sql_find_meshes, miss_platform, '\0'}, /* "[2, 4]" is one mesh */
+        [TTOPS_BY_HARDWARE] = {ttops_sql_find_hardware, miss_hardware, separator},
+        [TTOPS_BY_MESH] = {ttops_sql_find_meshes, miss_mesh, '\0'}, /* "[2, 4]" is one mesh */
         [TTOPS_BY_HASH] = {NULL, NULL, separator},
     };
     const char *lists[] = {filter->operations, filter->hardware, filter->mesh, filter->hashes};
