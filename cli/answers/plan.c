@@ -86,7 +86,14 @@ static ttops_status make_plan(planner *self, ttops_error *err)
     if (plan->most_shards == 0)
         plan->most_shards = plan->platforms < TTOPS_MOST_SHARDS ? plan->platforms : TTOPS_MOST_SHARDS;
     ttops_plan_make(plan);
-    return TTOPS_OK;
+    if (plan->shards.count > 0)
+        return TTOPS_OK;
+    if (plan->candidates.count > 0)
+        return ttops_fail(err, TTOPS_INPUT,
+                          "nothing can be planned: each configuration takes longer than the whole --budget");
+    ttops_error_set(err, TTOPS_INPUT, "nothing can be planned: no configuration is selected");
+    ttops_error_hint(err, "'ttops query totals' shows what is stored, and 'ttops load' adds a trace");
+    return TTOPS_INPUT;
 }
 
 /* Fit for the name of a file, an artifact or a runner: "n300 x4" gives "n300x4". */
@@ -108,6 +115,7 @@ static void list_shards(planner *self)
                                            {"file"},
                                            {"hardware"},
                                            {"mesh"},
+                                           {"mesh_shape"},
                                            {"arch"},
                                            {"runner"},
                                            {"configurations", TTOPS_COLUMN_NUMBER},
@@ -128,7 +136,13 @@ static void list_shards(planner *self)
         const char *name = ttops_arena_printf(arena, "%s-%s-%zu", runner, plain_name(arena, mesh), i + 1);
         const char *file =
             given.folder ? ttops_path_in(arena, given.folder, ttops_arena_printf(arena, "%s.json", name)) : NULL;
-        const char *texts[] = {name, file, hardware, mesh, ttops_table_get(platforms, shard->platform, "arch"), runner};
+        const char *texts[] = {name,
+                               file,
+                               hardware,
+                               mesh,
+                               mesh && ttops_made_of(mesh, TTOPS_DIGITS "x") ? mesh : NULL,
+                               ttops_table_get(platforms, shard->platform, "arch"),
+                               runner};
 
         self->stored.shards[i] = (ttops_stored_shard){name, hardware};
         for (size_t column = 0; column < TTOPS_COUNT(texts); column++)
@@ -173,7 +187,7 @@ static ttops_status write_matrix(const planner *self, const char *path, ttops_er
 
 static ttops_status write_files(planner *self, const char *matrix, ttops_error *err)
 {
-    ttops_status status = cli_check_destination(self->args, matrix, CLI_FILE_OTHER, NULL, err);
+    ttops_status status = cli_check_destination(self->args, matrix, CLI_FILE_MATRIX, NULL, err);
 
     for (size_t i = 0; status == TTOPS_OK && i < self->stored.shard_count; i++)
         status =

@@ -72,15 +72,19 @@ static void warn(const view *self)
 {
     const ttops_plan *plan = &self->shown->draft->plan;
 
-    if (plan->candidates.count == 0)
-        ttops_notify(&cli_notices, TTOPS_WARNING, "the selection is empty; 'ttops load' stores traces");
-    else if (plan->untimed == plan->candidates.count)
+    if (plan->untimed == plan->candidates.count)
         ttops_notify(&cli_notices, TTOPS_NOTE,
                      "no test has a wall time yet, so each counts as %d s; store a sweep with 'ttops load-results'",
                      TTOPS_GUESSED_SECONDS);
     if (self->too_long > 0)
         ttops_notify(&cli_notices, TTOPS_WARNING, "%zu configuration%s longer than the whole --budget", self->too_long,
                      self->too_long == 1 ? " takes" : "s take");
+    for (size_t row = 0; row < plan->shards.count; row++)
+        if (!ttops_table_get(self->shown->shards, row, "hardware"))
+            ttops_notify(
+                &cli_notices, TTOPS_WARNING,
+                "the shard %s was traced on unknown hardware, so its runner is 'any'; --hardware leaves such out",
+                ttops_table_get(self->shown->shards, row, "name"));
     warn_of_idle(&self->idle_platforms, "on", plan->most_shards < plan->platforms ? "--shards" : "--budget");
     warn_of_idle(&self->idle_operations, "of", "--budget or --shards");
 }
@@ -171,8 +175,7 @@ static void print_for_people(const view *self, bool as_markdown)
                  "Planned %zu of %zu configuration%s, with %.1f%% of the executions, in %zu shard%s",
                  self->planned.configurations, plan->candidates.count, ttops_plural(plan->candidates.count),
                  permille / 10, plan->shards.count, ttops_plural(plan->shards.count));
-    if (plan->shards.count > 0)
-        add_shards(self, &page);
+    add_shards(self, &page);
     add_facts(self, &page);
     cli_print_page(&page, as_markdown);
     cli_page_free(&page);

@@ -290,10 +290,12 @@ static void add_part(view *self, const ttops_profile_part *part)
 static void add_title(view *self)
 {
     const char *run = ttops_table_get(&self->profile->run, 0, "pipeline_id");
+    const char *branch = ttops_table_get(&self->profile->run, 0, "git_branch");
     const char *baseline = ttops_table_get(&self->profile->baseline, 0, "pipeline_id");
 
-    cli_page_add(self->page, CLI_BLOCK_TITLE, "Estimated kernel time%s%s%s%s", run ? " as of run " : "", run ? run : "",
-                 baseline ? ", against run " : "", baseline ? baseline : "");
+    cli_page_add(self->page, CLI_BLOCK_TITLE, "Estimated kernel time%s%s%s%s%s%s", run ? " as of run " : "",
+                 run ? run : "", branch ? " on " : "", branch ? branch : "", baseline ? ", against run " : "",
+                 baseline ? baseline : "");
 }
 
 void cli_compose_profile(const ttops_profile *profile, const cli_profile_style *style, cli_page *page)

@@ -17,6 +17,7 @@ static const char *const kind_names[] = {
     [CLI_FILE_IDS] = "trace ids",
     [CLI_FILE_PAGE] = "a web page",
     [CLI_FILE_VALIDATION] = "a validation report",
+    [CLI_FILE_MATRIX] = "a plan's matrix",
     [CLI_FILE_OTHER] = "other data",
 };
 
@@ -90,6 +91,8 @@ static cli_file_kind kind_of_text(const char *text, bool is_whole)
         return CLI_FILE_PAGE;
     if (ttops_starts_with(text, "# Sweep Trace Validation Report"))
         return CLI_FILE_VALIDATION;
+    if (ttops_starts_with(text, "{\"include\":[{\"name\":"))
+        return CLI_FILE_MATRIX;
     if (has_line_that_starts(text, "targets:") || has_line_that_starts(text, "registry:"))
         return CLI_FILE_MANIFEST;
     return CLI_FILE_OTHER;

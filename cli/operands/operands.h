@@ -16,6 +16,7 @@ typedef enum {
     CLI_FILE_IDS,
     CLI_FILE_PAGE,
     CLI_FILE_VALIDATION,
+    CLI_FILE_MATRIX,
     CLI_FILE_OTHER,
 } cli_file_kind;
 

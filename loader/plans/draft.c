@@ -157,8 +157,7 @@ static void heed(ttops_draft_plan *draft, const ttops_verdict *verdict)
 static ttops_status heed_verdict(ttops_db *db, const char *contents, ttops_draft_plan *draft, ttops_error *err)
 {
     size_t latest = 0;
-    ttops_selection expected = {0};
-    ttops_table plan = {0};
+    const ttops_selection everything = {0};
     ttops_verdict verdict = {0};
 
     for (size_t row = ttops_table_rows(&draft->runs); row-- > 0;)
@@ -166,17 +165,12 @@ static ttops_status heed_verdict(ttops_db *db, const char *contents, ttops_draft
             latest = row;
 
     ttops_judging judging = {ttops_table_get(&draft->runs, latest, "run_id"), .slowdown = TTOPS_DEFAULT_SLOWDOWN,
-                             .selection = &expected, .wants_only_tests = true};
-    ttops_status status = ttops_narrow_to_plan(db, judging.run_id, &expected, &plan, err);
-    if (status == TTOPS_OK) {
-        judging.plan_id = ttops_table_get(&plan, 0, "plan_id");
-        judging.is_expected = judging.plan_id != NULL;
+                             .selection = &everything, .wants_only_tests = true};
+    ttops_status status = ttops_find_plan(db, judging.run_id, &verdict.arena, &judging.plan_id, err);
+    if (status == TTOPS_OK)
         status = ttops_judge(db, &judging, &verdict, err);
-    }
     heed(draft, &verdict);
     ttops_verdict_free(&verdict);
-    ttops_table_free(&plan);
-    ttops_selection_free(&expected);
     return status;
 }
 

@@ -35,10 +35,11 @@ typedef struct {
 /* It replaces any plan of that pipeline and contents. */
 ttops_status ttops_store_plan(ttops_db *db, const ttops_stored_plan *plan, ttops_error *err);
 
-/* Narrows a selection to the plan of a run. `plan` gets the row of sql/select_planned.sql, or none if there is no plan.
- */
-ttops_status ttops_narrow_to_plan(ttops_db *db, const char *run_id, ttops_selection *selection, ttops_table *plan,
-                                  ttops_error *err);
+/* *plan_id is put in `arena`, and is NULL if the run has no plan. */
+ttops_status ttops_find_plan(ttops_db *db, const char *run_id, ttops_arena *arena, const char **plan_id,
+                             ttops_error *err);
+/* Narrows a selection to what the plan holds, and says so. */
+ttops_status ttops_narrow_to_plan(ttops_db *db, const char *plan_id, ttops_selection *selection, ttops_error *err);
 
 /* The plans that go with these runs. Unless `days_to_keep` is 0, also the older ones that have no run. */
 ttops_status ttops_weigh_plans(ttops_db *db, const ttops_table *runs, int64_t days_to_keep, ttops_table *plans,

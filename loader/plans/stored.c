@@ -22,16 +22,47 @@ ttops_status ttops_store_plan(ttops_db *db, const ttops_stored_plan *plan, ttops
     return status;
 }
 
-ttops_status ttops_narrow_to_plan(ttops_db *db, const char *run_id, ttops_selection *selection, ttops_table *plan,
-                                  ttops_error *err)
+ttops_status ttops_find_plan(ttops_db *db, const char *run_id, ttops_arena *arena, const char **plan_id,
+                             ttops_error *err)
 {
-    if (ttops_db_query(db, ttops_sql_select_planned, plan, err, TTOPS_SELECTED(selection), run_id) != TTOPS_OK)
-        return err->status;
-    if (ttops_table_rows(plan) > 0) {
-        ttops_selection_set(selection, TTOPS_BY_HASH, ttops_table_get(plan, 0, "hashes"));
-        ttops_selection_set(selection, TTOPS_BY_SOURCE, ttops_table_get(plan, 0, "sources"));
+    ttops_table found = {0};
+    ttops_status status = ttops_db_query(db, ttops_sql_find_plan, &found, err, run_id);
+
+    *plan_id = ttops_arena_text(arena, ttops_table_get(&found, 0, "plan_id"));
+    if (!*plan_id && ttops_table_get(&found, 0, "other_contents"))
+        ttops_notify(ttops_db_notices(db), TTOPS_WARNING,
+                     "the run has no plan; that of its pipeline is for the contents '%s'",
+                     ttops_table_get(&found, 0, "other_contents"));
+    ttops_table_free(&found);
+    return status;
+}
+
+static void tell_of_plan(const ttops_table *plan, const ttops_notices *notices)
+{
+    int64_t planned = ttops_table_get_integer(plan, 0, "configurations");
+    int64_t deleted = ttops_table_get_integer(plan, 0, "deleted");
+
+    ttops_notify(notices, TTOPS_NOTE, "going by the run's plan of %lld configuration%s", (long long)planned,
+                 ttops_plural((uint64_t)planned));
+    if (deleted > 0)
+        ttops_notify(notices, TTOPS_WARNING, "%lld of them went with a deleted trace, and cannot be missed",
+                     (long long)deleted);
+    if (ttops_text_order(ttops_table_get(plan, 0, "hashes"), "{}") == 0)
+        ttops_notify(notices, TTOPS_WARNING, "the plan holds none of the selected configurations");
+}
+
+ttops_status ttops_narrow_to_plan(ttops_db *db, const char *plan_id, ttops_selection *selection, ttops_error *err)
+{
+    ttops_table plan = {0};
+    ttops_status status = ttops_db_query(db, ttops_sql_select_planned, &plan, err, TTOPS_SELECTED(selection), plan_id);
+
+    if (status == TTOPS_OK) {
+        ttops_selection_set(selection, TTOPS_BY_HASH, ttops_table_get(&plan, 0, "hashes"));
+        ttops_selection_set(selection, TTOPS_BY_SOURCE, ttops_table_get(&plan, 0, "sources"));
+        tell_of_plan(&plan, ttops_db_notices(db));
     }
-    return TTOPS_OK;
+    ttops_table_free(&plan);
+    return status;
 }
 
 ttops_status ttops_weigh_plans(ttops_db *db, const ttops_table *runs, int64_t days_to_keep, ttops_table *plans,

@@ -12,10 +12,8 @@ typedef struct {
     ttops_db *db;
     ttops_correlation *correlation;
     const char *run_id;
-    ttops_array searched;      /* the earlier runs, in the order in which a test's last result is sought */
-    ttops_array expected;      /* a test that passed in these is missed */
-    ttops_selection selection; /* the caller's, narrowed to the plan */
-    ttops_table plan;          /* no row unless the run is held to one */
+    ttops_array searched; /* the earlier runs, in the order in which a test's last result is sought */
+    ttops_array expected; /* a test that passed in these is missed */
     ttops_arena arena;
 } correlator;
 
@@ -69,21 +67,6 @@ static ttops_status find_earlier_runs(correlator *state, ttops_error *err)
     return status;
 }
 
-static ttops_status select_expected(correlator *state, const ttops_correlate_options *options, ttops_error *err)
-{
-    memcpy((void *)state->selection.arrays, (const void *)options->selection->arrays, sizeof state->selection.arrays);
-    if (options->is_expected)
-        return TTOPS_OK;
-    if (ttops_narrow_to_plan(state->db, state->run_id, &state->selection, &state->plan, err) != TTOPS_OK)
-        return err->status;
-
-    int64_t planned = ttops_table_get_integer(&state->plan, 0, "configurations");
-    if (ttops_table_rows(&state->plan) > 0 && !options->wants_only_verdict)
-        ttops_notify(ttops_db_notices(state->db), TTOPS_NOTE, "going by the run's plan of %lld configuration%s",
-                     (long long)planned, ttops_plural((uint64_t)planned));
-    return TTOPS_OK;
-}
-
 static ttops_status collect(void *ctx, const ttops_row *row, ttops_error *err)
 {
     correlator *state = ctx;
@@ -100,12 +83,13 @@ static ttops_status collect(void *ctx, const ttops_row *row, ttops_error *err)
     return TTOPS_OK;
 }
 
-static ttops_status read_sections(correlator *state, const ttops_correlate_options *options, ttops_error *err)
+static ttops_status read_sections(correlator *state, const ttops_correlate_options *options,
+                                  const ttops_selection *covered, ttops_error *err)
 {
     ttops_digits limit = ttops_digits_of(options->most_untested);
     const ttops_statement settings[] = {{ttops_sql_prefer_hash_joins}, {ttops_sql_correlate_settings}};
     ttops_statement sections =
-        TTOPS_STATEMENT(ttops_sql_correlate_sections, NULL, TTOPS_SELECTED(&state->selection), state->run_id,
+        TTOPS_STATEMENT(ttops_sql_correlate_sections, NULL, TTOPS_SELECTED(covered), state->run_id,
                         ttops_boolean_text(options->is_narrowed), ttops_array_text(&state->searched),
                         ttops_array_text(&state->expected), state->correlation->slowdown, limit.text,
                         ttops_boolean_text(state->correlation->for_report));
@@ -113,6 +97,21 @@ static ttops_status read_sections(correlator *state, const ttops_correlate_optio
     if (ttops_db_run(state->db, settings, TTOPS_COUNT(settings), err) != TTOPS_OK)
         return err->status;
     return ttops_db_each_row(state->db, &sections, collect, state, err);
+}
+
+/* Coverage is a share of the plan, if there is one. */
+static ttops_status read_covered(correlator *state, const ttops_correlate_options *options, const char *plan_id,
+                                 ttops_error *err)
+{
+    ttops_selection covered = {0};
+
+    memcpy((void *)covered.arrays, (const void *)options->selection->arrays, sizeof covered.arrays);
+
+    ttops_status status = plan_id ? ttops_narrow_to_plan(state->db, plan_id, &covered, err) : TTOPS_OK;
+    if (status == TTOPS_OK)
+        status = read_sections(state, options, &covered, err);
+    ttops_selection_free(&covered);
+    return status;
 }
 
 static ttops_status add_signatures(correlator *state, ttops_error *err)
@@ -139,30 +138,25 @@ ttops_status ttops_correlate(ttops_db *db, const ttops_correlate_options *option
     correlator state = {db, correlation, ttops_table_get(&correlation->run, 0, "run_id")};
     ttops_status status =
         options->baseline ? find_named_baseline(&state, options->baseline, err) : find_earlier_runs(&state, err);
-    if (status == TTOPS_OK)
-        status = select_expected(&state, options, err);
-
-    const char *plan_id = ttops_table_rows(&state.plan) > 0 ? ttops_table_get(&state.plan, 0, "plan_id") : NULL;
     ttops_judging judging = {state.run_id,
                              options->baseline ? ttops_table_get(&correlation->baseline, 0, "run_id") : NULL,
                              strtod(correlation->slowdown, NULL),
-                             &state.selection,
+                             options->selection,
                              options->is_narrowed,
-                             options->is_expected || plan_id,
-                             plan_id};
+                             options->is_expected};
 
+    if (status == TTOPS_OK && !options->is_expected)
+        status = ttops_find_plan(db, state.run_id, &state.arena, &judging.plan_id, err);
     if (status == TTOPS_OK)
         status = ttops_judge(db, &judging, &correlation->verdict, err);
     if (status == TTOPS_OK && correlation->for_report)
         status = ttops_db_query(db, ttops_sql_sweep_history, &correlation->history, err, state.run_id);
     if (status == TTOPS_OK && !options->wants_only_verdict)
-        status = read_sections(&state, options, err);
+        status = read_covered(&state, options, judging.plan_id, err);
     if (status == TTOPS_OK && options->wants_signatures)
         status = add_signatures(&state, err);
     ttops_arrays_free(&state.searched, 1);
     ttops_arrays_free(&state.expected, 1);
-    ttops_selection_free(&state.selection);
-    ttops_table_free(&state.plan);
     ttops_arena_free(&state.arena);
     return status;
 }

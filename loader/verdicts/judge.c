@@ -1,28 +1,10 @@
 /* Turns what a history shows into findings, with the names, costs and conditions that only the database knows. */
+#include "loader/verdicts/judge.h"
+
 #include <math.h>
 
 #include "base/names.h"
-#include "loader/verdicts/chronicle.h"
 #include "ttops_sql.h"
-
-/* A configuration of a finding. */
-typedef struct {
-    int64_t configuration;
-    uint32_t finding;
-    double time_lost_ns; /* in one call, on the card that loses most */
-} stake;
-
-typedef struct {
-    const ttops_judging *judging;
-    ttops_verdict *verdict;
-    ttops_chronicle chronicle;
-    ttops_causes causes;
-    TTOPS_LIST(const ttops_cause *) sources; /* numbered as the findings; NULL if it has none */
-    TTOPS_LIST(const ttops_stored_test *) by_key, by_configuration;
-    ttops_intern selected; /* ids of configurations, if there is a selection */
-    TTOPS_LIST(stake) stakes;
-    ttops_array examples[3]; /* the parameters of sql/finding_examples.sql */
-} judge;
 
 static int test_by_key(const void *left, const void *right)
 {
@@ -36,11 +18,6 @@ static int test_by_configuration(const void *left, const void *right)
 }
 
 /* The tests in a sorted list that compare equal to `wanted`. */
-typedef struct {
-    const ttops_stored_test *const *items;
-    size_t count;
-} test_range;
-
 static test_range equal_range(const ttops_stored_test *const *sorted, size_t count, const ttops_stored_test *wanted,
                               int (*compare)(const void *, const void *))
 {
@@ -60,7 +37,7 @@ static test_range tests_with_key(const judge *self, uint64_t key)
     return equal_range(self->by_key.items, self->by_key.count, &(ttops_stored_test){.key = key}, test_by_key);
 }
 
-static test_range tests_of_configuration(const judge *self, int64_t id)
+test_range ttops_tests_of_configuration(const judge *self, int64_t id)
 {
     return equal_range(self->by_configuration.items, self->by_configuration.count,
                        &(ttops_stored_test){.configuration = id}, test_by_configuration);
@@ -97,7 +74,7 @@ static bool is_of_interest(const judge *self, const ttops_cause *cause, const tt
     bool is_gap = cause->trouble == TTOPS_TROUBLE_LOST || cause->trouble == TTOPS_TROUBLE_SKIPPED;
 
     if (self->judging->plan_id && cause->trouble == TTOPS_TROUBLE_LOST)
-        return false; /* the history cannot tell lost from left out; add_gaps() goes by the plan */
+        return false; /* the history cannot tell lost from left out; gaps.c goes by the plan */
     if (self->judging->is_narrowed || (self->judging->is_expected && is_gap))
         return is_selected(self, test);
     return !test->is_retired || ttops_history_standing(self->chronicle.history, test->key).has_result;
@@ -191,7 +168,7 @@ static void gather_tests(judge *self, ttops_cause *cause, ttops_finding *finding
     cause->symptoms.count = count;
 }
 
-static void list_finding(judge *self, ttops_finding *finding, const ttops_cause *source)
+void ttops_list_finding(judge *self, ttops_finding *finding, const ttops_cause *source)
 {
     sort_without_repeats(&finding->hashes);
     for (size_t i = 0; i < finding->hashes.count; i++)
@@ -228,32 +205,10 @@ static void add_finding(judge *self, ttops_cause *cause)
     }
     if (cause->kind == TTOPS_INFRASTRUCTURE)
         finding.runner = finding.example.card;
-    list_finding(self, &finding, cause);
+    ttops_list_finding(self, &finding, cause);
 }
 
 /* The selection */
-
-/* An expected configuration that has no result. */
-typedef struct {
-    int64_t configuration;
-    const char *hash;
-    uint32_t shard;
-    bool has_ever_run;
-} gap;
-
-/* Without a plan, all is in one shard that has no name. */
-typedef struct {
-    const char *name, *hardware;
-    bool has_result;
-} expected_shard;
-
-typedef struct {
-    judge *self;
-    ttops_intern explained; /* configurations that a finding of infrastructure has */
-    ttops_intern names;     /* numbered as the shards */
-    TTOPS_LIST(expected_shard) shards;
-    TTOPS_LIST(gap) unrun;
-} gaps;
 
 static ttops_status note_selected(void *ctx, const ttops_row *row, ttops_error *err)
 {
@@ -261,105 +216,6 @@ static ttops_status note_selected(void *ctx, const ttops_row *row, ttops_error *
 
     (void)ttops_intern_bytes(ctx, &id, sizeof id);
     return TTOPS_OK;
-}
-
-static ttops_status note_gap(void *ctx, const ttops_row *row, ttops_error *err)
-{
-    enum { ID, HASH, SHARD, HARDWARE };
-    gaps *found = ctx;
-    judge *self = found->self;
-    const char *name = self->judging->plan_id ? ttops_row_text(row, SHARD) : NULL;
-    gap each = {ttops_row_integer(row, ID), .shard = ttops_intern_string(&found->names, name ? name : "")};
-    test_range tests = tests_of_configuration(self, each.configuration);
-
-    if (each.shard == found->shards.count)
-        ttops_list_push(&found->shards,
-                        (expected_shard){kept(self, name), name ? kept(self, ttops_row_text(row, HARDWARE)) : NULL});
-    for (size_t i = 0; i < tests.count; i++) {
-        ttops_standing standing = ttops_history_standing(self->chronicle.history, tests.items[i]->key);
-
-        if (standing.has_result) {
-            found->shards.items[each.shard].has_result = true;
-            return TTOPS_OK;
-        }
-        each.has_ever_run |= standing.has_ever_run;
-    }
-    if (ttops_intern_find(&found->explained, &each.configuration, sizeof each.configuration) == TTOPS_NONE) {
-        each.hash = ttops_arena_text(&self->chronicle.hashes, ttops_row_text(row, HASH));
-        ttops_list_push(&found->unrun, each);
-    }
-    return TTOPS_OK;
-}
-
-static ttops_status each_selected(const judge *self, ttops_row_fn *receive, void *ctx, ttops_error *err)
-{
-    return ttops_db_each_row(
-        self->chronicle.db,
-        &TTOPS_STATEMENT(ttops_sql_selected_configurations, NULL, TTOPS_SELECTED(self->judging->selection)), receive,
-        ctx, err);
-}
-
-/* TTOPS_NONE if it may just have no test: it has never run, and its shard was not lost whole. */
-static uint32_t shard_to_blame(const gaps *found, const gap *each)
-{
-    const expected_shard *shard = &found->shards.items[each->shard];
-
-    return each->has_ever_run || (shard->name && !shard->has_result) ? each->shard : TTOPS_NONE;
-}
-
-static void list_gaps(const gaps *found, uint32_t shard, uint64_t key, ttops_finding finding)
-{
-    judge *self = found->self;
-
-    for (size_t i = 0; i < found->unrun.count; i++) {
-        const gap *each = &found->unrun.items[i];
-
-        if (shard_to_blame(found, each) == shard) {
-            ttops_list_push(&finding.hashes, each->hash);
-            ttops_list_push(&self->stakes, (stake){each->configuration, (uint32_t)self->verdict->findings.count});
-        }
-    }
-    finding.id = ttops_finding_id_of(ttops_key_of_both(ttops_key("expected"), key));
-    finding.kind = TTOPS_INFRASTRUCTURE;
-    finding.is_missed = true;
-    finding.tests = finding.hashes.count;
-    if (finding.tests > 0)
-        list_finding(self, &finding, NULL);
-}
-
-/* Expected configurations that the history had no reason to miss. Those that no sweep has run keep one id, so that a
- * team can accept once that some have no test. */
-static ttops_status add_gaps(judge *self, ttops_error *err)
-{
-    const ttops_judging *judging = self->judging;
-    const char *pipeline = fact_of_run(self, (uint32_t)ttops_table_rows(&self->chronicle.runs), "pipeline_id");
-    ttops_statement planned =
-        TTOPS_STATEMENT(ttops_sql_planned_configurations, NULL, TTOPS_SELECTED(judging->selection), judging->plan_id);
-    gaps found = {self};
-
-    for (size_t i = 0; i < self->stakes.count; i++)
-        if (self->verdict->findings.items[self->stakes.items[i].finding].is_missed)
-            (void)ttops_intern_bytes(&found.explained, &self->stakes.items[i].configuration, sizeof(int64_t));
-
-    ttops_status status = judging->plan_id ? ttops_db_each_row(self->chronicle.db, &planned, note_gap, &found, err)
-                                           : each_selected(self, note_gap, &found, err);
-    list_gaps(&found, TTOPS_NONE, 0, (ttops_finding){.state = TTOPS_OPEN, .trouble = TTOPS_TROUBLE_UNTESTED});
-    for (uint32_t i = 0; i < found.shards.count; i++) {
-        const expected_shard *shard = &found.shards.items[i];
-        uint64_t run = ttops_key(pipeline);
-
-        list_gaps(&found, i, shard->name ? ttops_key_of_both(run, ttops_key(shard->name)) : run,
-                  (ttops_finding){.state = TTOPS_NEW,
-                                  .first_run = pipeline,
-                                  .trouble = TTOPS_TROUBLE_LOST,
-                                  .runner = shard->hardware,
-                                  .shard = shard->name});
-    }
-    ttops_intern_free(&found.explained);
-    ttops_intern_free(&found.names);
-    ttops_list_free(&found.shards);
-    ttops_list_free(&found.unrun);
-    return status;
 }
 
 static void count_tests(judge *self)
@@ -508,7 +364,7 @@ typedef struct {
 static bool is_healthy(const void *ctx, int64_t configuration)
 {
     const question *asked = ctx;
-    test_range tests = tests_of_configuration(asked->self, configuration);
+    test_range tests = ttops_tests_of_configuration(asked->self, configuration);
 
     for (size_t i = 0; i < tests.count; i++)
         if (ttops_history_is_healthy(asked->self->chronicle.history, asked->cause, tests.items[i]->key))
@@ -603,17 +459,19 @@ static ttops_status add_acceptances(judge *self, ttops_error *err)
 static ttops_status find_all(judge *self, ttops_error *err)
 {
     const ttops_judging *judging = self->judging;
+    ttops_statement selected =
+        TTOPS_STATEMENT(ttops_sql_selected_configurations, NULL, TTOPS_SELECTED(judging->selection));
 
     if (ttops_chronicle_read(&self->chronicle, judging, err) != TTOPS_OK ||
         ((judging->is_narrowed || judging->is_expected) &&
-         each_selected(self, note_selected, &self->selected, err) != TTOPS_OK))
+         ttops_db_each_row(self->chronicle.db, &selected, note_selected, &self->selected, err) != TTOPS_OK))
         return err->status;
     index_tests(self);
     count_tests(self);
     self->causes = ttops_history_causes(self->chronicle.history);
     for (size_t i = 0; i < self->causes.count; i++)
         add_finding(self, &self->causes.items[i]);
-    if ((judging->is_expected && add_gaps(self, err) != TTOPS_OK) ||
+    if (((judging->is_expected || judging->plan_id) && ttops_add_gaps(self, err) != TTOPS_OK) ||
         (!judging->wants_only_tests && (add_examples(self, err) != TTOPS_OK || add_costs(self, err) != TTOPS_OK ||
                                         add_conditions(self, err) != TTOPS_OK)) ||
         add_acceptances(self, err) != TTOPS_OK)

@@ -14,7 +14,7 @@ typedef struct {
     const ttops_selection *selection;
     bool is_narrowed;      /* only the selected configurations are of interest */
     bool is_expected;      /* the run was meant to hold them, and no others */
-    const char *plan_id;   /* if that is so by a stored plan */
+    const char *plan_id;   /* or else it was meant to hold those of them that are in this plan; or NULL */
     bool wants_only_tests; /* of the findings, and not their errors, costs and conditions */
 } ttops_judging;
 

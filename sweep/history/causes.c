@@ -118,13 +118,15 @@ ttops_standing ttops_history_standing(const ttops_history *history, uint64_t key
     const test_state *state = &history->tests.list.items[test];
     const ttops_track *suspect = suspect_track(history, state);
 
-    return (ttops_standing){.has_result = is_real(result),
+    return (ttops_standing){.has_record = result->outcome != TTOPS_ABSENT,
+                            .has_result = is_real(result),
                             .was_compared = result->was_compared,
                             .has_ever_run = state->last_real > 0,
                             .is_passing = result->outcome == TTOPS_PASSED,
                             .is_doubtful = suspect || ttops_may_be_flaky(history, state),
-                            .is_unconfirmed =
-                                suspect && ttops_track_is_young(suspect) && suspect->last_run == history->run};
+                            .is_unconfirmed = suspect && suspect->last_run == history->run &&
+                                              outline_of(history, history->run)->is_planned &&
+                                              ttops_track_rise(suspect) > history->young_slowdown};
 }
 
 void ttops_history_forget_run(ttops_history *history)

@@ -140,12 +140,13 @@ void ttops_causes_free(ttops_causes *causes);
 
 /* What is known of a test after the last run. */
 typedef struct {
-    bool has_result;   /* a real one, in that run */
+    bool has_record;   /* in that run, be it of a skip */
+    bool has_result;   /* a real one */
     bool was_compared; /* and in an earlier one */
     bool has_ever_run;
     bool is_passing;
     bool is_doubtful;    /* it may have slowed down or be flaky, and another result would help to tell */
-    bool is_unconfirmed; /* it took much longer in that run, and has too few timings to say whether that is noise */
+    bool is_unconfirmed; /* it took much longer in that run, which was planned, and that may be noise */
 } ttops_standing;
 
 ttops_standing ttops_history_standing(const ttops_history *history, uint64_t key);

@@ -46,8 +46,10 @@ static void estimate_untimed(ttops_plan *plan)
     mean of_all = {0};
 
     for (size_t i = 0; i < plan->candidates.count; i++) {
-        const ttops_candidate *each = &plan->candidates.items[i];
+        ttops_candidate *each = &plan->candidates.items[i];
 
+        if (each->has_regressed && each->seconds > plan->budget)
+            each->seconds = 0; /* it may have hung, and must run again for its fix to be seen */
         if (each->seconds > 0) {
             add_to(&of_both[each->platform * plan->operations + each->operation], each->seconds);
             add_to(&of_operation[each->operation], each->seconds);

@@ -10,7 +10,7 @@ from support.results import FAIL, at, load_results, record, run
 from support.store import loaded, snapshot
 from support.traces import config, configurations, execution, machine, read, trace, write
 
-USAGE, DATABASE = 2, 4
+UNMET, USAGE, INPUT, DATABASE = 1, 2, 3, 4
 TIGHT = ("--budget", "3m", "--shards", "2", "--hardware", "n300")  # six tests of a minute
 
 
@@ -88,7 +88,26 @@ def test_it_says_what_it_left_out_in_every_form(ttops, traced):
     assert [row["hardware"] for row in csv.DictReader(io.StringIO(ttops("plan", *options, "--csv").stdout))] == [
         "p150b x1"
     ]
-    assert "13 configurations take longer" in ttops("plan", "--budget", "1s").stderr
+
+
+@pytest.mark.parametrize("options, said", [("--budget=1s", "whole --budget"), ("--where=op=softmax", "is selected")])
+def test_an_empty_plan_is_neither_written_nor_stored(ttops, traced, options, said):
+    assert said in ttops.on(traced)("plan", "-o", "plan", "--run", 1, options, status=INPUT).stderr
+    assert not Path("plan").exists() and traced.value("SELECT count(*) FROM ttnn_ops.sweep_plan") == 0
+
+
+@pytest.mark.parametrize("command", ["plan", "usage", "profile", "query totals", "reconstruct -"])
+def test_mistyped_hardware_is_an_error_and_not_left_out(ttops, traced, command):
+    assert "'p15O'" in ttops.on(traced)(*command.split(), "--hardware", "n300,p15O", status=USAGE).stderr
+
+
+def test_only_a_matrix_is_replaced_by_one(ttops, traced):
+    for _ in range(2):
+        ttops.on(traced)("plan", "-o", ".")
+    write("matrix.json", {"mine": 1})
+    assert "other data" in ttops.on(traced)("plan", "-o", ".", status=USAGE).stderr and read("matrix.json") == {
+        "mine": 1
+    }
 
 
 def test_cover_names_the_operations_that_it_leaves_out(ttops, traced):
@@ -137,6 +156,44 @@ def test_a_lost_shard_is_named_and_it_and_a_regression_come_back_first(swept):
     load_results(swept, night(3, again))
     judged = swept("correlate", "--json", "--fail-on-regression").json()
     assert [(each["kind"], each["state"]) for each in judged["findings"]] == [("failure", "fixed")]
+
+
+def test_a_regression_that_the_plan_left_out_still_fails_its_owners_gate(swept):
+    everything = all_of(plan(swept, 2, "--hardware", "n300"))
+    swept("reconstruct", "one.json", "--where", "op = add and arg0 = 1")
+    load_results(swept, night(2, everything, failing=hashes("one.json")))
+    load_results(swept, night(3, all_of(plan(swept, 3, "--where", "op = add and arg0 > 1"))))
+    assert "regressed: 1 open" in swept("correlate", "--op", "add", "--fail-on-regression", status=UNMET).stdout
+    assert (
+        "holds none of the selected" in swept("correlate", "--op", "pad", "--fail-on-regression", status=UNMET).stderr
+    )
+
+
+def test_accepting_what_has_no_test_does_not_accept_a_killed_shard(swept):
+    """The Blackhole's one operation has no module, so its shard never gives anything."""
+    with_a_test = hashes("all.json")
+    for day, shard in (2, "p150bx1-1x1-2"), (3, None):
+        plan(swept, day, "--shards", 2)
+        load_results(swept, night(day, with_a_test))
+        assert [each["shard"] for each in swept("correlate", "--json").json()["findings"]] == [shard]
+    swept("accept", "--all")
+    plan(swept, 4, "--shards", 2)
+    load_results(swept, night(4, with_a_test))
+    swept("correlate", "--fail-on-regression")
+
+    swept("load", write("more.json", trace(adds([20]))))
+    plan(swept, 5, "--shards", 2)
+    load_results(swept, night(5, with_a_test))
+    assert "from the shard n300x1-1x2-1" in swept("correlate", "--fail-on-regression", status=UNMET).stdout
+
+
+def test_it_warns_of_a_plan_for_other_contents_and_of_a_deleted_trace(swept):
+    plan(swept, 1, "--contents", "Weekly")
+    assert "for the contents 'Weekly'" in swept("correlate").stderr
+    swept("load", write("more.json", trace(adds([20]))))
+    plan(swept, 1, "--shards", 2)
+    swept("delete-trace", 2, "--yes")
+    assert "1 of them went with a deleted trace" in swept("correlate").stderr
 
 
 def test_all_get_a_turn_though_some_have_no_test(swept):

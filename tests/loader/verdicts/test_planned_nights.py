@@ -35,7 +35,7 @@ def test_one_long_timing_is_unconfirmed_and_is_planned_again(ttops, db):
 def test_one_that_lasts_is_found_with_the_commit_at_which_it_began(ttops, db):
     ttops = ttops.on(db)
     sweep(ttops, Nights().let(ONE, scaled(1.5), 2), 7)
-    assert findings(ttops, 6) == []
+    assert all(findings(ttops, night) == [] and judged(ttops, night)["unconfirmed"] == 1 for night in range(2, 7))
     (found,) = judged(ttops, 7, "--fail-on-regression", status=1)["findings"]
     assert (found["state"], found["hashes"], found["first_bad_sha"]) == ("new", ONE, "sha2")
 

@@ -165,6 +165,8 @@ START_TEST(a_tight_budget_goes_to_every_operation_and_then_to_regressions)
 
     ck_assert_str_eq(planned(all, 5, 2, 1), "-00--");
     ck_assert_str_eq(planned(all, 5, 4, 1), "-000-");
+    all[3].seconds = 300; /* a hang */
+    ck_assert_str_eq(planned(all, 5, 4, 1), "-000-");
 }
 END_TEST
 
