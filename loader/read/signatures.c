@@ -38,11 +38,11 @@ static void add_column(ttops_table *table, size_t hash_column, const signer *sel
 
     for (size_t row = 0; row < ttops_table_rows(table); row++) {
         const char *hash = ttops_table_cell(table, row, hash_column);
+        uint32_t number = hash ? ttops_intern_find(&self->hashes, hash, strlen(hash)) : TTOPS_NONE;
 
         for (size_t column = 0; column < table->columns.count; column++)
             ttops_list_push(&widened.cells, ttops_table_cell(table, row, column));
-        ttops_list_push(&widened.cells,
-                        hash ? self->signatures.items[ttops_intern_find(&self->hashes, hash, strlen(hash))] : NULL);
+        ttops_list_push(&widened.cells, number < self->signatures.count ? self->signatures.items[number] : NULL);
     }
     ttops_list_free(&table->cells);
     table->cells = widened.cells;

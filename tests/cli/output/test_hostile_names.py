@@ -65,9 +65,11 @@ def test_csv_keeps_each_in_one_field_and_defuses_formulas(ttops):
         ("duplicates trace.json", 0),
         ("verify trace.json changed.json", 1),
         ("query totals", 0),
+        ("usage", 0),
+        ("profile --limit 99", 0),
         ("query models", 0),
         ("query by-mesh mesh=1x2", 0),
-        ("reconstruct out.json --hardware none", 0),
+        ("reconstruct out.json --hardware n150", 0),
         ("hash bad.json", 3),
     ],
 )

@@ -52,7 +52,7 @@ def test_the_lists_tell_the_story_of_the_sample_results(ttops, demo):
         "configurations 64.28% of 14 ran: 8 passed, 1 failed; 1 skipped, 4 never run\n",
         "since then 1 newly failing, 1 over 15% slower, 0 missing, 1 fixed\n",
         "gate FAILED: regressed: 2 new\n",
-        "linear_model_traced cddf2a4d3c6e [32,7168] bf16 DRAM x [7168,1152] bfp8 DRAM wormhole_b0 (N300) osprey-34b Out of",
+        "cddf2a4d3c6e [32,7168] bf16 DRAM x [7168,1152] bfp8 DRAM wormhole_b0 (N300) osprey-34b Out of",
         "2db769f552f7 [32,3584] bf16 DRAM x [3584,5120] bfp4 DRAM wormhole_b0 (N300) 88.4 us 112 us 27.0",
         "wren_vit 5 2 0 0 3 40.00% 39.13%\n",
         "ttnn.pad 62a1dad42cc1 [32,8000] bf16 DRAM n300 x4 1x8 64 heron-3b-instruct, osprey-34b\n",

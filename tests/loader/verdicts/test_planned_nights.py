@@ -1,4 +1,4 @@
-"""In planned sweeps tests have few timings for a long time. A rise then waits for the runs that the next plans give it."""
+"""In planned sweeps tests have few timings for long. A rise then waits for the runs that the next plans give it."""
 
 from support.nights import TRACE, Nights, findings, judged, scaled, tests as hashes_of
 from support.results import load_results
