@@ -45,11 +45,8 @@ static ttops_status read_budget(double *seconds, ttops_error *err)
         double seconds;
     } units[] = {{"s", 1}, {"m", 60}, {"h", 3600}};
     char *end = NULL;
-    double number = given.budget ? strtod(given.budget, &end) : INFINITY;
+    double number = strtod(given.budget, &end);
 
-    *seconds = number;
-    if (!given.budget)
-        return TTOPS_OK;
     for (size_t i = 0; i < TTOPS_COUNT(units); i++) {
         *seconds = number * units[i].seconds;
         if (end == given.budget + strspn(given.budget, TTOPS_DIGITS ".") && strcmp(end, units[i].suffix) == 0 &&
@@ -71,7 +68,8 @@ static ttops_status read_options(planner *self, ttops_error *err)
     self->stored.pipeline = given.folder && run && run[0] != '\0' ? run : NULL;
     self->stored.contents = given.contents;
     self->draft.plan.most_shards = (size_t)given.shards;
-    return read_budget(&self->draft.plan.budget, err);
+    self->draft.plan.budget = INFINITY;
+    return given.budget ? read_budget(&self->draft.plan.budget, err) : TTOPS_OK;
 }
 
 /* Making it */

@@ -100,8 +100,10 @@ static ttops_status run_profile(const cli_args *args, ttops_error *err)
         status = read_profile(args, db, &profile, err);
     if (status == TTOPS_OK)
         status = (args->json || args->csv ? print_for_programs : print_for_people)(args, db, &profile, err);
-    if (status == TTOPS_OK && advice_for(&profile))
-        ttops_notify(&cli_notices, TTOPS_NOTE, "%s", advice_for(&profile));
+
+    const char *advice = status == TTOPS_OK ? advice_for(&profile) : NULL;
+    if (advice)
+        ttops_notify(&cli_notices, TTOPS_NOTE, "%s", advice);
     ttops_db_close(db);
     ttops_profile_free(&profile);
     return status;

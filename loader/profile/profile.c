@@ -23,7 +23,7 @@ typedef struct {
     TTOPS_LIST(test) tests;
     TTOPS_LIST(timings) configurations;
     ttops_intern names;
-    TTOPS_LIST(const char *) kept_names;
+    ttops_names kept_names;
     ttops_arena scratch;
 } reader;
 

@@ -8,7 +8,7 @@ enum { NUMBER, OPERATION, BODY };
 
 typedef struct {
     ttops_intern hashes;
-    TTOPS_LIST(const char *) signatures; /* numbered as the hashes */
+    ttops_names signatures; /* numbered as the hashes */
     ttops_arena *texts;
     ttops_arena scratch;
     ttops_buf text;

@@ -23,7 +23,6 @@ typedef struct {
     ttops_intern ids; /* of configurations, numbered as the gaps */
     TTOPS_LIST(gap) gaps;
     ttops_array unheard_of; /* those that have no record now, and never had a result */
-    size_t unheard_of_count;
 } survey;
 
 static ttops_status note_expected(void *ctx, const ttops_row *row, ttops_error *err)
@@ -56,10 +55,8 @@ static ttops_status note_expected(void *ctx, const ttops_row *row, ttops_error *
     each.hash = ttops_arena_text(&self->chronicle.hashes, ttops_row_text(row, HASH));
     if (ttops_intern_bytes(&found->ids, &each.configuration, sizeof each.configuration) == found->gaps.count)
         ttops_list_push(&found->gaps, each);
-    if (!each.is_lost && !has_record) {
+    if (!each.is_lost && !has_record)
         ttops_array_add_integer(&found->unheard_of, each.configuration);
-        found->unheard_of_count++;
-    }
     return TTOPS_OK;
 }
 
@@ -87,7 +84,7 @@ static ttops_status find_gaps(survey *found, ttops_error *err)
 
     if (ttops_db_each_row(db, &expected, note_expected, found, err) != TTOPS_OK)
         return err->status;
-    if (!judging->plan_id || found->unheard_of_count == 0)
+    if (!judging->plan_id || found->unheard_of.text.size == 0)
         return TTOPS_OK;
     return ttops_db_each_row(
         db,

@@ -239,6 +239,8 @@ typedef struct {
     size_t count;
 } ttops_aliases;
 
+/* The N of "argN"; -1 for a keyword. */
+int32_t ttops_argument_index(const char *name);
 /* By the overloads that fit the call best. */
 ttops_aliases ttops_aliases_of(const char *operation, const ttops_json *arguments);
 /* Adds the base name of every operation whose parameters are known, and their names and positions. */

@@ -151,24 +151,31 @@ static void add_alias(ttops_aliases *aliases, ttops_alias alias)
         aliases->items[aliases->count++] = alias;
 }
 
+int32_t ttops_argument_index(const char *name)
+{
+    int64_t index = 0;
+
+    if (!ttops_starts_with(name, "arg") || !ttops_is_digit(name[strlen("arg")]) ||
+        !ttops_parse_integer(ttops_span_of(name + strlen("arg")), &index) || index > INT32_MAX)
+        return -1;
+    return (int32_t)index;
+}
+
 static void add_keywords(ttops_aliases *aliases, const char *operation, const ttops_json *arguments)
 {
     enum { INPUTS = 2 };
     const char *name = ttops_operation_base(operation);
-    size_t first = strcmp(name, "linear") == 0 ? 0 : strcmp(name, "matmul") == 0 ? 1 : TTOPS_COUNT(linear_keywords);
+    size_t skipped = strcmp(name, "matmul") == 0;
 
-    for (size_t i = 0; first < TTOPS_COUNT(linear_keywords) && i < ttops_json_count(arguments); i++) {
+    if (!skipped && strcmp(name, "linear") != 0)
+        return;
+    for (size_t i = 0; i < ttops_json_count(arguments); i++) {
         const ttops_json *placed = &arguments->items[i];
-        int64_t position = 0;
+        int32_t position = placed->key ? ttops_argument_index(placed->key) : -1;
+        size_t number = position >= INPUTS ? skipped + (size_t)(position - INPUTS) : SIZE_MAX;
 
-        if (!placed->key || !ttops_starts_with(placed->key, "arg") ||
-            !ttops_parse_integer(ttops_span_of(placed->key + strlen("arg")), &position) || position < INPUTS ||
-            (uint64_t)position - INPUTS >= TTOPS_COUNT(linear_keywords) - first)
-            continue;
-
-        const char *keyword = linear_keywords[first + (size_t)position - INPUTS];
-        if (!ttops_json_get(arguments, keyword))
-            add_alias(aliases, (ttops_alias){keyword, placed, .is_keyword = true});
+        if (number < TTOPS_COUNT(linear_keywords) && !ttops_json_get(arguments, linear_keywords[number]))
+            add_alias(aliases, (ttops_alias){linear_keywords[number], placed, .is_keyword = true});
     }
 }
 

@@ -30,7 +30,7 @@ typedef struct {
 
 enum { COLUMNS, ROWS, FIRST_BATCH };
 
-bool ttops_is_product(const char *operation)
+static bool is_product(const char *operation)
 {
     return ttops_operation_matches(operation, "matmul") || ttops_operation_matches(operation, "linear");
 }
@@ -147,7 +147,7 @@ ttops_status ttops_product_read(const char *operation, const ttops_json *argumen
     shape weights = {0};
 
     *product = (ttops_product){arguments, arena, ttops_aliases_of(operation, arguments)};
-    if (!ttops_is_product(operation))
+    if (!is_product(operation))
         return ttops_fail(err, TTOPS_INPUT, "only matmul and linear are modelled");
     if (read_operand(product, TTOPS_PRODUCT_INPUT, TTOPS_PRODUCT_TRANSPOSE_INPUT, &input, err) != TTOPS_OK ||
         read_operand(product, TTOPS_PRODUCT_WEIGHTS, TTOPS_PRODUCT_TRANSPOSE_WEIGHTS, &weights, err) != TTOPS_OK)

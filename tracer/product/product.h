@@ -31,8 +31,6 @@ typedef struct {
     ttops_matrices input, weights, output; /* after any transposition; all the multiply-accumulates fit in 63 bits */
 } ttops_product;
 
-/* Whether it is matmul or linear. */
-bool ttops_is_product(const char *operation);
 /* TTOPS_INPUT says why the call is no product that can be read. It borrows the arguments, and the arena for scratch. */
 ttops_status ttops_product_read(const char *operation, const ttops_json *arguments, ttops_arena *arena,
                                 ttops_product *product, ttops_error *err);

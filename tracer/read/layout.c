@@ -21,16 +21,6 @@ bool ttops_is_tensor_list(const ttops_json *value)
     return has_tensor;
 }
 
-int32_t ttops_argument_index(const char *name)
-{
-    int64_t index = 0;
-
-    if (!ttops_starts_with(name, "arg") || !ttops_is_digit(name[strlen("arg")]) ||
-        !ttops_parse_integer(ttops_span_of(name + strlen("arg")), &index) || index > INT32_MAX)
-        return -1;
-    return (int32_t)index;
-}
-
 static const ttops_json *string_member(const ttops_json *object, const char *key)
 {
     const ttops_json *member = ttops_json_get(object, key);

@@ -145,8 +145,6 @@ typedef void ttops_layout_fn(void *ctx, const ttops_layout *layout);
 bool ttops_is_tensor(const ttops_json *value);
 /* A list that is not empty, of tensors and perhaps nulls. */
 bool ttops_is_tensor_list(const ttops_json *value);
-/* The N of "argN"; -1 for a keyword. */
-int32_t ttops_argument_index(const char *name);
 
 /* Visits those in one member of `arguments`, at any depth. `path` is scratch space. */
 void ttops_each_layout(ttops_arena *arena, ttops_buf *path, const ttops_json *argument, ttops_layout_fn *visit,
